@@ -1,0 +1,74 @@
+"""The game's random generator: Knuth's subtractive one, as .NET seeds it."""
+
+import cython
+
+if not cython.compiled:
+    raise ImportError("Terravane's kernels are not compiled. Install it with pip.")
+
+MODULUS = cython.declare(cython.int, 2147483647)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _subtract(minuend: cython.int, subtrahend: cython.int) -> cython.int:
+    """A difference that wraps at 32 bits, as the game's does. Signed overflow is undefined in C."""
+    return cython.cast(
+        cython.int, cython.cast(cython.uint, minuend) - cython.cast(cython.uint, subtrahend)
+    )
+
+
+@cython.final
+@cython.cclass
+class GameRandom:
+    """The same numbers as the game draws from the same seed. Every method is one draw."""
+
+    def __init__(self, seed: int) -> None:
+        self.reseed(seed)
+
+    def reseed(self, seed: cython.int) -> cython.void:
+        earlier: cython.int = 161803398 - (MODULUS if seed < -MODULUS else abs(seed))
+        latest: cython.int = 1
+        visit: cython.int
+        slot: cython.int
+        self.slots[55] = earlier
+        for visit in range(1, 55):
+            self.slots[21 * visit % 55] = latest
+            earlier, latest = latest, _subtract(earlier, latest)
+            if latest < 0:
+                latest += MODULUS
+        for visit in range(4 * 55):
+            slot = 1 + visit % 55
+            self.slots[slot] = _subtract(self.slots[slot], self.slots[1 + (slot + 30) % 55])
+            if self.slots[slot] < 0:
+                self.slots[slot] += MODULUS
+        self.first = 0
+        self.second = 21
+
+    def raw(self) -> cython.int:
+        self.first = 1 if self.first == 55 else self.first + 1
+        self.second = 1 if self.second == 55 else self.second + 1
+        value: cython.int = _subtract(self.slots[self.first], self.slots[self.second])
+        if value == MODULUS:
+            value -= 1
+        value += MODULUS if value < 0 else 0
+        self.slots[self.first] = value
+        return value
+
+    def fraction(self) -> cython.double:
+        """Uniform in [0, 1)."""
+        return self.raw() * (1.0 / 2147483647.0)
+
+    def below(self, stop: cython.int) -> cython.int:
+        """Uniform in [0, stop)."""
+        return cython.cast(cython.int, self.fraction() * stop)
+
+    def between(self, start: cython.int, stop: cython.int) -> cython.int:
+        """Uniform in [start, stop)."""
+        return start + self.below(stop - start)
+
+    def skip(self, draws: cython.int) -> cython.void:
+        """Discards as many draws."""
+        _draw: cython.int
+        for _draw in range(draws):
+            self.raw()

@@ -1,0 +1,62 @@
+"""Tiles as the Compass and the Depth Meter read them."""
+
+import math
+from dataclasses import dataclass
+
+FEET_PER_TILE = 2
+PIXELS_PER_TILE = 16
+UNDERWORLD_ROWS = 200
+_SPACE_SHARE = 0.35
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A world's size and the rows where its layers begin: all that the instruments go by."""
+
+    width: int
+    height: int
+    surface: float
+    rock: float
+
+    def feet_east(self, x: int) -> int:
+        return FEET_PER_TILE * x + 1 - self.width
+
+    def feet_deep(self, y: int) -> int:
+        return int(FEET_PER_TILE * (y - self.surface))
+
+    def column_at(self, feet_east: float) -> int:
+        return math.floor((self.width + feet_east) / FEET_PER_TILE)
+
+    def row_at(self, feet_deep: float) -> int:
+        return math.floor(self.surface + feet_deep / FEET_PER_TILE + 0.5)
+
+    def compass(self, x: int) -> str:
+        """Such as "1,241' West"."""
+        feet = self.feet_east(x)
+        return "Center" if abs(feet) <= 1 else f"{abs(feet):,}' {'East' if feet > 0 else 'West'}"
+
+    def depth(self, y: int) -> str:
+        """Such as "310' deep", "40' up" or "Level"."""
+        feet = self.feet_deep(y)
+        return "Level" if feet == 0 else f"{abs(feet):,}' {'deep' if feet > 0 else 'up'}"
+
+    def position(self, x: int, y: int) -> str:
+        """Both readings, with the tile beside them."""
+        return f"{self.compass(x)}, {self.depth(y)} (tile {x}, {y})"
+
+    @property
+    def space_ends(self) -> float:
+        return _SPACE_SHARE * self.surface
+
+    @property
+    def underworld(self) -> int:
+        return self.height - UNDERWORLD_ROWS
+
+    def layer(self, y: int) -> str:
+        if y > self.underworld:
+            return "Underworld"
+        if y > self.rock:
+            return "Cavern"
+        if y > self.surface:
+            return "Underground"
+        return "Surface" if y > self.space_ends else "Space"
