@@ -1,0 +1,1 @@
+"""The .wld format: bytes to World and back."""

@@ -1,0 +1,117 @@
+"""Tiles to and from the bytes of their section."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from terravane.errors import SaveError
+from terravane.game.ids import AIR, MODDED, NO_WALL, Block, Liquid, Wall, id_table, tile_set
+from terravane.game.versions import Era, GameVersion
+from terravane.wld import columns_kernel
+from terravane.wld.binary import MalformedError
+from terravane.world.area import Box, Mask
+from terravane.world.palette_kernel import Palette
+from terravane.world.tile import RECORD, TileFlag, Wire, as_words, from_words
+from terravane.world.tiles import Grid, StoredColumns, Tiles
+
+_LONGEST_REPEAT = 32767
+_UNBATCHED_SINCE = 232  # From about this format on, some blocks never start a run.
+_YELLOW_WIRE_SINCE = 168
+_TILES_PER_BATCH = 1 << 18
+
+
+def decode_tiles(data: memoryview, framed: Mask, width: int, height: int) -> Tiles:
+    palette = Palette(as_words(np.empty(0, RECORD)))
+    offsets = np.zeros(width + 1, np.int64)
+    grid: Grid = np.empty((width, height), np.uint16)
+    try:
+        x = columns_kernel.decode(data, framed.view(np.uint8), palette, grid, offsets, 0)
+        if x < width:
+            narrow, grid = grid, np.empty((width, height), np.uint32)
+            grid[:x] = narrow[:x]
+            del narrow
+            columns_kernel.decode(data, framed.view(np.uint8), palette, grid, offsets, x)
+    except IndexError:
+        raise MalformedError from None
+    if offsets[-1] != len(data):
+        raise MalformedError
+    stored = StoredColumns(data, offsets, np.zeros(width, np.bool_), palette.size)
+    return Tiles(grid, from_words(palette.to_words()), stored)
+
+
+def encode_tiles(tiles: Tiles, framed: Mask, format_: int) -> list[bytes | memoryview]:
+    """The section in pieces. Columns that were not edited are the very bytes that were read."""
+    stored = tiles.stored
+    if stored is not None and not stored.edited.any():
+        return [stored.data]
+    _refuse_what_the_format_lacks(tiles, len(framed), GameVersion(format_))
+
+    encoded = np.empty((len(tiles.palette), 16), np.uint8)
+    columns_kernel.encode_records(as_words(tiles.palette), framed.view(np.uint8), encoded)
+    unbatched = id_table(tile_set("never_batched") if format_ >= _UNBATCHED_SINCE else [])
+    repeats = np.where(unbatched[tiles.palette["block"]], 0, _LONGEST_REPEAT).astype(np.int16)
+    run_ends = np.empty(tiles.height, np.int32)
+    out = np.empty(columns_kernel.LONGEST_RUN * max(_TILES_PER_BATCH, tiles.height), np.uint8)
+
+    edited = np.ones(tiles.width, np.bool_) if stored is None else stored.edited
+    pieces: list[bytes | memoryview] = []
+    for start, stop in pairwise([0, *np.flatnonzero(np.diff(edited)) + 1, tiles.width]):
+        if stored is not None and not edited[start]:
+            pieces.append(stored.data[stored.offsets[start] : stored.offsets[stop]])
+            continue
+        for left, right in _batches(start, stop, tiles.height):
+            length = columns_kernel.encode(tiles.grid[left:right], encoded, repeats, run_ends, out)
+            pieces.append(out[:length].tobytes())
+    return pieces
+
+
+def holds_tiles(data: memoryview, framed: Mask, tiles: Tiles) -> bool:
+    """Whether a section decodes to `tiles`. It goes in batches, so as not to need another grid."""
+    in_file = from_words(as_words(tiles.palette).copy())
+    in_file["block"][in_file["block"] == MODDED] = AIR
+    in_file["wall"][(in_file["wall"] == MODDED) & (in_file["modded_wall_byte"] == 0)] = NO_WALL
+    palette = Palette(as_words(in_file[:0]))
+    expected = np.empty(len(in_file), np.uint32)
+    palette.indices_of(as_words(in_file), expected)
+
+    offsets = np.zeros(tiles.width + 1, np.int64)
+    for left, right in _batches(0, tiles.width, tiles.height):
+        found = np.empty((right - left, tiles.height), np.uint32)
+        try:
+            columns_kernel.decode(data, framed.view(np.uint8), palette, found, offsets[left:], 0)
+        except IndexError:
+            return False
+        if not np.array_equal(found, tiles.look_up(expected, Box(left, 0, right, tiles.height))):
+            return False
+    return bool(offsets[-1] == len(data))
+
+
+def _batches(start: int, stop: int, height: int) -> Iterator[tuple[int, int]]:
+    return pairwise([*range(start, stop, max(1, _TILES_PER_BATCH // height)), stop])
+
+
+def _refuse_what_the_format_lacks(tiles: Tiles, block_count: int, game: GameVersion) -> None:
+    palette = tiles.palette
+    as_read = palette[: tiles.stored.palette_size if tiles.stored else 0]
+    foreign_walls = (palette["wall"] >= game.wall_count) & ~np.isin(
+        palette["wall"], as_read["wall"]
+    )
+    coatings = int(~(TileFlag.ACTUATOR | TileFlag.ACTUATED))
+    before_1_4_4 = game.era < Era.V1_4_4
+    lacking = {
+        "block": palette["block"] >= block_count,
+        "wall": foreign_walls,
+        "shimmer": (palette["liquid"] == Liquid.SHIMMER) & before_1_4_4,
+        "coatings": (palette["flags"] & coatings != 0) & before_1_4_4,
+        "yellow wire": (palette["wires"] & Wire.YELLOW != 0) & (game.format < _YELLOW_WIRE_SINCE),
+    }
+    for kind, records in lacking.items():
+        records[: len(as_read)] = False
+        if records.any() and len(used := palette[records & (tiles.count() > 0)]):
+            catalog = {"block": Block, "wall": Wall}.get(kind)
+            name = catalog.name(int(used[0][kind])) if catalog else kind
+            raise SaveError(
+                f"A world of Terraria {game} cannot hold {name}. "
+                "Open and save the world once in a newer game first."
+            )

@@ -1,0 +1,1 @@
+"""A world in memory: its tiles, records, areas and places."""

@@ -1,0 +1,68 @@
+"""What an edit changed."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from terravane.world.area import Area, Box, Coordinates
+from terravane.world.tiles import Tiles, TileView, differing_columns
+
+_COLUMNS_AT_ONCE = 128
+
+
+def changed_cells(before: TileView, after: TileView) -> tuple[Coordinates, Coordinates]:
+    """The tiles in which `after`, an edit of `before`, differs."""
+    columns = np.flatnonzero(differing_columns(before, after)).astype(np.int32)
+    xs, ys = [columns[:0]], [columns[:0]]
+    for start in range(0, len(columns), _COLUMNS_AT_ONCE):
+        batch = columns[start : start + _COLUMNS_AT_ONCE]
+        cells = np.flatnonzero(before.grid[batch] != after.grid[batch]).astype(np.int32)
+        xs.append(batch[cells // before.height])
+        ys.append(cells % before.height)
+    return np.concatenate(xs), np.concatenate(ys)
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    """The difference between some tiles and an edit of them."""
+
+    before: Tiles
+    after: Tiles
+
+    @cached_property
+    def cells(self) -> tuple[Coordinates, Coordinates]:
+        return changed_cells(self.before, self.after)
+
+    @property
+    def count(self) -> int:
+        return len(self.cells[0])
+
+    @property
+    def area(self) -> Area:
+        return Area.of_cells(*self.cells)
+
+    def count_in(self, box: Box) -> int:
+        window = box.within(self.before.box).slices
+        return int(np.count_nonzero(self.before.grid[window] != self.after.grid[window]))
+
+    @cached_property
+    def blocks(self) -> Counter[tuple[int, int]]:
+        """How many tiles went from one block id to another."""
+        return self._tally("block")
+
+    @cached_property
+    def walls(self) -> Counter[tuple[int, int]]:
+        return self._tally("wall")
+
+    def _tally(self, field: str) -> Counter[tuple[int, int]]:
+        ids, kinds = np.unique(self.after.palette[field], return_inverse=True)
+        kinds = kinds.astype(np.int32)
+        pairs = kinds[self.before.grid[self.cells]] * len(ids) + kinds[self.after.grid[self.cells]]
+        tally: Counter[tuple[int, int]] = Counter()
+        for pair, tiles in zip(*np.unique(pairs, return_counts=True), strict=True):
+            old, new = divmod(pair, len(ids))
+            if old != new:
+                tally[int(ids[old]), int(ids[new])] = int(tiles)
+        return tally

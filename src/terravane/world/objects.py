@@ -1,0 +1,59 @@
+"""Objects that span several tiles, and so must be kept or removed whole."""
+
+import numpy as np
+
+from terravane.game.ids import AIR, Block, tile_set
+from terravane.world.area import Box, Coordinates
+from terravane.world.flood import flood
+from terravane.world.tiles import Draft, TileView
+
+FRAME = 18  # Pixels from one tile of a sprite sheet to the next.
+_TREE_REACH = Box(-3, -60, 4, 61)
+
+
+def object_cells(tiles: TileView, x: int, y: int) -> tuple[Coordinates, Coordinates]:
+    """All the tiles of the tree or piece of furniture at (x, y); of a plain block, just itself."""
+    block = tiles.at(x, y).block
+    same_block = tiles.palette["block"] == block
+    if block in tile_set("trees"):
+        box = _TREE_REACH.moved(x, y).within(tiles.box)
+        trunk = tiles.look_up(same_block, box)
+        xs, ys = flood(trunk, x - box.left, y - box.top)
+        return xs + box.left, ys + box.top
+    return tiles.find(same_block, object_box(tiles, x, y))
+
+
+def object_box(tiles: TileView, x: int, y: int) -> Box:
+    """The box of the piece of furniture at (x, y), told by how its frames run on."""
+    entry = Block.entries.get(tiles.at(x, y).block, {})
+    sizes = [entry.get("size", (1, 1)), *entry.get("other_sizes", ())]
+    before_x, after_x = _run(tiles, x, y, -1, 0), _run(tiles, x, y, 1, 0)
+    before_y, after_y = _run(tiles, x, y, 0, -1), _run(tiles, x, y, 0, 1)
+    run_x, run_y = before_x + 1 + after_x, before_y + 1 + after_y
+    # Neighbours in consecutive styles run on into each other, hence the remainders.
+    fitting = [size for size in sizes if run_x % size[0] == 0 and run_y % size[1] == 0]
+    width, height = max(fitting, key=lambda size: size[0] * size[1], default=(run_x, run_y))
+    left, top = x - before_x % width, y - before_y % height
+    return Box(left, top, left + width, top + height)
+
+
+def remove_objects(draft: Draft, xs: Coordinates, ys: Coordinates) -> None:
+    """Removes the block at each listed tile, and the rest of any object that it is part of."""
+    cells: set[tuple[int, int]] = set()
+    for cell in zip(xs.tolist(), ys.tolist(), strict=True):
+        if cell not in cells:
+            cells.update(zip(*(axis.tolist() for axis in object_cells(draft, *cell)), strict=True))
+    all_xs, all_ys = np.array(sorted(cells), np.int32).reshape(-1, 2).T
+    draft.set_each(all_xs, all_ys, block=AIR)
+
+
+def _run(tiles: TileView, x: int, y: int, dx: int, dy: int) -> int:
+    """How many tiles in that direction continue the sprite at (x, y)."""
+    start = tiles.at(x, y)
+    steps = 1
+    while True:
+        tile = tiles.at(x + dx * steps, y + dy * steps)
+        expected = start.frame_x + FRAME * dx * steps, start.frame_y + FRAME * dy * steps
+        if tile.block != start.block or (tile.frame_x, tile.frame_y) != expected:
+            return steps - 1
+        steps += 1

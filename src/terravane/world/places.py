@@ -1,0 +1,113 @@
+"""The places that a player cares about: spawn, towns, pylons, the dungeon, the big biomes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from terravane.game.biomes import biome_tables
+from terravane.game.ids import Npc, id_table
+from terravane.game.versions import Era
+from terravane.world.area import Area, Box, dilate
+from terravane.world.flood import regions
+from terravane.world.records import TownNpc
+from terravane.world.tile import is_solid
+from terravane.world.world import World
+
+REGIONS = ("jungle", "snow", "desert")
+OCEAN_COLUMNS = 380
+
+_TOWN_GAP = 60  # Homes closer than this are one town.
+_OPEN_SKY_ROWS = 40
+_REGION_CELL = 32
+_REGION_SAMPLING = 2
+_SCRAP_SHARE = 0.1  # A patch smaller than this, beside the largest, is not part of the region.
+
+
+@dataclass(frozen=True)
+class Place:
+    kind: str  # "spawn", "town", "pylon", "dungeon" or "spot"
+    name: str
+    x: int
+    y: int
+    box: Box
+    npcs: tuple[TownNpc, ...] = ()
+
+    @classmethod
+    def at(cls, kind: str, name: str, x: int, y: int) -> "Place":
+        return cls(kind, name, x, y, Box.around(x, y))
+
+
+def places(world: World) -> list[Place]:
+    """The spawn, each town and pylon from west to east, and the dungeon's entrance."""
+    header = world.header
+    found = [Place.at("spawn", "Spawn", header["spawn_x"], header["spawn_y"]), *towns(world)]
+    found += [Place.at("pylon", p.name, p.x, p.y) for p in sorted(world.pylons, key=lambda p: p.x)]
+    if header["dungeon_x"] > 0:  # Maps without a dungeon store 0.
+        found.append(Place.at("dungeon", "Dungeon", header["dungeon_x"], header["dungeon_y"]))
+    return [place for place in found if world.tiles.box.holds(place.x, place.y)]
+
+
+def housed_npcs(world: World) -> list[TownNpc]:
+    return [
+        npc
+        for npc in world.npcs
+        if not npc.homeless
+        and npc.id != Npc.OLD_MAN
+        and world.tiles.box.holds(npc.home_x, npc.home_y)
+    ]
+
+
+def towns(world: World) -> list[Place]:
+    """Housed NPCs, grouped by nearness and named after who lives there."""
+    groups: list[list[TownNpc]] = []
+    for npc in housed_npcs(world):
+        near = Box.around(npc.home_x, npc.home_y, _TOWN_GAP)
+        joined = [g for g in groups if any(near.holds(n.home_x, n.home_y) for n in g)]
+        groups = [group for group in groups if group not in joined]
+        groups.append([*(other for group in joined for other in group), npc])
+    return sorted(map(_town, groups), key=lambda town: town.x)
+
+
+def _town(npcs: list[TownNpc]) -> Place:
+    npcs = sorted(npcs, key=lambda npc: (npc.id != Npc.GUIDE, npc.id))
+    box = Box.enclosing(Box.around(npc.home_x, npc.home_y) for npc in npcs)
+    name = ", ".join(npc.kind for npc in npcs[:2]) + (f" +{len(npcs) - 2}" if npcs[2:] else "")
+    return Place("town", name, *box.center, box, tuple(npcs))
+
+
+def ground_row(world: World, x: int) -> int:
+    """The top of the ground in a column, under any floating island or house."""
+    surface = min(max(int(world.layout.surface), 1), world.height)
+    column = Box(x, 0, x + 1, surface)
+    palette = world.tiles.palette
+    # Caves near the surface have walls, and the sky has none.
+    earth = world.tiles.look_up(is_solid(palette) | (palette["wall"] > 0), column)[0]
+    open_sky = np.convolve(~earth, np.ones(_OPEN_SKY_ROWS, int))[:surface] == _OPEN_SKY_ROWS
+    return int(np.flatnonzero(open_sky)[-1]) + 1 if open_sky.any() else surface - 1
+
+
+def region(world: World, name: str) -> Area:
+    """Roughly where one of `REGIONS` is: wherever its blocks are as dense as the game asks."""
+    rules = biome_tables(Era.V1_4_4)["biome"]
+    wanted = id_table(rules["ids"][name])[world.tiles.palette["block"]]
+    side = _REGION_CELL // _REGION_SAMPLING
+    columns, rows = world.width // _REGION_CELL, world.height // _REGION_CELL
+    whole_cells = Box(0, 0, columns * _REGION_CELL, rows * _REGION_CELL)
+    samples = world.tiles.look_up(wanted.view(np.uint8), whole_cells, _REGION_SAMPLING)
+    by_column = samples.reshape(columns, side, rows * side).sum(axis=1, dtype=np.uint8)
+    density = by_column.reshape(columns, rows, side).sum(axis=2) / side**2
+    (left, right), (top, bottom) = rules["window"]["dx"], rules["window"]["dy"]
+    dense = density >= rules["threshold"][name] / ((right - left + 1) * (bottom - top + 1))
+    if name == "desert":
+        beach = -(-OCEAN_COLUMNS // _REGION_CELL)
+        dense[:beach] = dense[-beach:] = False
+
+    patches = regions(dense, diagonal=True)
+    if not patches:
+        return Area.of_box(Box(0, 0, 0, 0), name)
+    largest = max(len(xs) for xs, _ in patches)
+    kept = [patch for patch in patches if len(patch[0]) >= _SCRAP_SHARE * largest]
+    cells = Area.of_cells(*np.concatenate(kept, axis=1))
+    without_holes = ~dilate(~dilate(np.pad(cells.mask, 2), 1), 1)[2:-2, 2:-2]
+    mask = without_holes.repeat(_REGION_CELL, axis=1).repeat(_REGION_CELL, axis=0)
+    return Area(Box(*(_REGION_CELL * edge for edge in cells.box)), mask, name)

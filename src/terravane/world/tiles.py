@@ -1,0 +1,224 @@
+"""A world's tiles: a grid `[x, y]` of indices into a palette of distinct records.
+
+A question about tiles is asked of the palette's few thousand records, and the answer is spread
+over the grid in one pass: `tiles.look_up(tiles.palette["block"] == Block.STONE)`.
+"""
+
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.world import grid_kernel
+from terravane.world.area import Area, Box, Coordinates, Mask
+from terravane.world.palette_kernel import Palette
+from terravane.world.tile import RECORD, Records, Tile, as_words, from_words, with_fields
+
+Grid = NDArray[np.uint16] | NDArray[np.uint32]
+Value = TypeVar("Value", bound=np.generic)
+
+_NARROW_PALETTE = 1 << 16
+_FOUND_AT_ONCE = 1 << 18
+
+
+def fit_grid(grid: Grid, palette_size: int) -> Grid:
+    """The grid itself, or a 32-bit copy where its indices could not reach `palette_size`."""
+    return grid if palette_size <= _NARROW_PALETTE else grid.astype(np.uint32, copy=False)
+
+
+class TileView:
+    """Reading tiles, whether finished or being edited."""
+
+    grid: Grid
+    palette: Records
+
+    @property
+    def width(self) -> int:
+        return int(self.grid.shape[0])
+
+    @property
+    def height(self) -> int:
+        return int(self.grid.shape[1])
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    def at(self, x: int, y: int) -> Tile:
+        """One tile. Beyond the world's edge there is only air."""
+        if not self.box.holds(x, y):
+            return Tile()
+        return Tile(*self.palette[self.grid[x, y]].item())
+
+    def at_each(self, xs: Coordinates, ys: Coordinates) -> Records:
+        """The records of many tiles. Beyond the world's edge there is only air."""
+        inside = self.box.holds_each(xs, ys)
+        indices = self.grid[np.where(inside, xs, 0), np.where(inside, ys, 0)]
+        records = from_words(as_words(self.palette).take(indices, axis=0))
+        records[~inside] = np.array(Tile(), RECORD)
+        return records
+
+    def look_up(
+        self, table: NDArray[Value], box: Box | None = None, step: int = 1
+    ) -> NDArray[Value]:
+        """An array `[x, y]` of `table[index]`, for every `step`th tile of `box`.
+
+        `table` has one value of at most four bytes for each record of the palette.
+        """
+        window = self._window(box)[::step, ::step]
+        out = np.empty(window.shape, table.dtype)
+        raw = f"u{table.itemsize}"
+        grid_kernel.look_up(window, np.ascontiguousarray(table).view(raw), out.view(raw))
+        return out
+
+    def count(self, box: Box | None = None) -> NDArray[np.int64]:
+        """How many tiles of `box` hold each record of the palette."""
+        counts = np.zeros((len(self.palette), 4), np.int64)
+        grid_kernel.count(self._window(box), counts)
+        total: NDArray[np.int64] = counts.sum(axis=1)
+        return total
+
+    def find(self, wanted: Mask, box: Box | None = None) -> tuple[Coordinates, Coordinates]:
+        """The tiles of `box` whose record is `wanted`, column by column from the top."""
+        box = (box or self.box).within(self.box)
+        window = self._window(box)
+        cells = np.empty((2, max(_FOUND_AT_ONCE, 2 * box.height)), np.int32)
+        batches = [cells[:, :0]]
+        x = 0 if wanted.any() else box.width
+        while x < box.width:
+            x, found = grid_kernel.find(window, wanted.astype(np.uint8), x, cells)
+            batches.append(cells[:, :found].copy())
+        xs, ys = np.concatenate(batches, axis=1)
+        return xs + box.left, ys + box.top
+
+    def _window(self, box: Box | None) -> Grid:
+        return self.grid if box is None else self.grid[box.within(self.box).slices]
+
+
+@dataclass(frozen=True, eq=False)
+class StoredColumns:
+    """The bytes that the tiles were read from. Columns that no edit changed are saved from here."""
+
+    data: memoryview
+    offsets: NDArray[np.int64]
+    edited: Mask
+    palette_size: int
+
+
+class _Field:
+    """One field of every tile, as a read-only array `[x, y]` that is built when first read."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, tiles: "Tiles", owner: type) -> NDArray[Any]:
+        if self.name not in vars(tiles):
+            array = tiles.look_up(tiles.palette[self.name])
+            array.flags.writeable = False
+            vars(tiles)[self.name] = array
+        field: NDArray[Any] = vars(tiles)[self.name]
+        return field
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tiles(TileView):
+    """Tiles that never change. `draft()` makes a copy to edit."""
+
+    grid: Grid
+    palette: Records
+    stored: StoredColumns | None = None
+
+    block = _Field()
+    wall = _Field()
+    frame_x = _Field()
+    frame_y = _Field()
+    block_paint = _Field()
+    wall_paint = _Field()
+    liquid = _Field()
+    liquid_amount = _Field()
+    shape = _Field()
+    wires = _Field()
+    flags = _Field()
+
+    def __post_init__(self) -> None:
+        self.grid.flags.writeable = False
+        self.palette.flags.writeable = False
+
+    @classmethod
+    def empty(cls, width: int, height: int) -> "Tiles":
+        return cls(np.zeros((width, height), np.uint16), np.array([Tile()], RECORD))
+
+    def draft(self) -> "Draft":
+        return Draft(self)
+
+    def __repr__(self) -> str:
+        return f"<Tiles {self.width} x {self.height}, {len(self.palette):,} distinct>"
+
+
+class Draft(TileView):
+    """A copy of some tiles, being edited.
+
+    Its palette only grows, so an index means the same here as in `before`. A table made from
+    `palette` is good until the next edit.
+    """
+
+    def __init__(self, before: Tiles) -> None:
+        self.before = before
+        self.grid = before.grid.copy()
+        self.palette = before.palette
+        self._index = Palette(as_words(before.palette))
+
+    def set(self, area: Area | Box | None = None, **fields: Any) -> None:
+        """Sets fields in an area, each to a number or to an array over the palette."""
+        self.rewrite(area, with_fields(self.palette, **fields))
+
+    def rewrite(self, area: Area | Box | None, wanted: Records) -> None:
+        """In an area, turns each tile that holds `palette[i]` into `wanted[i]`."""
+        if not isinstance(area, Area):
+            area = Area.of_box((area or self.box).within(self.box))
+        area = area.within(self.box)
+        words = as_words(wanted)
+        differences = words ^ as_words(self.palette)
+        changes = (differences[:, 0] | differences[:, 1]) != 0
+        moves = np.where(changes, -1, np.arange(len(words))).astype(np.int32)
+        most_added = min(int(np.count_nonzero(changes)), area.mask.size)
+        self.grid = fit_grid(self.grid, len(self.palette) + most_added)
+        window = self.grid[area.box.slices]
+        grid_kernel.rewrite(window, area.mask.view(np.uint8), moves, words, self._index)
+        self._refresh_palette()
+
+    def set_each(self, xs: Coordinates, ys: Coordinates, **fields: Any) -> None:
+        """Sets fields of the listed tiles, each to a number or to an array as long as the list."""
+        self.put(xs, ys, with_fields(self.at_each(xs, ys), **fields))
+
+    def put(self, xs: Coordinates, ys: Coordinates, records: Records) -> None:
+        """Stores one record in each of the listed tiles that is inside the world."""
+        indices = np.empty(len(records), np.uint32)
+        self._index.indices_of(as_words(records), indices)
+        self._refresh_palette()
+        self.grid = fit_grid(self.grid, len(self.palette))
+        inside = self.box.holds_each(xs, ys)
+        self.grid[xs[inside], ys[inside]] = indices[inside]
+
+    def finish(self) -> Tiles:
+        """The edited tiles. The draft cannot be edited any further."""
+        stored = self.before.stored
+        if stored is not None:
+            edited = stored.edited | differing_columns(self.before, self)
+            stored = StoredColumns(stored.data, stored.offsets, edited, stored.palette_size)
+        return Tiles(self.grid, self.palette, stored)
+
+    def _refresh_palette(self) -> None:
+        if self._index.size > len(self.palette):
+            self.palette = from_words(self._index.to_words())
+
+
+def differing_columns(before: TileView, after: TileView) -> Mask:
+    """The columns in which `after`, an edit of `before`, is not the same."""
+    differs = np.empty(before.width, np.bool_)
+    old = before.grid.astype(after.grid.dtype, copy=False)
+    grid_kernel.mark_differing_columns(
+        old.view(np.uint8), after.grid.view(np.uint8), differs.view(np.uint8)
+    )
+    return differs

@@ -1,0 +1,141 @@
+"""A whole world. It never changes: an edit makes a new one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from terravane.errors import RefusedError
+from terravane.game.biomes import Biome
+from terravane.game.datafiles import data_file
+from terravane.game.ids import Block
+from terravane.game.units import Layout
+from terravane.game.versions import GameVersion
+from terravane.world.records import Chest, EntityKind, Mods, Pylon, Room, Sign, TileEntity, TownNpc
+from terravane.world.tiles import Tiles
+
+SPREAD_STOPPED = 13  # The key in `World.powers` of the switch that stops biome spread.
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """All that the start of a file tells about its world."""
+
+    format: int
+    # Every field that this format stores, under the names in `wld/header.py`.
+    header: Mapping[str, Any] = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return str(self.header["name"])
+
+    @property
+    def seed(self) -> str | None:
+        """None in formats from before seeds."""
+        return str(self.header["seed"]) if "seed" in self.header else None
+
+    @property
+    def width(self) -> int:
+        return int(self.header["width"])
+
+    @property
+    def height(self) -> int:
+        return int(self.header["height"])
+
+    @property
+    def size_name(self) -> str:
+        """One of "small", "medium", "large" or "custom"."""
+        sizes = data_file("misc")["world_sizes"].items()
+        return next((name for name, size in sizes if size == [self.width, self.height]), "custom")
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(
+            self.width, self.height, self.header["world_surface"], self.header["rock_layer"]
+        )
+
+    @property
+    def evil(self) -> Biome:
+        return Biome.CRIMSON if self.header["crimson"] else Biome.CORRUPTION
+
+    @property
+    def hardmode(self) -> bool:
+        return self.flag("hardmode")
+
+    @property
+    def dungeon_on_left(self) -> bool:
+        return bool(self.header["dungeon_x"] < self.width // 2)
+
+    @property
+    def made_in(self) -> GameVersion | None:
+        """The version that generated the world; None if that was before 1.3.4."""
+        number = self.header.get("generator_version", 0) >> 32
+        return GameVersion(number) if number else None
+
+    def flag(self, name: str) -> bool:
+        """A header flag such as `drunk` or `remix`; False where the format is too old for it."""
+        return bool(self.header.get(name, False))
+
+    def played_in(self, game: str | GameVersion | None = None) -> GameVersion:
+        """The version whose rules apply: `game`, or else the one that last saved the world."""
+        return GameVersion(self.format) if game is None else GameVersion.parse(game)
+
+
+@dataclass(eq=False)
+class Origin:
+    """The file that a world came from, and what this program last saw in it."""
+
+    path: Path
+    contents: bytes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class World(Summary):
+    tiles: Tiles
+    chests: tuple[Chest, ...] = ()
+    signs: tuple[Sign, ...] = ()
+    npcs: tuple[TownNpc, ...] = ()
+    entities: tuple[TileEntity, ...] = ()
+    held_plates: tuple[tuple[int, int], ...] = ()
+    rooms: tuple[Room, ...] = ()
+    # Journey mode's world settings, by number; empty where the format has none.
+    powers: Mapping[int, bool | float] = field(default_factory=dict)
+    mods: Mods | None = None
+    origin: Origin | None = None
+    # What `wld/` keeps in order to write back every byte that no edit changed.
+    stored: Any = None
+
+    def __repr__(self) -> str:
+        return f"<World {self.name!r}, {self.width} x {self.height}, format {self.format}>"
+
+    @property
+    def pylons(self) -> tuple[Pylon, ...]:
+        misc = data_file("misc")
+        pylons = []
+        for entity in self.entities:
+            if entity.kind is not EntityKind.PYLON:
+                continue
+            tile = self.tiles.at(entity.x, entity.y)
+            if tile.block == Block.TELEPORTATION_PYLON:
+                style = str(tile.frame_x // misc["pylon"]["frame_x_per_style"])
+                pylons.append(Pylon(misc["pylon_styles"].get(style, "Unknown"), entity.x, entity.y))
+        return tuple(pylons)
+
+    def with_tiles(self, tiles: Tiles) -> "World":
+        return replace(self, tiles=tiles)
+
+    def with_header(self, **fields: Any) -> "World":
+        if missing := fields.keys() - self.header.keys():
+            raise RefusedError(
+                f"A format-{self.format} world has no header field {', '.join(sorted(missing))}."
+            )
+        return replace(self, header=MappingProxyType({**self.header, **fields}))
+
+    def require_known_cells(self) -> None:
+        """Stops an edit that digs or builds where a mod's block could be mistaken for air."""
+        if self.mods and not self.mods.cells_known:
+            raise RefusedError(
+                "This world's .twld cannot be read, so its modded blocks look like air and nothing "
+                "can be dug or built safely. Open and save it once in the current tModLoader."
+            )
