@@ -1,0 +1,1 @@
+"""Worlds on disk: finding them, writing them safely, backups and sidecars."""

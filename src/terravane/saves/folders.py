@@ -1,0 +1,113 @@
+"""Where the game, Steam Cloud and tModLoader keep worlds."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+_TERRARIA_APP = "105600"
+_TMODLOADER_APP = "1281930"
+_TMODLOADER_FOLDERS = (
+    "tModLoader",
+    "tModLoader-1.4.3",
+    "tModLoader-preview",
+    "tModLoader-dev",
+    "ModLoader",
+)
+_FLATPAK_STEAM = Path(".var/app/com.valvesoftware.Steam")
+_PROTON_SAVES = Path("pfx/drive_c/users/steamuser/Documents/My Games/Terraria")
+
+
+class Folder(NamedTuple):
+    path: Path
+    source: str  # "Terraria", "Steam Cloud", "tModLoader", ...
+
+
+def save_folder() -> Path:
+    """The game's own folder for this user."""
+    import platformdirs
+
+    if sys.platform == "win32":
+        # Asks the system, since Documents is often redirected to OneDrive.
+        return platformdirs.user_documents_path() / "My Games" / "Terraria"
+    return platformdirs.user_data_path("Terraria")
+
+
+def world_folders() -> list[Folder]:
+    """Every folder on this computer that the game would list worlds from."""
+    folders: dict[Path, Folder] = {}
+    for folder in _candidates():
+        with suppress(OSError):
+            if folder.path.is_dir():
+                folders.setdefault(folder.path.resolve(), folder)  # Steam links its folders.
+    return list(folders.values())
+
+
+def cloud_app(path: Path) -> str | None:
+    """The Steam app in whose cloud folder `path` lies, if it does."""
+    apps = f"{_TERRARIA_APP}|{_TMODLOADER_APP}"
+    found = re.search(rf"/userdata/\d+/({apps})/remote/", path.resolve().as_posix())
+    return found[1] if found else None
+
+
+def writable_folder_for(path: Path) -> Path:
+    """Where a new file that belongs with this world goes.
+
+    That is beside it, except in Steam Cloud, where files that the game did not make are ignored or
+    deleted.
+    """
+    app = cloud_app(path)
+    if app is None:
+        return path.parent
+    flatpak = Path.home() / _FLATPAK_STEAM
+    in_flatpak = path.resolve().is_relative_to(flatpak.resolve())
+    saves = flatpak / ".local/share/Terraria" if in_flatpak else save_folder()
+    return saves / ("tModLoader/Worlds" if app == _TMODLOADER_APP else "Worlds")
+
+
+def _candidates() -> Iterator[Folder]:
+    steams = _steam_folders()
+    saves = [save_folder(), Path.home() / _FLATPAK_STEAM / ".local/share/Terraria"]
+    for library in (library for steam in steams for library in _libraries(steam)):
+        prefixes = library / "steamapps/compatdata"
+        saves += [prefixes / app / _PROTON_SAVES for app in (_TERRARIA_APP, _TMODLOADER_APP)]
+    for folder in saves:
+        yield Folder(folder / "Worlds", "Terraria")
+        yield from (Folder(folder / name / "Worlds", "tModLoader") for name in _TMODLOADER_FOLDERS)
+    for steam in steams:
+        for worlds in sorted(steam.glob(f"userdata/*/{_TERRARIA_APP}/remote/worlds")):
+            yield Folder(worlds, "Steam Cloud")
+        for world in sorted(steam.glob(f"userdata/*/{_TMODLOADER_APP}/remote/**/*.wld")):
+            yield Folder(world.parent, "tModLoader, Steam Cloud")
+
+
+def _steam_folders() -> list[Path]:
+    home = Path.home()
+    if sys.platform == "win32":
+        import winreg
+
+        folders = [Path("C:/Program Files (x86)/Steam")]
+        with (
+            suppress(OSError),
+            winreg.OpenKey(winreg.HKEY_CURRENT_USER, r"Software\Valve\Steam") as key,
+        ):
+            folders.append(Path(winreg.QueryValueEx(key, "SteamPath")[0]))
+        return folders
+    return [
+        save_folder().parent / "Steam",
+        home / ".steam/steam",
+        home / _FLATPAK_STEAM / ".local/share/Steam",
+        home / "snap/steam/common/.local/share/Steam",
+    ]
+
+
+def _libraries(steam: Path) -> list[Path]:
+    """Steam's own folder and its libraries on other drives, where Proton keeps saves."""
+    try:
+        listing = (steam / "steamapps/libraryfolders.vdf").read_text("utf-8", "replace")
+    except OSError:
+        return [steam]
+    paths = re.findall(r'"path"\s+"([^"]+)"', listing)
+    return [steam, *(Path(path.replace("\\\\", "\\")) for path in paths)]

@@ -1,0 +1,61 @@
+"""Reading a world, and its sidecar, from disk."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from terravane.errors import WorldFileError
+from terravane.wld.codec import SUMMARY_BYTES, decode, decode_summary
+from terravane.wld.container import LARGEST_FILE
+from terravane.world.world import Origin, Summary, World
+
+PathLike = str | os.PathLike[str]
+
+
+def load(path: PathLike) -> World:
+    """Reads a `.wld` file, with the `.twld` beside it if there is one."""
+    path = Path(path)
+    contents = read_file(path)
+    sidecar = read_file(sidecar_of(path)) if sidecar_of(path).is_file() else None
+    try:
+        world = decode(contents)
+        if sidecar is not None:
+            from terravane.wld.sidecar import with_sidecar
+
+            world = with_sidecar(world, sidecar)
+    except WorldFileError as error:
+        raise WorldFileError(f"{path.name}: {_cause(path, error)}") from None
+    return replace(world, origin=Origin(path.absolute(), contents))
+
+
+def read_summary(path: Path) -> Summary:
+    """A world's header, without the cost of its tiles."""
+    return decode_summary(read_file(path, SUMMARY_BYTES))
+
+
+def sidecar_of(path: Path) -> Path:
+    """Where a world's .twld is: `A.twld` for `A.wld`, and `A.twld.bak` for `A.wld.bak`."""
+    at = path.name.lower().rfind(".wld")
+    if at < 0:
+        return path.with_name(f"{path.name}.twld")
+    return path.with_name(f"{path.name[:at]}.twld{path.name[at + len('.wld') :]}")
+
+
+def read_file(path: Path, limit: int = -1) -> bytes:
+    try:
+        if not path.is_file():
+            problem = "is not a file" if path.exists() else "does not exist"
+            raise WorldFileError(f"{path} {problem}. Give the path of a .wld file.")
+        if path.stat().st_size > LARGEST_FILE:
+            raise WorldFileError(f"{path.name} is over the limit of {LARGEST_FILE >> 20:,} MiB.")
+        with path.open("rb") as file:
+            return file.read(limit)
+    except OSError as error:
+        raise WorldFileError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _cause(path: Path, error: WorldFileError) -> str:
+    # A player file is encrypted, so only its name can give it away.
+    if path.suffix.lower() in (".plr", ".tplr"):
+        return "This is a player, not a world. Give a .wld from the Worlds folder."
+    return str(error)
