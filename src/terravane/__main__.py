@@ -1,0 +1,6 @@
+"""`python -m terravane`."""
+
+from terravane.cli.main import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,1 @@
+"""Biomes: converting tiles and what grows on them, housing, pylons and the Dryad."""

@@ -1,0 +1,68 @@
+"""One command over many worlds: all cores, one row each, and a bad file stops nothing."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+
+import click
+
+from terravane.cli.command import DEMO, Job, finish
+from terravane.cli.delivery import Result
+from terravane.cli.words import table
+from terravane.errors import TerravaneError
+
+_FAILED = 1
+
+
+def run_batch(job: Job, sources: list[Path | None], as_json: bool) -> None:
+    if any(
+        isinstance(value, Path) for value in (*vars(job.delivery).values(), *job.options.values())
+    ):
+        raise click.UsageError("One output file cannot serve several worlds. Give one world.")
+    # A world that is named twice must not be edited twice.
+    sources = list({source and source.resolve(): source for source in sources}.values())
+    pool = ProcessPoolExecutor(
+        min(len(sources), os.cpu_count() or 1, 61),  # Windows cannot wait on more.
+        # Forking spares each worker the imports, but is safe only on Linux.
+        mp_context=get_context("fork" if sys.platform == "linux" else "spawn"),
+        # On Ctrl-C, the worlds in hand are finished and the rest are dropped.
+        initializer=partial(signal.signal, signal.SIGINT, signal.SIG_IGN),
+    )
+    try:
+        results = list(_with_progress(pool.map(partial(_attempt, job), sources), len(sources)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+    names = [str(source or DEMO) for source in sources]
+    rows = [[name, _row(result)] for name, result in zip(names, results, strict=True)]
+    data = [{"file": name, **result.data} for name, result in zip(names, results, strict=True)]
+    statuses = {result.status for result in results}
+    status = _FAILED if _FAILED in statuses else max(statuses)
+    finish(Result(table(rows, indent=""), data, status), as_json)
+
+
+def _attempt(job: Job, source: Path | None) -> Result:
+    try:
+        return job(source)
+    except TerravaneError as error:
+        cause = str(error).removeprefix(f"{source.name}: " if source else "").replace("\n", " ")
+        return Result([f"Error: {cause}"], {"error": cause}, _FAILED)
+
+
+def _row(result: Result) -> str:
+    written = result.data.get("output")
+    return result.lines[0] + (f" Written: {written}" if written else "")
+
+
+def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:
+    if not sys.stderr.isatty():
+        return results
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(results, "Worlds", total, console=Console(stderr=True), transient=True)

@@ -1,0 +1,94 @@
+"""Where a command's results go: the picture, the changed world, and the words that say so."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from terravane.cli.answer import Answer
+from terravane.errors import RefusedError
+from terravane.saves.folders import cloud_app
+from terravane.saves.naming import as_copy, write_output
+from terravane.saves.writing import as_save_error, save
+from terravane.world.world import World
+
+
+class Result(NamedTuple):
+    """An answer that has been carried out. Small, so that it can cross between processes."""
+
+    lines: list[str]
+    data: Any
+    status: int
+
+
+@dataclass(frozen=True)
+class Delivery:
+    suffix: str | None  # For the name of a copy.
+    map_path: Path | None = None
+    output: Path | None = None
+    in_place: bool = False
+    dry_run: bool = False
+    overwrite: bool = False
+
+    @classmethod
+    def take_from(cls, options: dict[str, Any], suffix: str | None) -> "Delivery":
+        """Removes its own options from those of a command."""
+        own = {
+            field.name: options.pop(field.name) for field in fields(cls) if field.name in options
+        }
+        delivery = cls(suffix, **own)
+        if delivery.output and delivery.in_place:
+            raise click.UsageError("Give either --output or --in-place, not both.")
+        return delivery
+
+    def deliver(self, answer: Answer) -> Result:
+        lines, data = list(answer.lines), dict(answer.data)
+        notes = []
+        # The picture goes first: if it cannot be written, no world has been either.
+        if self.map_path and answer.picture:
+            from terravane.render.png import png_bytes
+
+            write_output(self.map_path, png_bytes(answer.picture()), overwrite=self.overwrite)
+            notes.append(f"Picture: {self.map_path}")
+            data["map"] = str(self.map_path)
+        elif self.map_path:
+            notes.append("There is nothing to draw, so no picture was written.")
+        if self.suffix:
+            data |= {"output": None, "backup": None}
+        if answer.changed and self.dry_run:
+            notes.append("This was a dry run: no world was written.")
+        elif answer.changed:
+            notes += self._write(answer.changed, data)
+        return Result([*lines, "", *notes] if notes else lines, data, answer.status)
+
+    def _write(self, world: World, data: dict[str, Any]) -> list[str]:
+        if self.in_place:
+            if world.origin is None:
+                raise RefusedError(
+                    "This world has no file to change in place. Leave --in-place out."
+                )
+            path = world.origin.path
+        elif self.output:
+            path = self.output
+        else:
+            world, path = as_copy(world, self.suffix or "edited")
+            with as_save_error(path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+        saved = save(world, path, overwrite=self.in_place or self.overwrite)
+        data |= {"output": str(path), "backup": saved.backup and str(saved.backup)}
+
+        notes = [f"Written: {path}" + (", with its .twld" if saved.sidecar else "")]
+        if saved.backup:
+            notes += [
+                f"Backup: {saved.backup} (`terravane restore` brings it back)",
+                "A game or server that has this world open, or Steam Cloud, can overwrite the edit.",
+            ]
+        if not (self.in_place or self.output):
+            notes.append(
+                f'In the game it is called "{world.name}". The original is untouched. '
+                "The copy shares its minimap, and beds must be set again."
+            )
+        elif cloud_app(path) and not saved.backup:
+            notes.append("That is a Steam Cloud folder: the game ignores or deletes new files.")
+        return notes

@@ -1,0 +1,62 @@
+"""The `terravane` command. Each subcommand is imported only when it is needed."""
+
+import io
+import os
+import sys
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from terravane.cli.words import say
+from terravane.errors import NewerFormatWarning, TerravaneError
+
+# In the order of the help. Each is the `command` of the module of that name in `commands/`.
+COMMANDS = (
+    "forecast",
+    "hardmode",
+    "info",
+    "map",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"terravane.cli.commands.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with warnings.catch_warnings(action="always", category=NewerFormatWarning):
+                warnings.showwarning = lambda message, *_: say([f"Warning: {message}"], err=True)
+                return super().invoke(ctx)
+        except TerravaneError as error:
+            say(f"Error: {error}".split("\n", 1), err=True)
+            ctx.exit(1)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="terravane")
+def main() -> None:
+    """Where Hardmode will strike and where the Aether is, in your Terraria world.
+
+    WORLD is a .wld file, the name of one of your worlds, a folder of them, or `demo`.
+    """
+
+
+def run() -> None:
+    # Starting a pool of linear-algebra threads is a good part of importing NumPy. We use none.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # An old console lacks most of Unicode.
+    main(prog_name="terravane", windows_expand_args=False)

@@ -1,0 +1,71 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from terravane.game.seeds import LARGEST_SEED
+from terravane.saves.finding import as_path
+
+AREA_HELP = (
+    'A name (spawn, towns, jungle, an NPC, a pylon) or "CORNER to CORNER"; "+30" adds a margin.'
+)
+
+
+class OutputPath(click.ParamType):  # type: ignore[type-arg]
+    """A file to write. It must have its ending, so that a slip cannot replace a world."""
+
+    def __init__(self, ending: str) -> None:
+        self.name = f"FILE{ending}"
+        self.ending = ending
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return self.name
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = as_path(str(value))
+        if path.is_dir() or not path.name:
+            self.fail(f"{path} is a folder. Name the file too.", param, ctx)
+        if not path.suffix:
+            return path.with_suffix(self.ending)
+        if path.suffix.lower() != self.ending:
+            self.fail(f"The file's name must end in {self.ending}.", param, ctx)
+        return path
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
+game_option = click.option(
+    "--game",
+    metavar="VERSION",
+    help="The version that will be played, such as 1.4.4.  [default: the one that saved the world]",
+)
+map_option = click.option("--map", "map_path", type=OutputPath(".png"), help="Draw the answer.")
+overwrite_option = click.option(
+    "--overwrite", is_flag=True, help="Replace an existing file. A world is backed up first."
+)
+random_seed_option = click.option(
+    "--random-seed",
+    type=click.IntRange(0, LARGEST_SEED),
+    metavar="N",
+    help="Makes the random choices repeatable.",
+)
+
+writing_options = (
+    click.option(
+        "-o", "--output", type=OutputPath(".wld"), help="Write here, not to a copy beside it."
+    ),
+    click.option("--in-place", is_flag=True, help="Change the world itself, after a backup."),
+    click.option("--dry-run", is_flag=True, help="Say what would change, and write no world."),
+)
+seed_options = (
+    click.option(
+        "--seed", "seeds", metavar="TEXT", multiple=True, help="A seed instead of a world."
+    ),
+    click.option(
+        "--size",
+        type=click.Choice(["small", "medium", "large"], case_sensitive=False),
+        help="The world's size, for a seed that does not give it.",
+    ),
+    click.option("--made-in", metavar="VERSION", help="The version that created the seed's world."),
+)

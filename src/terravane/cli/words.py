@@ -1,0 +1,49 @@
+"""Words for the terminal."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import click
+
+# Escapes, line breaks and direction overrides: in a world's names they could steer a terminal.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def say(lines: Iterable[str], *, err: bool = False) -> None:
+    """Prints lines. All text for people goes through here."""
+    if text := "".join(f"{_UNSAFE.sub('?', line)}\n" for line in lines):
+        click.echo(text, err=err, nl=False)
+
+
+def table(
+    rows: Sequence[Sequence[str]], right: Iterable[int] = (), indent: str = "  "
+) -> list[str]:
+    """Lines of aligned columns, never cut or wrapped. Those numbered in `right` align right."""
+    from rich.cells import cell_len
+
+    right = set(right)
+    cells = [[_UNSAFE.sub("?", cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    lines = []
+    for row in cells:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = (gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row))
+        lines.append((indent + "  ".join(padded)).rstrip())
+    return lines
+
+
+def percent(chance: float) -> str:
+    """A chance, rounded, but never to a certainty that it is not."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *others, last = [*names] or [""]
+    return f"{', '.join(others)} and {last}" if others else last

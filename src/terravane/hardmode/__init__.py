@@ -1,0 +1,1 @@
+"""The Hardmode V: where it will land, and carrying it out."""

@@ -1,0 +1,113 @@
+"""The colours of the game's map, and those of our overlays."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.game.biomes import Biome
+from terravane.game.datafiles import data_file
+from terravane.game.ids import MODDED, NO_WALL, Block, Catalog, Wall
+from terravane.world.area import Mask
+from terravane.world.tile import Records, TileFlag, has_flag
+from terravane.world.world import World
+
+Colour = tuple[int, int, int]
+Colours = NDArray[np.uint8]  # One row of red, green and blue each.
+
+# These differ in lightness as well as in hue, so they stay apart for colour-blind players.
+BIOME_COLOURS: dict[Biome, Colour] = {
+    Biome.HALLOW: (112, 232, 255),
+    Biome.CORRUPTION: (178, 82, 255),
+    Biome.CRIMSON: (245, 62, 72),
+}
+WHITE: Colour = (245, 247, 252)
+AMBER: Colour = (255, 196, 61)
+GREEN: Colour = (104, 224, 150)
+PINK: Colour = (255, 140, 214)
+GREY: Colour = (156, 164, 184)
+NIGHT: Colour = (15, 18, 29)
+
+_MODDED_BLOCK: Colour = (122, 112, 140)
+_MODDED_WALL: Colour = (52, 47, 62)
+_UNKNOWN: Colour = (255, 0, 255)
+_SHOWN_LIQUID = 32
+_NEGATIVE_PAINT = 30
+
+
+def tile_colours(palette: Records) -> tuple[Colours, Mask]:
+    """Each record's colour on the game's map, and whether it shows the background instead."""
+    misc = data_file("misc")
+    walls, has_wall = _catalog_colours(Wall, palette["wall"], _MODDED_WALL)
+    has_wall &= (palette["wall"] != NO_WALL) & ~has_flag(palette, TileFlag.WALL_INVISIBLE)
+    colours = _painted(walls, palette["wall_paint"], is_wall=True)
+
+    has_liquid = palette["liquid_amount"] > _SHOWN_LIQUID
+    colours[has_liquid] = _by_number(misc["liquids"])[palette["liquid"][has_liquid]]
+
+    blocks, has_block = _catalog_colours(Block, palette["block"], _MODDED_BLOCK)
+    has_block &= (palette["block"] >= 0) | (palette["block"] == MODDED)
+    has_block &= ~has_flag(palette, TileFlag.BLOCK_INVISIBLE)
+    colours[has_block] = _painted(blocks, palette["block_paint"], is_wall=False)[has_block]
+    return colours, ~(has_wall | has_liquid | has_block)
+
+
+def background_colours(world: World) -> Colours:
+    """The colour behind each row."""
+    named = {name: np.array(_rgb(text)) for name, text in data_file("misc")["backgrounds"].items()}
+    layout = world.layout
+    rows = np.arange(world.height)[:, None]
+    sky = named["sky_top"] + (named["sky_bottom"] - named["sky_top"]) * rows / max(
+        layout.surface, 1
+    )
+    colours = np.select(
+        [rows < layout.surface, rows >= layout.underworld, rows < layout.rock],
+        [np.array(NIGHT) if world.flag("remix") else sky, named["hell"], named["dirt"]],
+        named["rock"],
+    )
+    return np.asarray(colours, np.uint8)
+
+
+def muted(colours: Colours) -> Colours:
+    """Darker and greyer, so that an overlay stands out."""
+    grey = colours.mean(axis=1, keepdims=True)
+    softened: Colours = (0.42 * colours + 0.2 * grey + 6).astype(np.uint8)
+    return softened
+
+
+def _rgb(text: str) -> Colour:
+    red, green, blue = bytes.fromhex(text.removeprefix("#"))
+    return red, green, blue
+
+
+def _by_number(entries: dict[str, dict[str, str]]) -> Colours:
+    table = np.full((256, 3), 255, np.uint8)
+    for number, entry in entries.items():
+        table[int(number)] = _rgb(entry["color"])
+    return table
+
+
+def _catalog_colours(
+    catalog: Catalog, ids: NDArray[np.int16], modded: Colour
+) -> tuple[Colours, Mask]:
+    """The colours of these ids, and which of them the map draws at all."""
+    distinct, places = np.unique(ids, return_inverse=True)
+    colours = np.empty((len(distinct), 3), np.uint8)
+    drawn = np.ones(len(distinct), np.bool_)
+    for place, id_ in enumerate(distinct.tolist()):
+        entry = catalog.entries.get(id_)
+        if entry is None:
+            colours[place] = modded if id_ == MODDED else _UNKNOWN
+        else:
+            drawn[place] = entry["color"] is not None
+            colours[place] = _rgb(entry["color"] or "#000000")
+    return colours[places], drawn[places]
+
+
+def _painted(colours: Colours, paints: NDArray[np.uint8], *, is_wall: bool) -> Colours:
+    brightness = colours.max(axis=1, keepdims=True) / 255
+    paint = paints[:, None]
+    painted = np.select(
+        [paint == 0, paint == _NEGATIVE_PAINT],
+        [colours, (255 - colours) // (2 if is_wall else 1)],
+        _by_number(data_file("misc")["paints"])[paints] * brightness,
+    )
+    return painted.astype(np.uint8)

@@ -1,0 +1,39 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import terravane
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_sessionstart(session):
+    """A stale binary wins over its source without a word, so stop before testing one."""
+    package = Path(terravane.__file__).parent
+    if "site-packages" in package.parts:
+        return
+    for source in package.rglob("*_kernel.py"):
+        newest = max(
+            path.stat().st_mtime
+            for path in source.parent.glob(f"{source.stem}.p[yx]*")
+            if path.suffix != ".pyd"
+        )
+        binaries = [
+            p for p in source.parent.glob(f"{source.stem}.*") if p.suffix in (".so", ".pyd")
+        ]
+        if not binaries or min(path.stat().st_mtime for path in binaries) < newest:
+            pytest.exit(
+                f"{source.name} has changed since it was compiled. Run: pip install -e .", 1
+            )
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    """No test sees the real home folder or writes into the checkout."""
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, os.fspath(tmp_path / "home"))
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    monkeypatch.chdir(tmp_path)
