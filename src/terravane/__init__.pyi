@@ -17,6 +17,8 @@ from .saves.reading import load as load
 from .saves.writing import save as save
 from .wld.codec import decode as decode
 from .wld.codec import encode as encode
+from .wld.sketch import Sketch as Sketch
+from .wld.sketch import sketch_world as sketch_world
 from .world.area import Area as Area
 from .world.area import Box as Box
 from .world.editing import replace_tiles as replace_tiles
