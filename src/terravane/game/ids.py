@@ -58,6 +58,7 @@ class Catalog:
     def __init__(self, kind: str, special: Mapping[int, str]) -> None:
         self._kind = kind
         self._special = special
+        self._flagged: dict[str, NDArray[np.bool_]] = {}
 
     @cached_property
     def entries(self) -> dict[int, dict[str, Any]]:
@@ -103,7 +104,10 @@ class Catalog:
 
     def having(self, flag: str) -> NDArray[np.bool_]:
         """An `id_table` of a flag in `data/`: `solid`, `cuttable`, `frame_important`, `safe`..."""
-        return id_table(id_ for id_, entry in self.entries.items() if entry.get(flag))
+        if flag not in self._flagged:
+            ids = (id_ for id_, entry in self.entries.items() if entry.get(flag))
+            self._flagged[flag] = id_table(ids)
+        return self._flagged[flag].copy()
 
 
 Block = Catalog("block", {AIR: "Air", MODDED: "Modded"})
