@@ -1,3 +1,4 @@
+from .demo.build import demo_world as demo_world
 from .errors import InputError as InputError
 from .errors import NewerFormatWarning as NewerFormatWarning
 from .errors import RefusedError as RefusedError
