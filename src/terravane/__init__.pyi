@@ -1,3 +1,7 @@
+from .aether.find import Aether as Aether
+from .aether.find import find_aether as find_aether
+from .aether.predict import predict_aether as predict_aether
+from .aether.zones import aether_zones as aether_zones
 from .demo.build import demo_world as demo_world
 from .errors import InputError as InputError
 from .errors import NewerFormatWarning as NewerFormatWarning

@@ -1,0 +1,1 @@
+"""The Aether: where it can be, where it is, and building one."""
