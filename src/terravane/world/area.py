@@ -149,10 +149,13 @@ class Area:
         return held
 
 
-def dilate(mask: Mask, reach: int) -> Mask:
-    """A copy of `mask` in which each set tile has set all within `reach`, diagonals included."""
+def dilate(mask: Mask, reach: int, axis: int | None = None) -> Mask:
+    """A copy of `mask` in which each set tile has set all within `reach`, diagonals included.
+
+    With an `axis`, only along that one.
+    """
     grown = mask.copy()
-    for along in (grown, grown.T):
+    for along in (grown, grown.T) if axis is None else (grown.swapaxes(0, axis),):
         done = 0
         while done < reach:
             shift = min(done + 1, reach - done)  # Doubling: a wide margin takes few passes.

@@ -9,16 +9,24 @@ from terravane.world.area import Coordinates, Mask
 
 
 def flood(
-    open_tiles: Mask, x: int, y: int, *, limit: int | None = None, diagonal: bool = False
+    open_tiles: Mask,
+    x: int,
+    y: int,
+    *,
+    limit: int | None = None,
+    diagonal: bool = False,
+    rising: bool = False,
 ) -> tuple[Coordinates, Coordinates]:
     """The open tiles connected to (x, y), nearest first, and at most `limit` of them.
 
-    The mask must be contiguous and writable, and is left as it was.
+    A `rising` flood never steps down. The mask must be contiguous and writable, and is left as it was.
     """
     if limit is None:
         limit = int(np.count_nonzero(open_tiles))
     cells = np.empty((2, limit), np.int32)
-    found = flood_kernel.flood(open_tiles.view(np.uint8), x, y, 8 if diagonal else 4, cells, 0)
+    found = flood_kernel.flood(
+        open_tiles.view(np.uint8), x, y, 8 if diagonal else 4, cells, 0, rising
+    )
     xs, ys = cells[:, :found]
     open_tiles[xs, ys] = True
     return xs, ys

@@ -18,6 +18,7 @@ def flood(
     directions: cython.int,
     cells: cython.int[:, ::1],
     end: cython.Py_ssize_t,
+    rising: cython.bint = False,
 ) -> cython.Py_ssize_t:
     """Appends the tiles connected to (x, y) to `cells[:, :end]`, until it is full, and closes them.
 
@@ -32,6 +33,8 @@ def flood(
     end += 1
     while visited < end:
         for direction in range(min(directions, 8)):
+            if rising and STEP_Y[direction] > 0:
+                continue
             x = cells[0, visited] + STEP_X[direction]
             y = cells[1, visited] + STEP_Y[direction]
             if 0 <= x < open_tiles.shape[0] and 0 <= y < open_tiles.shape[1] and open_tiles[x, y]:
