@@ -65,9 +65,7 @@ class Delivery:
     def _write(self, world: World, data: dict[str, Any]) -> list[str]:
         if self.in_place:
             if world.origin is None:
-                raise RefusedError(
-                    "This world has no file to change in place. Leave --in-place out."
-                )
+                raise RefusedError("This world has no file to change. Leave --in-place out.")
             path = world.origin.path
         elif self.output:
             path = self.output
@@ -82,7 +80,7 @@ class Delivery:
         if saved.backup:
             notes += [
                 f"Backup: {saved.backup} (`terravane restore` brings it back)",
-                "A game or server that has this world open, or Steam Cloud, can overwrite the edit.",
+                "Steam Cloud, or a game or server with this world open, can overwrite the edit.",
             ]
         if not (self.in_place or self.output):
             notes.append(
@@ -90,5 +88,5 @@ class Delivery:
                 "The copy shares its minimap, and beds must be set again."
             )
         elif cloud_app(path) and not saved.backup:
-            notes.append("That is a Steam Cloud folder: the game ignores or deletes new files.")
+            notes.append("That is a Steam Cloud folder, where new files may be deleted.")
         return notes

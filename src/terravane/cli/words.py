@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import click
 
+from terravane.game.units import percent as percent
+
 # Escapes, line breaks and direction overrides: in a world's names they could steer a terminal.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -30,13 +32,6 @@ def table(
         padded = (gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row))
         lines.append((indent + "  ".join(padded)).rstrip())
     return lines
-
-
-def percent(chance: float) -> str:
-    """A chance, rounded, but never to a certainty that it is not."""
-    if 0 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

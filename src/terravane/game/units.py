@@ -1,4 +1,4 @@
-"""Tiles as the Compass and the Depth Meter read them."""
+"""Tiles as the Compass and the Depth Meter read them, and chances as people do."""
 
 import math
 from dataclasses import dataclass
@@ -7,6 +7,13 @@ FEET_PER_TILE = 2
 PIXELS_PER_TILE = 16
 UNDERWORLD_ROWS = 200
 _SPACE_SHARE = 0.35
+
+
+def percent(chance: float) -> str:
+    """A chance, rounded, but never to a certainty that it is not."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-6 else f"{chance:.0%}"
 
 
 @dataclass(frozen=True)

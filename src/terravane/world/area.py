@@ -119,6 +119,11 @@ class Area:
     def size(self) -> int:
         return int(np.count_nonzero(self.mask))
 
+    @property
+    def cells(self) -> tuple[Coordinates, Coordinates]:
+        xs, ys = np.nonzero(self.mask)
+        return xs.astype(np.int32) + self.box.left, ys.astype(np.int32) + self.box.top
+
     def mask_over(self, box: Box) -> Mask:
         """The same tiles as a new mask that covers `box`."""
         mask = np.zeros(box.shape, np.bool_)
@@ -133,10 +138,12 @@ class Area:
             return Area.of_box(shared, self.name)
         return Area(shared, self.mask[shared.slices_in(self.box)], self.name)
 
-    def without(self, other: "Area") -> "Area":
-        if not self.box.overlaps(other.box):
-            return self
-        return Area(self.box, self.mask & ~other.mask_over(self.box), self.name)
+    def without(self, *others: "Area") -> "Area":
+        overlapping = [other.within(self.box) for other in others if other.box.overlaps(self.box)]
+        mask = self.mask.copy() if overlapping else self.mask
+        for other in overlapping:
+            mask[other.box.slices_in(self.box)] &= ~other.mask
+        return Area(self.box, mask, self.name)
 
     def grown(self, margin: int, outer: Box) -> "Area":
         """With every tile of `outer` that is within `margin` of it, diagonals included."""

@@ -8,7 +8,8 @@ from terravane.world.flood import flood
 from terravane.world.tiles import Draft, TileView
 
 FRAME = 18  # Pixels from one tile of a sprite sheet to the next.
-_TREE_REACH = Box(-3, -60, 4, 61)
+_TREE_REACH = Box(-60, -60, 61, 61)  # Trees whose branches touch count as one.
+_STALK_REACH = Box(0, -60, 1, 61)
 
 
 def object_cells(tiles: TileView, x: int, y: int) -> tuple[Coordinates, Coordinates]:
@@ -16,7 +17,8 @@ def object_cells(tiles: TileView, x: int, y: int) -> tuple[Coordinates, Coordina
     block = tiles.at(x, y).block
     same_block = tiles.palette["block"] == block
     if block in tile_set("trees"):
-        box = _TREE_REACH.moved(x, y).within(tiles.box)
+        reach = _STALK_REACH if block == Block.BAMBOO else _TREE_REACH
+        box = reach.moved(x, y).within(tiles.box)
         trunk = tiles.look_up(same_block, box)
         xs, ys = flood(trunk, x - box.left, y - box.top)
         return xs + box.left, ys + box.top

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from terravane.game.biomes import biome_tables
-from terravane.game.ids import Npc, id_table
+from terravane.game.ids import NO_WALL, Npc, id_table
 from terravane.game.versions import Era
-from terravane.world.area import Area, Box, dilate
+from terravane.world.area import Area, Box, Coordinates, dilate
 from terravane.world.flood import regions
 from terravane.world.records import TownNpc
 from terravane.world.tile import is_solid
@@ -17,7 +17,7 @@ REGIONS = ("jungle", "snow", "desert")
 OCEAN_COLUMNS = 380
 
 _TOWN_GAP = 60  # Homes closer than this are one town.
-_OPEN_SKY_ROWS = 40
+_OPEN_SKY_SHIFTS = (1, 2, 4, 8, 16, 8)  # 40 rows in all
 _REGION_CELL = 32
 _REGION_SAMPLING = 2
 _SCRAP_SHARE = 0.1  # A patch smaller than this, beside the largest, is not part of the region.
@@ -76,14 +76,19 @@ def _town(npcs: list[TownNpc]) -> Place:
 
 
 def ground_row(world: World, x: int) -> int:
-    """The top of the ground in a column, under any floating island or house."""
+    return int(ground_rows(world, x, x + 1)[0])
+
+
+def ground_rows(world: World, left: int = 0, right: int | None = None) -> Coordinates:
+    """The top of the ground in each column, under any floating island or house."""
     surface = min(max(int(world.layout.surface), 1), world.height)
-    column = Box(x, 0, x + 1, surface)
     palette = world.tiles.palette
     # Caves near the surface have walls, and the sky has none.
-    earth = world.tiles.look_up(is_solid(palette) | (palette["wall"] > 0), column)[0]
-    open_sky = np.convolve(~earth, np.ones(_OPEN_SKY_ROWS, int))[:surface] == _OPEN_SKY_ROWS
-    return int(np.flatnonzero(open_sky)[-1]) + 1 if open_sky.any() else surface - 1
+    is_sky = ~is_solid(palette) & (palette["wall"] == NO_WALL)
+    sky = world.tiles.look_up(is_sky, Box(left, 0, right or world.width, surface))
+    for shift in _OPEN_SKY_SHIFTS:  # Leaves the tiles that have nothing but sky for a way above.
+        sky[:, shift:] &= sky[:, :-shift].copy()
+    return np.asarray(np.minimum(surface - sky[:, ::-1].argmax(axis=1), world.height - 1), np.int32)
 
 
 def region(world: World, name: str) -> Area:

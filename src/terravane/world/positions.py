@@ -48,7 +48,7 @@ def parse_position(world: World, position: PositionLike) -> tuple[int, int]:
     if x is None:
         raise InputError(f'"{position}" has no Compass reading. {_POSITION_HELP}')
     _require_inside(world.layout, position, x, y or 0)
-    return x, min(ground_row(world, x), world.height - 1) if y is None else y
+    return x, ground_row(world, x) if y is None else y
 
 
 def parse_column(layout: Layout, column: str | int) -> int:

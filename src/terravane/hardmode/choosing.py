@@ -1,0 +1,118 @@
+"""Picking the two stripes: as the game would, as the player says, or so as to miss some areas."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+import numpy as np
+
+from terravane.game.biomes import Biome
+from terravane.game.hardmode_rules import HARDMODE_RULES
+from terravane.game.versions import GameVersion
+from terravane.hardmode.odds import random_seeds
+from terravane.hardmode.scenarios import Scenario, StripeRange, scenarios, stripe_bounds
+from terravane.hardmode.stripe import Side, Stripe, stripe_edges, sum_between, sums_by_step
+from terravane.world.area import Area, Box
+from terravane.world.world import World
+
+ROLLS = 1000  # For each stripe of each scenario, when there is something to avoid.
+_ROW_SLACK = 3  # A stripe's edges are known in the middle row of each step, and move this much.
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the player has fixed. The rest is left to the seed and the dice."""
+
+    evil: Biome
+    biomes: Sequence[Biome]  # Which of the Hallow and `evil` get a stripe.
+    layout: Side | None
+    hallow_side: Side | None
+    starts: Mapping[Side, int]
+    avoid: Sequence[Area]
+
+
+@dataclass(frozen=True)
+class Choice:
+    stripes: tuple[Stripe, ...]  # The Hallow first.
+    follows_seed: bool  # The sides and starts are those that the seed gives.
+    could_be_rolled: bool
+
+
+def choose(world: World, game: GameVersion, wishes: Wishes, dice: Random) -> Choice:
+    natural = scenarios(world, game, layout=wishes.layout)
+    ranked = _ranked(natural, wishes, dice)
+    if wishes.avoid and wishes.layout is None and not HARDMODE_RULES[game.era].reads_own_dungeon:
+        # Creating another world first can give any world the other layout.
+        others = [each for side in Side for each in scenarios(world, game, layout=side)]
+        layouts = {scenario.layout for scenario in natural}
+        natural += [scenario for scenario in others if scenario.layout not in layouts]
+        ranked += _ranked(natural[len(ranked) :], wishes, dice)
+
+    roller = _Roller(stripe_bounds(world, game), wishes.avoid, dice)
+    tried = []
+    for scenario in ranked:
+        pairs = zip((Biome.HALLOW, wishes.evil), (scenario.hallow, scenario.evil), strict=True)
+        rolled = [roller.roll(biome, stripe) for biome, stripe in pairs if biome in wishes.biomes]
+        tried.append((sum(harm for harm, _ in rolled), tuple(stripe for _, stripe in rolled)))
+        if tried[-1][0] == 0:
+            break
+    _, stripes = min(tried, key=lambda attempt: attempt[0])
+    fitting = [scenario for scenario in natural if all(_allows(scenario, s) for s in stripes)]
+    return Choice(stripes, any(scenario.seeded for scenario in fitting), bool(fitting))
+
+
+def _ranked(possible: list[Scenario], wishes: Wishes, dice: Random) -> list[Scenario]:
+    """The scenarios in the order in which to try them, bent to the player's wishes."""
+    # The seed's go first, likeliest first. The others are in a random order, by their weights.
+    ranked = sorted(
+        possible,
+        key=lambda s: (0, -s.probability) if s.seeded else (1, dice.expovariate(s.probability)),
+    )
+    return [_as_wished(scenario, wishes) for scenario in ranked]
+
+
+def _as_wished(scenario: Scenario, wishes: Wishes) -> Scenario:
+    starts = {stripe.side: stripe.starts for stripe in (scenario.hallow, scenario.evil)}
+    starts |= {side: (x,) for side, x in wishes.starts.items()}
+    side = wishes.hallow_side or scenario.hallow.side
+    return replace(
+        scenario,
+        hallow=StripeRange(side, starts[side], scenario.hallow.widths),
+        evil=StripeRange(side.other, starts[side.other], scenario.evil.widths),
+    )
+
+
+def _allows(scenario: Scenario, stripe: Stripe) -> bool:
+    allowed = scenario.hallow if stripe.biome is Biome.HALLOW else scenario.evil
+    return stripe.side is allowed.side and allowed.start_x[0] <= stripe.start_x <= allowed.start_x[1]
+
+
+class _Roller:
+    """Rolls stripes, keeping the first that does the least harm to the areas to avoid."""
+
+    def __init__(self, bounds: Box, avoid: Sequence[Area], dice: Random) -> None:
+        self._dice = dice
+        areas = [area.within(bounds) for area in avoid]
+        self._avoid = [(a.box, *sums_by_step(a.mask, a.box)) for a in areas if not a.box.is_empty]
+        self._rows = max((box.bottom for box, _, _ in self._avoid), default=0)
+        self._rolled: dict[StripeRange, tuple[int, int, int, int]] = {}
+
+    def roll(self, biome: Biome, stripe: StripeRange) -> tuple[int, Stripe]:
+        if stripe not in self._rolled:
+            self._rolled[stripe] = self._best_of(stripe)
+        harm, start, width, seed = self._rolled[stripe]
+        return harm, Stripe(biome, stripe.side, start, width, seed)
+
+    def _best_of(self, stripe: StripeRange) -> tuple[int, int, int, int]:
+        rolls = ROLLS if self._avoid else 1
+        starts = np.array(self._dice.choices(stripe.starts, k=rolls), np.int32)
+        widths = np.array(self._dice.choices(stripe.widths, k=rolls), np.int32)
+        seeds = random_seeds(self._dice, rolls)
+        lefts, rights = stripe_edges(seeds, stripe.side, widths, self._rows, widest=True)
+        lefts += starts[:, None] - _ROW_SLACK
+        rights += starts[:, None] + _ROW_SLACK
+        harms = np.zeros(rolls, np.int64)
+        for box, steps, sums in self._avoid:
+            harms += sum_between(sums, box, lefts[:, steps], rights[:, steps])
+        best = harms.argmin()
+        return int(harms[best]), int(starts[best]), int(widths[best]), int(seeds[best])

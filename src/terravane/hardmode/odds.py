@@ -1,0 +1,76 @@
+"""The chances of one stripe, with its wander, its width and its start integrated out."""
+
+from functools import cached_property
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.game.seeds import LARGEST_SEED
+from terravane.hardmode import stripe_kernel
+from terravane.hardmode.scenarios import StripeRange
+from terravane.hardmode.stripe import ROWS_PER_STEP, Columns, Side, row_shifts, stripe_edges
+from terravane.world.area import Box
+
+# Enough that a chance is within about a point of its true value. A multiple of the 100 starts and
+# the 50 widths, so that each has its exact share.
+SAMPLES = 3000
+
+
+class Wanders:
+    """A fixed sample of stripes on one side, the same every time, before they are given a start."""
+
+    def __init__(self, side: Side, widths: tuple[int, ...], rows: int) -> None:
+        dice = Random(f"{side} {len(widths)}")
+        seeds = random_seeds(dice, SAMPLES)
+        # Samples take the starts in turn, so the widths go in runs, to be independent of them.
+        each = np.array(widths, np.int32)[np.arange(SAMPLES) * len(widths) // SAMPLES]
+        self.lefts, self.rights = stripe_edges(seeds, side, each, rows)
+        self.least, self.most = self.lefts.min(axis=0), self.rights.max(axis=0)
+
+
+class StripeOdds:
+    """Those stripes, each from one of the starts of a range."""
+
+    def __init__(self, stripe: StripeRange, wanders: Wanders, rows: int) -> None:
+        self._side = stripe.side
+        self._rows = rows
+        self._wanders = wanders
+        self._starts = np.resize(np.array(stripe.starts, np.int32), SAMPLES)
+        low, high = stripe.start_x
+        self._least, self._most = wanders.least + low, wanders.most + high
+
+    def edges(self, samples: Columns | slice, steps: slice | Columns) -> tuple[Columns, Columns]:
+        """The columns `[left, right)` that these samples cover, as arrays `[sample, step]`."""
+        starts = self._starts[samples, None]
+        wanders = self._wanders
+        return wanders.lefts[:, steps][samples] + starts, wanders.rights[:, steps][samples] + starts
+
+    def may_reach(self, box: Box) -> bool:
+        steps = slice(box.top // ROWS_PER_STEP, box.bottom // ROWS_PER_STEP + 1)
+        near = box.grown(1)
+        return bool(((self._least[steps] < near.right) & (self._most[steps] > near.left)).any())
+
+    def touches(self, box: Box) -> float:
+        """The chance that the stripe covers any tile of a box."""
+        rows = np.arange(box.top, min(box.bottom, self._rows), dtype=np.int32)
+        if not self.may_reach(box):
+            return 0.0
+        lefts, rights = self.edges(slice(None), rows // ROWS_PER_STEP)
+        shifts = row_shifts(self._side, rows)
+        touched = (lefts + shifts < box.right) & (rights + shifts > box.left) & (lefts < rights)
+        return float(touched.any(axis=1).mean())
+
+    @cached_property
+    def table(self) -> tuple[NDArray[np.float32], Columns]:
+        """Chances by step, and for each row the column at which its step's chances begin."""
+        counts = np.zeros((len(self._least), int((self._most - self._least).max()) + 1), np.int16)
+        for edges, weight in ((self._wanders.lefts, 1), (self._wanders.rights, -1)):
+            stripe_kernel.tally_edges(edges, self._starts, self._least, weight, counts)
+        rows = np.arange(self._rows, dtype=np.int32)
+        firsts = self._least[rows // ROWS_PER_STEP] + row_shifts(self._side, rows)
+        return counts.cumsum(axis=1, dtype=np.int16) / np.float32(SAMPLES), firsts
+
+
+def random_seeds(dice: Random, count: int) -> Columns:
+    return np.frombuffer(dice.randbytes(4 * count), "<i4") & LARGEST_SEED

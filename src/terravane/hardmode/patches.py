@@ -1,0 +1,69 @@
+"""The patches of biome wall that the game paints into small caves after the V."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from terravane.game.biomes import Biome, biome_tables
+from terravane.game.ids import AIR, id_map, id_table
+from terravane.game.versions import Era, GameVersion
+from terravane.hardmode.odds import random_seeds
+from terravane.world.area import Area, Mask
+from terravane.world.flood import flood
+from terravane.world.tile import is_solid
+from terravane.world.tiles import Draft
+from terravane.world.world import World
+
+ATTEMPTS_PER_PATCH = 15_000  # After so many, a patch is given up.
+CAVE_SIZES = range(51, 1000)
+_PATCHES_IN_A_SMALL_WORLD = 25
+_SMALL_WORLD = 4200
+_ABOVE_SURFACE, _ABOVE_BOTTOM, _TOP_ROW = 100, 190, 20
+
+
+def paint_patches(
+    draft: Draft, world: World, game: GameVersion, dice: Random, biomes: Sequence[Biome], spared: Sequence[Area]
+) -> int:
+    """Paints patches over the blocks of these biomes, and returns how many."""
+    tables = biome_tables(game.era)
+    # The 1.3 tables have no families for these walls, though 1.3 has the walls.
+    families = biome_tables(Era.V1_4_4)["wall_families"]
+    walls = [[families[name][biome.key] for name in tables["patches"]["families"]] for biome in biomes]
+    blocks = [tables["sets"]["blocks"][biome.key] for biome in biomes]
+    biome_of = id_map({id_: number for number, ids in enumerate(blocks) for id_ in ids}, -1)
+
+    top = int(world.layout.surface) - _ABOVE_SURFACE
+    rows = range(top if top > 0 else _TOP_ROW, world.height - _ABOVE_BOTTOM)
+    if not rows or world.width < 3 or np.max(walls) >= GameVersion(world.format).wall_count:
+        return 0
+    caves = _caves(draft, tables["patches"])
+    budget = _PATCHES_IN_A_SMALL_WORLD * world.width // _SMALL_WORLD
+    painted = 0
+    while budget > 0:
+        xs = 1 + random_seeds(dice, ATTEMPTS_PER_PATCH) % (world.width - 2)
+        ys = rows.start + random_seeds(dice, ATTEMPTS_PER_PATCH) % len(rows)
+        found = biome_of[draft.palette["block"]][draft.grid[xs, ys]]
+        floors = (found >= 0) & (draft.palette["block"][draft.grid[xs, ys - 1]] == AIR)
+        for x, y, biome in zip(xs[floors], ys[floors], found[floors], strict=True):
+            cave_xs, cave_ys = flood(caves, x, y - 1, limit=CAVE_SIZES.stop)
+            if len(cave_xs) not in CAVE_SIZES:
+                continue
+            patch = Area.of_cells(cave_xs, cave_ys + 1).grown(1, draft.box).without(*spared)
+            draft.set_each(*patch.cells, wall=dice.choice(walls[biome]))
+            caves[patch.box.slices] &= ~patch.mask
+            painted += 1
+            budget -= 1
+            if budget == 0:
+                break
+        budget -= 1
+    return painted
+
+
+def _caves(draft: Draft, rules: dict[str, list[int]]) -> Mask:
+    """The tiles that a patch can fill."""
+    palette = draft.palette
+    solid = is_solid(palette) & (bool(rules["slopes_are_solid"]) | (palette["shape"] == 0))
+    caves = draft.look_up(~solid & id_table(rules["open_walls"])[palette["wall"]])
+    caves[[0, -1], :] = caves[:, [0, -1]] = False
+    return caves

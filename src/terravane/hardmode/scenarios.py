@@ -1,0 +1,124 @@
+"""What the first kill of the Wall of Flesh may do to a world, and how likely each outcome is."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from terravane.game.hardmode_rules import HARDMODE_RULES, HardmodeRules
+from terravane.game.random_kernel import GameRandom
+from terravane.game.seeds import seed_number
+from terravane.game.versions import GameVersion
+from terravane.hardmode.stripe import Side
+from terravane.world.area import Box
+from terravane.world.world import World
+
+# As measured on real Hardmode worlds: 18 of 19 followed their seed, and 6 of the 9 with the dungeon
+# on the right had the layout of a dungeon on the left.
+FOLLOWS_SEED = 0.95
+FORGETS_DUNGEON = 2 / 3
+
+# In thousandths of the world's width from its edge. The dungeon's stripe starts further out.
+_INNER_DRAWS, _OUTER_DRAWS = range(300, 400), range(200, 300)
+_WIDTH_DRAWS = range(200, 250)
+_SMALL_WORLD = 4200
+_SKYBLOCK_SHARE = 0.1
+
+
+class Strike(StrEnum):
+    V = "v"
+    ZONE = "zone"  # Don't dig up: Hallow at one edge of the world, and no new evil.
+    NONE = "none"  # Dual dungeons and a thin Skyblock: only the wall patches.
+
+
+@dataclass(frozen=True)
+class StripeRange:
+    """One stripe of a scenario. Its starts are equally likely, and so are its widths."""
+
+    side: Side
+    starts: tuple[int, ...]
+    widths: tuple[int, ...]
+
+    @property
+    def start_x(self) -> tuple[int, int]:
+        return min(self.starts), max(self.starts)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    probability: float
+    hallow: StripeRange
+    evil: StripeRange
+    layout: Side  # The side that the game takes the dungeon to be on.
+    seeded: bool
+
+
+def strike_of(world: World, game: GameVersion) -> Strike:
+    if HARDMODE_RULES[game.era].has_secret_worlds:
+        if world.flag("dual_dungeons_seed"):
+            return Strike.NONE
+        if world.flag("skyblock") and not world.flag("remix"):
+            blocks = world.tiles.count()[world.tiles.palette["block"] >= 0].sum()
+            if blocks < _SKYBLOCK_SHARE * world.width * world.height:
+                return Strike.NONE
+    return Strike.ZONE if world.flag("remix") else Strike.V
+
+
+def stripe_bounds(world: World, game: GameVersion) -> Box:
+    """The part of the world that a stripe can convert."""
+    return Box(0, 0, world.width, max(world.height - HARDMODE_RULES[game.era].spared_rows, 1))
+
+
+def scenarios(
+    world: World, game: GameVersion, *, layout: Side | None = None, restarted: bool = False
+) -> list[Scenario]:
+    """Every way that the V can come, likeliest first."""
+    rules = HARDMODE_RULES[game.era]
+    seed = seed_number(world.seed or "", game.era) if rules.follows_seed else None
+    widths = _widths(world.width, rules, _WIDTH_DRAWS)
+    found = []
+    for dungeon, share in _layouts(world, rules, layout, restarted).items():
+        if seed is not None:
+            dice = GameRandom(seed)  # The order of these four draws is the game's.
+            inner = dice.between(_INNER_DRAWS.start, _INNER_DRAWS.stop)
+            outer = dice.between(_OUTER_DRAWS.start, _OUTER_DRAWS.stop)
+            side = Side.LEFT if dice.below(2) else Side.RIGHT
+            width = dice.between(_WIDTH_DRAWS.start, _WIDTH_DRAWS.stop)
+            starts = _starts(world.width, rules, dungeon, range(inner, inner + 1), range(outer, outer + 1))
+            hallow = StripeRange(side, starts[side], _widths(world.width, rules, range(width, width + 1)))
+            evil = StripeRange(side.other, starts[side.other], widths)
+            found.append(Scenario(share * FOLLOWS_SEED, hallow, evil, dungeon, seeded=True))
+            share *= 1 - FOLLOWS_SEED
+        starts = _starts(world.width, rules, dungeon, _INNER_DRAWS, _OUTER_DRAWS)
+        for side in Side:
+            hallow, evil = (StripeRange(each, starts[each], widths) for each in (side, side.other))
+            found.append(Scenario(share / 2, hallow, evil, dungeon, seeded=False))
+    return sorted(found, key=lambda scenario: -scenario.probability)
+
+
+def _layouts(world: World, rules: HardmodeRules, layout: Side | None, restarted: bool) -> dict[Side, float]:
+    if layout is not None:
+        return {layout: 1.0}
+    dungeon = Side.LEFT if world.dungeon_on_left else Side.RIGHT
+    if rules.reads_own_dungeon:
+        return {dungeon: 1.0}
+    if dungeon is Side.LEFT or restarted:
+        return {Side.LEFT: 1.0}
+    return {Side.LEFT: FORGETS_DUNGEON, Side.RIGHT: 1 - FORGETS_DUNGEON}
+
+
+def _starts(
+    world_width: int, rules: HardmodeRules, dungeon: Side, inner: range, outer: range
+) -> dict[Side, tuple[int, ...]]:
+    number = np.float64 if rules.exact_arithmetic else np.float32
+    shares = {
+        side: np.array(draws, number) * number(0.001)
+        for side, draws in ((dungeon, outer), (dungeon.other, inner))
+    }
+    shares[Side.RIGHT] = 1 - shares[Side.RIGHT]
+    return {side: tuple(map(int, world_width * share)) for side, share in shares.items()}
+
+
+def _widths(world_width: int, rules: HardmodeRules, draws: range) -> tuple[int, ...]:
+    scale = world_width / _SMALL_WORLD if rules.exact_arithmetic else world_width // _SMALL_WORLD
+    return tuple(int(draw * scale) for draw in draws)

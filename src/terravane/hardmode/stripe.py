@@ -1,0 +1,98 @@
+"""A stripe of the V, and the tiles that it covers."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.errors import InputError
+from terravane.game.biomes import Biome
+from terravane.hardmode import stripe_kernel
+from terravane.hardmode.stripe_kernel import COLUMNS_PER_STEP, ROWS_PER_STEP
+from terravane.world.area import Area, Box
+
+SLOPE = COLUMNS_PER_STEP / ROWS_PER_STEP
+# The head's speed stays within one column a step of straight.
+_FASTEST_SLOPE = (COLUMNS_PER_STEP + 1) / ROWS_PER_STEP
+
+Columns = NDArray[np.int32]
+
+
+class Side(StrEnum):
+    LEFT = "left"
+    RIGHT = "right"
+
+    @classmethod
+    def parse(cls, text: str) -> "Side":
+        side = {"west": "left", "east": "right"}.get(text.lower(), text.lower())
+        if side not in tuple(cls):
+            raise InputError(f'A side is "left" or "right", not "{text}".')
+        return cls(side)
+
+    @property
+    def other(self) -> "Side":
+        return Side.RIGHT if self is Side.LEFT else Side.LEFT
+
+    @property
+    def lean(self) -> int:
+        """The way along x that a stripe on this side runs."""
+        return 1 if self is Side.LEFT else -1
+
+    @property
+    def compass(self) -> str:
+        return "West" if self is Side.LEFT else "East"
+
+
+@dataclass(frozen=True)
+class Stripe:
+    biome: Biome
+    side: Side
+    start_x: int  # At the very top of the world.
+    width: int
+    seed: int  # Of its wander and its ragged edge.
+
+    def area(self, bounds: Box) -> Area:
+        """The tiles of `bounds`, which starts at the world's corner, that the stripe covers."""
+        end_x = self.start_x + int(self.side.lean * _FASTEST_SLOPE * bounds.height)
+        left, right = sorted((self.start_x, end_x))
+        box = Box(left - self.width, 0, right + self.width, bounds.height).within(bounds)
+        mask = np.zeros(box.shape, np.bool_)
+        start = self.start_x - box.left
+        stripe_kernel.stamp(self.seed, self.side.lean, self.width, start, mask.view(np.uint8))
+        return Area(box, mask, self.biome.label)
+
+
+def stripe_edges(
+    seeds: Columns, side: Side, widths: Columns, rows: int, *, widest: bool = False
+) -> tuple[Columns, Columns]:
+    """Arrays `[stripe, step]` of the columns `[left, right)` that many stripes cover.
+
+    Columns count from each stripe's start, and hold for the middle row of each step.
+    """
+    lefts, rights = np.empty((2, len(seeds), rows // ROWS_PER_STEP + 1), np.int32)
+    stripe_kernel.edges(seeds, side.lean, widths, widest, lefts, rights)
+    return lefts, rights
+
+
+def row_shifts(side: Side, rows: Columns) -> Columns:
+    """How far a stripe has moved in each row, since the middle row of that row's step."""
+    return np.rint(side.lean * SLOPE * (rows % ROWS_PER_STEP - ROWS_PER_STEP // 2)).astype(np.int32)
+
+
+def sums_by_step(values: NDArray[np.integer] | NDArray[np.bool_], box: Box) -> tuple[slice, Columns]:
+    """The steps that cross `box`, and for each the running sum along x of `values[x, y]`."""
+    first = box.top // ROWS_PER_STEP
+    step_tops = np.maximum(np.arange(first * ROWS_PER_STEP, box.bottom, ROWS_PER_STEP) - box.top, 0)
+    sums = np.zeros((len(step_tops), box.width + 1), np.int32)
+    sums[:, 1:] = np.add.reduceat(values, step_tops, axis=1, dtype=np.int32).T
+    return slice(first, first + len(step_tops)), sums.cumsum(axis=1, dtype=np.int32)
+
+
+def sum_between(sums: Columns, box: Box, lefts: Columns, rights: Columns) -> Columns:
+    """For each stripe, the total of the values that lie between its edges `[stripe, step]`."""
+    steps = np.arange(len(sums))
+    lefts = np.clip(lefts - box.left, 0, box.width)
+    rights = np.clip(rights - box.left, lefts, box.width)
+    totals: Columns = (sums[steps, rights] - sums[steps, lefts]).sum(axis=1)
+    return totals

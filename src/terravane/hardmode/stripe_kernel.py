@@ -1,0 +1,188 @@
+"""One stripe of the V: a head that wanders down the world, stamping a ragged diamond at each step.
+
+The conversion and the forecast both come from here. A stripe's path depends only on its seed.
+"""
+
+import cython
+
+if not cython.compiled:
+    raise ImportError("Terravane's kernels are not compiled. Install it with pip.")
+
+import numpy as np
+from cython.cimports.libc.math import ceil, fabs, floor
+from cython.cimports.terravane.game.random_kernel import GameRandom
+
+_ROWS = cython.declare(cython.int, 5)
+_COLUMNS = cython.declare(cython.int, 3)
+_MOST_JITTER = cython.declare(cython.int, 10)
+ROWS_PER_STEP, COLUMNS_PER_STEP = _ROWS, _COLUMNS
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _jitter(dice: GameRandom) -> cython.int:
+    return dice.between(-_MOST_JITTER, _MOST_JITTER + 1)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _radius(width: cython.int, jitter: cython.int) -> cython.double:
+    """How far a stamp reaches, along x and y together. The game draws the jitter for every tile."""
+    return width * 0.5 * (1 + 0.015 * jitter)
+
+
+@cython.cfunc
+def _wander(dice: GameRandom, lean: cython.int, heads: cython.double[::1]) -> cython.void:
+    """The head's x at each step, counted from its start."""
+    step: cython.Py_ssize_t
+    x: cython.double = 0
+    straight: cython.double = _COLUMNS * lean
+    speed: cython.double = straight
+    for step in range(heads.shape[0]):
+        heads[step] = x
+        x += speed
+        speed = min(max(speed + 0.05 * _jitter(dice), straight - 1), straight + 1)
+
+
+def _steps(rows: int, width: int) -> int:
+    """The head stops once it is a width below the world."""
+    return (rows + width) // ROWS_PER_STEP + 1
+
+
+def stamp(
+    seed: cython.int, lean: cython.int, width: cython.int, start: cython.int, mask: cython.uchar[:, ::1]
+) -> None:
+    """Marks the tiles `[x, y]` that a stripe converts, where it starts at `mask[start, 0]`."""
+    dice: GameRandom = GameRandom(seed)
+    heads: cython.double[::1] = np.empty(_steps(mask.shape[1], width))
+    _wander(dice, lean, heads)
+    half: cython.double = width * 0.5
+    surely: cython.double = _radius(width, -_MOST_JITTER)
+    at_most: cython.double = _radius(width, _MOST_JITTER)
+    row: cython.int
+    column: cython.int
+    step: cython.int
+    for row in range(mask.shape[1]):
+        first: cython.int = max(cython.cast(cython.int, floor((row - half) / _ROWS)), 0)
+        last: cython.int = min(cython.cast(cython.int, ceil((row + half) / _ROWS)) + 1, heads.shape[0])
+        # The stamps overlap so much that the middle of a row is certain. Only its ends need dice.
+        middle: cython.double = start + heads[row // _ROWS]
+        reach: cython.double = surely - _ROWS
+        sure_from: cython.int = max(cython.cast(cython.int, ceil(middle - reach)), 0)
+        sure_to: cython.int = min(cython.cast(cython.int, floor(middle + reach)), mask.shape[0])
+        for column in range(sure_from, sure_to):
+            mask[column, row] = True
+        for step in range(first, last):
+            if not floor(_ROWS * step - half) <= row < floor(_ROWS * step + half):
+                continue
+            x: cython.double = start + heads[step]
+            rows_away: cython.int = abs(row - _ROWS * step)
+            left: cython.int = cython.cast(cython.int, floor(x - min(half, at_most - rows_away)))
+            right: cython.int = cython.cast(cython.int, floor(x + min(half, at_most - rows_away + 1)))
+            column = max(left, 0)
+            while column < min(right, mask.shape[0]):
+                if sure_from <= column < sure_to:
+                    column = sure_to
+                    continue
+                if not mask[column, row]:
+                    mask[column, row] = fabs(column - x) + rows_away < _radius(width, _jitter(dice))
+                column += 1
+
+
+def edges(
+    seeds: cython.const[cython.int][::1],
+    lean: cython.int,
+    widths: cython.const[cython.int][::1],
+    widest: cython.bint,
+    lefts: cython.int[:, ::1],
+    rights: cython.int[:, ::1],
+) -> None:
+    """For many stripes, the columns `[left, right)` in the middle row of each step, from the start.
+
+    A tile is converted if any stamp reaches it. With one jitter for each stamp, and not for each
+    tile, a row becomes an interval while every tile keeps exactly its chance. With `widest`, the
+    interval holds all that the stripe could convert.
+    """
+    dice: GameRandom = GameRandom(0)
+    steps: cython.Py_ssize_t = lefts.shape[1]
+    heads: cython.double[::1] = np.empty(_steps(_ROWS * steps, int(np.max(widths))))
+    bounds: cython.int[:, ::1] = np.empty((4, heads.shape[0]), np.int32)
+    tip_left: cython.p_int = cython.address(bounds[0, 0])
+    tip_right: cython.p_int = cython.address(bounds[1, 0])
+    box_left: cython.p_int = cython.address(bounds[2, 0])
+    box_right: cython.p_int = cython.address(bounds[3, 0])
+    stripe: cython.Py_ssize_t
+    step: cython.Py_ssize_t
+    away: cython.int
+    if rights.shape[1] != steps:
+        raise ValueError
+    for stripe in range(seeds.shape[0]):
+        width: cython.int = widths[stripe]
+        dice.reseed(seeds[stripe])
+        _wander(dice, lean, heads)
+        for step in range(heads.shape[0]):
+            radius: cython.double = _radius(width, _MOST_JITTER if widest else _jitter(dice))
+            tip_left[step] = cython.cast(cython.int, floor(heads[step] - radius)) + 1
+            tip_right[step] = cython.cast(cython.int, ceil(heads[step] + radius))
+            box_left[step] = cython.cast(cython.int, floor(heads[step] - width * 0.5))
+            box_right[step] = cython.cast(cython.int, floor(heads[step] + width * 0.5))
+
+        left: cython.p_int = cython.address(lefts[stripe, 0])
+        right: cython.p_int = cython.address(rights[stripe, 0])
+        for step in range(steps):
+            left[step] = right[step] = cython.cast(cython.int, heads[step])
+        # Stamps further off than this never reach past the nearer ones.
+        neighbours: cython.int = width // 16 + 2 if width else -1
+        for away in range(-neighbours, neighbours + 1):
+            rows_away: cython.int = abs(_ROWS * away - _ROWS // 2)
+            for step in range(max(0, -away), min(steps, heads.shape[0] - away)):
+                left[step] = min(left[step], max(box_left[step + away], tip_left[step + away] + rows_away))
+                right[step] = max(right[step], min(box_right[step + away], tip_right[step + away] - rows_away))
+
+
+def tally_edges(
+    edges: cython.const[cython.int][:, ::1],
+    starts: cython.const[cython.int][::1],
+    firsts: cython.const[cython.int][::1],
+    weight: cython.short,
+    table: cython.short[:, ::1],
+) -> None:
+    """Adds `weight` to `table[step, column - firsts[step]]` for every edge."""
+    stripe: cython.Py_ssize_t
+    step: cython.Py_ssize_t
+    block: cython.Py_ssize_t
+    for block in range(0, edges.shape[1], 16):  # So that the rows in hand stay in the cache.
+        for stripe in range(edges.shape[0]):
+            for step in range(block, min(block + 16, edges.shape[1])):
+                table[step, edges[stripe, step] + starts[stripe] - firsts[step]] += weight
+
+
+def add_chances(
+    xs: cython.const[cython.int][:, :],
+    ys: cython.const[cython.int][:, :],
+    hallow_table: cython.const[cython.float][:, ::1],
+    hallow_firsts: cython.const[cython.int][::1],
+    evil_table: cython.const[cython.float][:, ::1],
+    evil_firsts: cython.const[cython.int][::1],
+    probability: cython.float,
+    hallow: cython.float[:, ::1],
+    evil: cython.float[:, ::1],
+) -> None:
+    """Adds one scenario's chances at the tiles `xs, ys`. The evil runs second, over the Hallow."""
+    i: cython.Py_ssize_t
+    j: cython.Py_ssize_t
+    for i in range(xs.shape[0]):
+        for j in range(xs.shape[1]):
+            y: cython.uint = ys[i, j]
+            if y >= evil_firsts.shape[0]:
+                continue
+            evil_chance: cython.float = 0
+            column: cython.uint = xs[i, j] - evil_firsts[y]
+            if column < evil_table.shape[1]:
+                evil_chance = evil_table[y // _ROWS, column]
+                evil[i, j] += probability * evil_chance
+            column = xs[i, j] - hallow_firsts[y]
+            if column < hallow_table.shape[1]:
+                hallow[i, j] += probability * hallow_table[y // _ROWS, column] * (1 - evil_chance)

@@ -1,0 +1,65 @@
+"""The chance that the V evicts an NPC or switches a pylon off, by playing out many Vs."""
+
+from functools import cache
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from terravane.biomes.conversion import Swaps
+from terravane.biomes.towns import Count, Tally
+from terravane.game.ids import id_map
+from terravane.hardmode.chances import ChanceModel
+from terravane.hardmode.odds import SAMPLES
+from terravane.hardmode.stripe import Columns, sum_between, sums_by_step
+from terravane.world.tiles import Tiles
+
+_FUTURES = 1000
+
+
+class Futures:
+    """Sampled Vs, shared among the scenarios by their probabilities."""
+
+    def __init__(self, tiles: Tiles, model: ChanceModel, hallow: Swaps, evil: Swaps) -> None:
+        self._tiles = tiles
+        self._model = model
+        self._hallowed, self._made_evil = id_map(hallow.blocks), id_map(evil.blocks)
+        dice = Random(0)
+        # An unlikely scenario still gets enough futures to be seen, at a lower weight each.
+        self._sizes = [max(round(_FUTURES * each.probability), 100) for each in model.scenarios]
+        self._samples = [
+            [np.array(dice.sample(range(SAMPLES), size), np.int32) for _stripe in range(2)]
+            for size in self._sizes
+        ]
+        shares = [each.probability / size for each, size in zip(model.scenarios, self._sizes, strict=True)]
+        self._weights = np.repeat(shares, self._sizes)
+        self.count: Count = cache(self._count)
+
+    def chance(self, happens: Any) -> float:
+        """How likely something is, given whether it happens in each future."""
+        return min(float((self._weights * happens).sum()), 1.0)
+
+    def _count(self, tally: Tally) -> Columns:
+        box = tally.box
+        blocks = self._tiles.look_up(self._tiles.palette["block"], box)
+        now = tally.weigh(blocks)
+        totals = np.full(len(self._weights), now.sum(), np.int32)
+        if box.is_empty or not any(odds.may_reach(box) for odds in self._model.odds.values()):
+            return totals
+        hallow = tally.weigh(self._hallowed[blocks]) - now
+        evil = tally.weigh(self._made_evil[blocks]) - now
+        both = tally.weigh(self._made_evil[self._hallowed[blocks]]) - now - hallow - evil
+        steps, both_sums = sums_by_step(both, box)
+        alone_sums = [sums_by_step(change, box)[1] for change in (hallow, evil)]
+
+        parts = np.split(totals, np.cumsum(self._sizes)[:-1])
+        for scenario, samples, part in zip(self._model.scenarios, self._samples, parts, strict=True):
+            spans = []
+            for stripe, chosen, sums in zip((scenario.hallow, scenario.evil), samples, alone_sums, strict=True):
+                if self._model.odds[stripe].may_reach(box):
+                    spans.append(self._model.odds[stripe].edges(chosen, steps))
+                    part += sum_between(sums, box, *spans[-1])
+            if len(spans) == 2:
+                lefts, rights = zip(*spans, strict=True)
+                part += sum_between(both_sums, box, np.maximum(*lefts), np.minimum(*rights))
+        return totals

@@ -1,0 +1,90 @@
+"""A forecast in a sentence or two, for the terminal, the picture and the page alike."""
+
+from terravane.game.hardmode_rules import HARDMODE_RULES
+from terravane.hardmode.aftermath import Aftermath
+from terravane.hardmode.forecast import LIKELY_FROM, Outlook, PlaceRisk
+from terravane.hardmode.scenarios import Strike
+from terravane.world.places import Place
+
+
+def percent(chance: float) -> str:
+    """A chance, rounded, but never to a certainty that it is not."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-6 else f"{chance:.0%}"
+
+
+def place_name(place: Place) -> str:
+    return f"Town ({place.name})" if place.kind == "town" else place.name
+
+
+def verdict(outlook: Outlook) -> str:
+    """Where Hardmode will strike, or has struck."""
+    world = outlook.world
+    if outlook.strike is Strike.NONE:
+        return "This world's secret seed gives it no V: Hardmode adds only some cave walls."
+    if outlook.strike is Strike.ZONE:
+        side = "East" if world.dungeon_on_left else "West"
+        takes = "took" if world.hardmode else "will take"
+        return f"This world gets no V: the Hallow {takes} its {side} end, below the surface."
+    if outlook.aftermath:
+        return _after_the_fact(outlook, outlook.aftermath)
+
+    likeliest = outlook.scenarios[0]
+    landings = outlook.landings(likeliest)
+    if not all(landings):
+        return "The V does not reach the ground on both sides of this world."
+    hallow, evil = (world.layout.compass(landing.x) for landing in landings if landing)
+    if likeliest.seeded:
+        return (
+            f"The Hallow will most likely meet the ground at {hallow} and the {world.evil.label} "
+            f"at {evil} ({percent(likeliest.probability)} chance)."
+        )
+    west, east = (hallow, evil) if likeliest.hallow.side.lean > 0 else (evil, hallow)
+    return f"The V is a dice roll: one stripe lands around {west}, one around {east}, and either may be the Hallow."
+
+
+def warning(outlook: Outlook) -> str:
+    """The place that is most at risk, or that none is."""
+    risks = [risk for risk in outlook.places if risk.place.kind in ("spawn", "town", "pylon")]
+    if outlook.world.hardmode or not risks:
+        return ""
+    worst = max(risks, key=_harm)
+    if _harm(worst) < LIKELY_FROM:
+        worst = max(risks, key=lambda risk: risk.hallow)
+    name = place_name(worst.place)
+    if worst.worst < LIKELY_FROM:
+        return f"No town, pylon or spawn has more than a {percent(LIKELY_FROM)} chance of being hit."
+    evil = outlook.world.evil.label
+    chances = {
+        f"of {evil}": worst.evil,
+        "of losing a home": worst.homes_lost or 0,
+        "of ceasing to work": worst.pylon_stops or 0,
+    }
+    danger = max(chances, key=lambda key: round(chances[key], 2))
+    if chances[danger] < LIKELY_FROM:
+        return f"Most at risk: {name}, with a {percent(worst.hallow)} chance of Hallow."
+    return f"Most at risk: {name}, with a {percent(chances[danger])} chance {danger}."
+
+
+def why_unseeded(outlook: Outlook) -> str:
+    if HARDMODE_RULES[outlook.game.era].follows_seed:
+        return f"Terraria {outlook.game} turns this seed's text into a number that cannot be known"
+    return f"In Terraria {outlook.game} the V does not follow the seed"
+
+
+def _harm(risk: PlaceRisk) -> float:
+    return max(risk.evil, risk.homes_lost or 0, risk.pylon_stops or 0)
+
+
+def _after_the_fact(outlook: Outlook, aftermath: Aftermath) -> str:
+    if not aftermath.stripes:
+        return "This world is in Hardmode, but it has no V to be found."
+    layout = outlook.world.layout
+    surface = int(layout.surface)
+    where = " and ".join(
+        f"the {stripe.biome.label} near {layout.compass(stripe.centre(surface))}"
+        for stripe in aftermath.stripes
+    )
+    seed = {True: ", as its seed said", False: ", which is not where its seed said", None: ""}
+    return f"This world is in Hardmode. Its V put {where}{seed[aftermath.follows_seed]}."
