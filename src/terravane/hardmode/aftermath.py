@@ -40,7 +40,9 @@ class FoundStripe(NamedTuple):
 
     def crosses(self, box: Box) -> bool:
         centres = self.centre(box.top), self.centre(box.bottom)
-        return min(centres) - self.width / 2 < box.right and max(centres) + self.width / 2 > box.left
+        return (
+            min(centres) - self.width / 2 < box.right and max(centres) + self.width / 2 > box.left
+        )
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,11 @@ class Aftermath:
     def stripes(self) -> list[FoundStripe]:
         return [stripe for stripe in (self.hallow, self.evil) if stripe]
 
+    def crossing(self, box: Box) -> tuple[float, float]:
+        """For the Hallow and the evil, 1 if the stripe crosses a box and else 0."""
+        hallow, evil = (float(bool(s and s.crosses(box))) for s in (self.hallow, self.evil))
+        return hallow, evil
+
 
 def find_v(world: World, scenarios: Sequence[Scenario]) -> Aftermath:
     """The stripes that the tiles show, whatever the seed says, and then whether the two agree."""
@@ -61,7 +68,9 @@ def find_v(world: World, scenarios: Sequence[Scenario]) -> Aftermath:
         return Aftermath(None, None, None, None)
     families = biome_tables(Era.V1_4_4)["block_families"]
     keys = ["pure", *(biome.key for biome in Biome)]
-    kind_of = id_map({families[name][key]: n for name in _FAMILIES for n, key in enumerate(keys, 1)}, 0)
+    kind_of = id_map(
+        {families[name][key]: n for name in _FAMILIES for n, key in enumerate(keys, 1)}, 0
+    )
     top = int(world.layout.surface) + _BELOW_SURFACE
     box = Box(0, top, world.width, world.layout.underworld).within(world.tiles.box)
     kinds = world.tiles.look_up(kind_of[world.tiles.palette["block"]].astype(np.uint8), box, _STEP)
@@ -73,7 +82,9 @@ def find_v(world: World, scenarios: Sequence[Scenario]) -> Aftermath:
             own = counts[keys.index(biome.key) + 1]
             found[biome] += _fit(own, counts[1:].sum(axis=0), biome, side)
     _, hallow = max(found[Biome.HALLOW], default=(0, None))
-    evils = [fit for evil in EVILS for fit in found[evil] if not hallow or fit[1].side is not hallow.side]
+    evils = [
+        fit for evil in EVILS for fit in found[evil] if not hallow or fit[1].side is not hallow.side
+    ]
     _, evil = max(evils, default=(0, None))
 
     seeded = [scenario for scenario in scenarios if scenario.seeded]
@@ -83,12 +94,16 @@ def find_v(world: World, scenarios: Sequence[Scenario]) -> Aftermath:
         return Aftermath(hallow, evil, None, None)
     for scenario in seeded:
         said = scenario.hallow if hallow else scenario.evil
-        if said.side is witness.side and abs(said.starts[0] - witness.start_x) <= SEED_TOLERANCE:
+        spread = (witness.width - min(said.widths)) // 2  # It may have grown more to one side.
+        off_by = abs(said.starts[0] - witness.start_x)
+        if said.side is witness.side and off_by <= max(SEED_TOLERANCE, spread):
             return Aftermath(hallow, evil, True, scenario.layout)
     return Aftermath(hallow, evil, False, None)
 
 
-def _counts_by_start(kinds: NDArray[np.uint8], box: Box, side: Side, kind_count: int) -> NDArray[np.int64]:
+def _counts_by_start(
+    kinds: NDArray[np.uint8], box: Box, side: Side, kind_count: int
+) -> NDArray[np.int64]:
     """Samples `[kind, band of rows, start]`, by the start of the straight stripe through them."""
     columns, rows = kinds.shape
     ys = box.top + _STEP * np.arange(rows)
@@ -100,10 +115,14 @@ def _counts_by_start(kinds: NDArray[np.uint8], box: Box, side: Side, kind_count:
     return counts.reshape(kind_count, _BANDS, columns)
 
 
-def _fit(own: NDArray[np.int64], total: NDArray[np.int64], biome: Biome, side: Side) -> list[tuple[float, FoundStripe]]:
+def _fit(
+    own: NDArray[np.int64], total: NDArray[np.int64], biome: Biome, side: Side
+) -> list[tuple[float, FoundStripe]]:
     """The best stripe of a biome on a side with its score, if there is one."""
     core = np.ones(min(_CORE // _STEP, own.shape[1]))
-    own_near, total_near = (np.array([np.convolve(band, core, "same") for band in counts]) for counts in (own, total))
+    own_near, total_near = (
+        np.array([np.convolve(band, core, "same") for band in counts]) for counts in (own, total)
+    )
     shares = own_near / np.maximum(total_near, _FEWEST_SAMPLES)
     # The second worst band: one may be the jungle's mud, the Dungeon or a player's quarry.
     along = np.sort(shares, axis=0)[1]

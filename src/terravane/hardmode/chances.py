@@ -29,11 +29,16 @@ class ChanceModel:
                 wanders[kind] = Wanders(*kind, rows)
             self.odds.setdefault(stripe, StripeOdds(stripe, wanders[kind], rows))
 
-    def at(self, xs: Coordinates, ys: Coordinates, given: Scenario | None = None) -> tuple[Chances, Chances]:
+    def at(
+        self, xs: Coordinates, ys: Coordinates, given: Scenario | None = None
+    ) -> tuple[Chances, Chances]:
         """For Hallow and for evil, at tiles whose `xs` and `ys` broadcast to at most two axes."""
         xs, ys = np.broadcast_arrays(np.asarray(xs, np.int32), np.asarray(ys, np.int32))
         shape = xs.shape
-        xs, ys = np.broadcast_to(xs, np.atleast_2d(xs).shape), np.broadcast_to(ys, np.atleast_2d(ys).shape)
+        xs, ys = (
+            np.broadcast_to(xs, np.atleast_2d(xs).shape),
+            np.broadcast_to(ys, np.atleast_2d(ys).shape),
+        )
         hallow, evil = np.zeros(xs.shape, np.float32), np.zeros(xs.shape, np.float32)
         if self.zone is not None:
             hallow[self.zone.holds_each(xs, ys)] = 1
@@ -41,7 +46,9 @@ class ChanceModel:
             tables = *self.odds[scenario.hallow].table, *self.odds[scenario.evil].table
             stripe_kernel.add_chances(xs, ys, *tables, scenario.probability, hallow, evil)
         # Sums of 32-bit floats can end a hair above 1.
-        return np.minimum(hallow, 1, out=hallow).reshape(shape), np.minimum(evil, 1, out=evil).reshape(shape)
+        return np.minimum(hallow, 1, out=hallow).reshape(shape), np.minimum(
+            evil, 1, out=evil
+        ).reshape(shape)
 
     def touching(self, box: Box) -> tuple[float, float]:
         """The chances that the Hallow and the evil end up covering some tile of a box."""

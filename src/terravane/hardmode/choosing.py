@@ -84,7 +84,9 @@ def _as_wished(scenario: Scenario, wishes: Wishes) -> Scenario:
 
 def _allows(scenario: Scenario, stripe: Stripe) -> bool:
     allowed = scenario.hallow if stripe.biome is Biome.HALLOW else scenario.evil
-    return stripe.side is allowed.side and allowed.start_x[0] <= stripe.start_x <= allowed.start_x[1]
+    return (
+        stripe.side is allowed.side and allowed.start_x[0] <= stripe.start_x <= allowed.start_x[1]
+    )
 
 
 class _Roller:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import Any, NamedTuple, TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
@@ -20,12 +20,10 @@ from terravane.hardmode.patches import paint_patches
 from terravane.hardmode.scenarios import Strike, strike_of, stripe_bounds
 from terravane.hardmode.stripe import Side, Stripe
 from terravane.world.area import Area
-from terravane.world.changes import Changes, changed_cells
-from terravane.world.objects import object_cells
+from terravane.world.changes import Changes
 from terravane.world.places import Place, ground_rows, places
-from terravane.world.positions import AreaLike, parse_area, parse_areas, parse_column
+from terravane.world.positions import AreaLike, parse_areas, parse_column
 from terravane.world.records import TownNpc
-from terravane.world.tiles import Draft
 from terravane.world.world import World
 
 Areas = AreaLike | Iterable[AreaLike]
@@ -153,7 +151,17 @@ def plan_hardmode(world: World, **options: Unpack[HardmodeOptions]) -> HardmodeP
     if not world.hardmode and "lantern_next_genuine" in world.header:
         after = after.with_header(lantern_next_genuine=True)
     return HardmodePlan(
-        world, after, game, random_seed, strike, choice, areas, tuple(spared), tuple(wishes.avoid), conflicts, patches
+        world,
+        after,
+        game,
+        random_seed,
+        strike,
+        choice,
+        areas,
+        tuple(spared),
+        tuple(wishes.avoid),
+        conflicts,
+        patches,
     )
 
 
@@ -174,11 +182,20 @@ def _refuse_if_unfit(world: World, options: HardmodeOptions) -> None:
 def _wishes(world: World, options: HardmodeOptions) -> Wishes:
     evil = _one_of(options.get("evil"), {biome.value: biome for biome in EVILS}) or world.evil
     only = _one_of(options.get("only"), {"hallow": Biome.HALLOW, "evil": evil})
-    layout, hallow = (side and Side.parse(side) for side in (options.get("layout"), options.get("hallow")))
+    layout, hallow = (
+        side and Side.parse(side) for side in (options.get("layout"), options.get("hallow"))
+    )
     typed = {Side.LEFT: options.get("left_start"), Side.RIGHT: options.get("right_start")}
     starts = {side: parse_column(world.layout, x) for side, x in typed.items() if x is not None}
     avoid = parse_areas(world, options.get("avoid", ()))
-    return Wishes(evil, [only] if only else [Biome.HALLOW, evil], layout or None, hallow or None, starts, avoid)
+    return Wishes(
+        evil,
+        [only] if only else [Biome.HALLOW, evil],
+        layout or None,
+        hallow or None,
+        starts,
+        avoid,
+    )
 
 
 def _one_of(text: str | None, biomes: dict[str, Biome]) -> Biome | None:

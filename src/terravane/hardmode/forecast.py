@@ -92,7 +92,9 @@ class Outlook:
         """Hallow's and evil's chances at `xs, ys`, which broadcast; in one scenario if `given`."""
         return self._model.at(xs, ys, given)
 
-    def chances_over(self, columns: Coordinates, rows: Coordinates, given: Scenario | None = None) -> tuple[Chances, Chances]:
+    def chances_over(
+        self, columns: Coordinates, rows: Coordinates, given: Scenario | None = None
+    ) -> tuple[Chances, Chances]:
         """The same for a grid `[column, row]`."""
         return self.chances(columns[:, None], rows[None, :], given)
 
@@ -112,7 +114,15 @@ class Outlook:
 
     @cached_property
     def places(self) -> tuple[PlaceRisk, ...]:
-        """The spots asked about, then the spawn, towns, pylons and the dungeon."""
+        """The spots asked about, then the spawn, towns, pylons and the dungeon.
+
+        In a world that has had its V, a chance is 1 or 0, by where that lies.
+        """
+        if self.aftermath and self.strike is Strike.V:
+            return tuple(
+                PlaceRisk(place, *self.aftermath.crossing(place.box))
+                for place in (*self.spots, *places(self.world))
+            )
         townscape = Townscape(self.world, self.game)
         count, chance = self._futures() if townscape.homes else (count_on(self.world.tiles), float)
         pylons = {(pylon.x, pylon.y): pylon for pylon in townscape.windows}
@@ -121,7 +131,9 @@ class Outlook:
             effects: dict[str, Any] = {}
             if homes := [home for home in townscape.homes if home.npc in place.npcs]:
                 for key, surely in (("homes_lost", False), ("homes_surely_lost", True)):
-                    lost = [townscape.is_lost(h, count, whatever_the_furniture=surely) for h in homes]
+                    lost = [
+                        townscape.is_lost(h, count, whatever_the_furniture=surely) for h in homes
+                    ]
                     effects[key] = chance(np.any(lost, axis=0))
             if place.kind == "pylon":
                 pylon = pylons[place.x, place.y]
@@ -140,10 +152,16 @@ class Outlook:
             sampled = np.nonzero(area.mask[::_REGION_SAMPLING, ::_REGION_SAMPLING])
             if not len(sampled[0]):
                 continue
-            xs, ys = (np.int32(_REGION_SAMPLING) * at.astype(np.int32) + corner for at, corner in zip(sampled, area.box, strict=False))
+            xs, ys = (
+                np.int32(_REGION_SAMPLING) * at.astype(np.int32) + corner
+                for at, corner in zip(sampled, area.box, strict=False)
+            )
             hallow, evil = self.chances(xs, ys)
             blocks = self.world.tiles.at_each(xs, ys)["block"]
-            taken = sum(chance * id_table(swaps.blocks)[blocks] for chance, swaps in zip((hallow, evil), self._swaps, strict=True))
+            taken = sum(
+                chance * id_table(swaps.blocks)[blocks]
+                for chance, swaps in zip((hallow, evil), self._swaps, strict=True)
+            )
             own = _own_blocks(name, self.game)[blocks]
             converted = float(np.sum(taken * own)) / max(int(own.sum()), 1)
             risks.append(RegionRisk(name, float(hallow.mean()), float(evil.mean()), converted))
@@ -198,7 +216,8 @@ class Outlook:
 
     @cached_property
     def _everywhere(self) -> tuple[Chances, Chances]:
-        grids = self.chances(*np.ogrid[self.world.tiles.box.slices])
+        columns, rows = np.ogrid[self.world.tiles.box.slices]
+        grids = self.chances(columns, rows)
         for grid in grids:
             grid.flags.writeable = False
         return grids
@@ -214,21 +233,28 @@ def forecast(
 ) -> Outlook:
     """The outlook for the day that the Wall of Flesh dies. The same input gives the same answer.
 
-    Up to 1.4.4 the game may take the dungeon to be on the left when it is not. `restarted` says that
-    the game has been restarted since it last created a world, which makes that certain; `layout`
-    ("left" or "right") fixes either. `at` adds spots to `Outlook.places`.
+    Up to 1.4.4 the game may take the dungeon to be on the left when it is not. `restarted` says
+    that the game has been restarted since it last created a world, which makes that certain;
+    `layout` ("left" or "right") fixes either. `at` adds spots to `Outlook.places`.
     """
     version = world.played_in(game)
     strike = strike_of(world, version)
     side = None if layout is None else Side.parse(layout)
-    possible = scenarios(world, version, layout=side, restarted=restarted) if strike is Strike.V else []
-    spots = (Place.at("spot", "Your spot", *parse_position(world, spot)) for spot in ([at] if isinstance(at, str) else at))
+    possible = (
+        scenarios(world, version, layout=side, restarted=restarted) if strike is Strike.V else []
+    )
+    spots = (
+        Place.at("spot", "Your spot", *parse_position(world, spot))
+        for spot in ([at] if isinstance(at, str) else at)
+    )
     return Outlook(world, version, strike, tuple(possible), tuple(spots))
 
 
 def _own_blocks(name: str, game: GameVersion) -> Mask:
     # The jungle's other blocks are its plants, its hives and the Temple.
-    return id_table([Block.JUNGLE_GRASS] if name == "jungle" else biome_tables(game.era)["biome"]["ids"][name])
+    return id_table(
+        [Block.JUNGLE_GRASS] if name == "jungle" else biome_tables(game.era)["biome"]["ids"][name]
+    )
 
 
 def _stretches(mask: Mask) -> list[Stretch]:

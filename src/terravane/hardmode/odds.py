@@ -73,4 +73,5 @@ class StripeOdds:
 
 
 def random_seeds(dice: Random, count: int) -> Columns:
-    return np.frombuffer(dice.randbytes(4 * count), "<i4") & LARGEST_SEED
+    seeds: Columns = np.frombuffer(dice.randbytes(4 * count), "<i4") & LARGEST_SEED
+    return seeds

@@ -23,13 +23,20 @@ _ABOVE_SURFACE, _ABOVE_BOTTOM, _TOP_ROW = 100, 190, 20
 
 
 def paint_patches(
-    draft: Draft, world: World, game: GameVersion, dice: Random, biomes: Sequence[Biome], spared: Sequence[Area]
+    draft: Draft,
+    world: World,
+    game: GameVersion,
+    dice: Random,
+    biomes: Sequence[Biome],
+    spared: Sequence[Area],
 ) -> int:
     """Paints patches over the blocks of these biomes, and returns how many."""
     tables = biome_tables(game.era)
     # The 1.3 tables have no families for these walls, though 1.3 has the walls.
     families = biome_tables(Era.V1_4_4)["wall_families"]
-    walls = [[families[name][biome.key] for name in tables["patches"]["families"]] for biome in biomes]
+    walls = [
+        [families[name][biome.key] for name in tables["patches"]["families"]] for biome in biomes
+    ]
     blocks = [tables["sets"]["blocks"][biome.key] for biome in biomes]
     biome_of = id_map({id_: number for number, ids in enumerate(blocks) for id_ in ids}, -1)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from terravane.game.random_kernel import GameRandom
 from terravane.game.seeds import seed_number
 from terravane.game.versions import GameVersion
 from terravane.hardmode.stripe import Side
+from terravane.wld.sketch import Sketch
 from terravane.world.area import Box
 from terravane.world.world import World
 
@@ -84,8 +86,12 @@ def scenarios(
             outer = dice.between(_OUTER_DRAWS.start, _OUTER_DRAWS.stop)
             side = Side.LEFT if dice.below(2) else Side.RIGHT
             width = dice.between(_WIDTH_DRAWS.start, _WIDTH_DRAWS.stop)
-            starts = _starts(world.width, rules, dungeon, range(inner, inner + 1), range(outer, outer + 1))
-            hallow = StripeRange(side, starts[side], _widths(world.width, rules, range(width, width + 1)))
+            starts = _starts(
+                world.width, rules, dungeon, range(inner, inner + 1), range(outer, outer + 1)
+            )
+            hallow = StripeRange(
+                side, starts[side], _widths(world.width, rules, range(width, width + 1))
+            )
             evil = StripeRange(side.other, starts[side.other], widths)
             found.append(Scenario(share * FOLLOWS_SEED, hallow, evil, dungeon, seeded=True))
             share *= 1 - FOLLOWS_SEED
@@ -96,21 +102,23 @@ def scenarios(
     return sorted(found, key=lambda scenario: -scenario.probability)
 
 
-def _layouts(world: World, rules: HardmodeRules, layout: Side | None, restarted: bool) -> dict[Side, float]:
+def _layouts(
+    world: World, rules: HardmodeRules, layout: Side | None, restarted: bool
+) -> dict[Side, float]:
     if layout is not None:
         return {layout: 1.0}
-    dungeon = Side.LEFT if world.dungeon_on_left else Side.RIGHT
-    if rules.reads_own_dungeon:
-        return {dungeon: 1.0}
-    if dungeon is Side.LEFT or restarted:
-        return {Side.LEFT: 1.0}
-    return {Side.LEFT: FORGETS_DUNGEON, Side.RIGHT: 1 - FORGETS_DUNGEON}
+    right = 0.0 if world.dungeon_on_left else 1.0
+    if isinstance(world, Sketch) and not world.dungeon_known:
+        right = 0.5
+    if not rules.reads_own_dungeon:
+        right *= 0 if restarted else 1 - FORGETS_DUNGEON
+    return {side: share for side, share in ((Side.LEFT, 1 - right), (Side.RIGHT, right)) if share}
 
 
 def _starts(
     world_width: int, rules: HardmodeRules, dungeon: Side, inner: range, outer: range
 ) -> dict[Side, tuple[int, ...]]:
-    number = np.float64 if rules.exact_arithmetic else np.float32
+    number: Any = np.float64 if rules.exact_arithmetic else np.float32
     shares = {
         side: np.array(draws, number) * number(0.001)
         for side, draws in ((dungeon, outer), (dungeon.other, inner))

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from terravane.errors import InputError
 from terravane.game.biomes import Biome
 from terravane.hardmode import stripe_kernel
-from terravane.hardmode.stripe_kernel import COLUMNS_PER_STEP, ROWS_PER_STEP
 from terravane.world.area import Area, Box
 
+ROWS_PER_STEP: int = stripe_kernel.ROWS_PER_STEP
+COLUMNS_PER_STEP: int = stripe_kernel.COLUMNS_PER_STEP
 SLOPE = COLUMNS_PER_STEP / ROWS_PER_STEP
 # The head's speed stays within one column a step of straight.
 _FASTEST_SLOPE = (COLUMNS_PER_STEP + 1) / ROWS_PER_STEP
@@ -77,10 +78,13 @@ def stripe_edges(
 
 def row_shifts(side: Side, rows: Columns) -> Columns:
     """How far a stripe has moved in each row, since the middle row of that row's step."""
-    return np.rint(side.lean * SLOPE * (rows % ROWS_PER_STEP - ROWS_PER_STEP // 2)).astype(np.int32)
+    from_middle = rows % ROWS_PER_STEP - ROWS_PER_STEP // 2
+    return np.asarray(np.rint(side.lean * SLOPE * from_middle), np.int32)
 
 
-def sums_by_step(values: NDArray[np.integer] | NDArray[np.bool_], box: Box) -> tuple[slice, Columns]:
+def sums_by_step(
+    values: NDArray[np.integer] | NDArray[np.bool_], box: Box
+) -> tuple[slice, Columns]:
     """The steps that cross `box`, and for each the running sum along x of `values[x, y]`."""
     first = box.top // ROWS_PER_STEP
     step_tops = np.maximum(np.arange(first * ROWS_PER_STEP, box.bottom, ROWS_PER_STEP) - box.top, 0)

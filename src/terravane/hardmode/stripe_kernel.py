@@ -52,7 +52,11 @@ def _steps(rows: int, width: int) -> int:
 
 
 def stamp(
-    seed: cython.int, lean: cython.int, width: cython.int, start: cython.int, mask: cython.uchar[:, ::1]
+    seed: cython.int,
+    lean: cython.int,
+    width: cython.int,
+    start: cython.int,
+    mask: cython.uchar[:, ::1],
 ) -> None:
     """Marks the tiles `[x, y]` that a stripe converts, where it starts at `mask[start, 0]`."""
     dice: GameRandom = GameRandom(seed)
@@ -66,7 +70,9 @@ def stamp(
     step: cython.int
     for row in range(mask.shape[1]):
         first: cython.int = max(cython.cast(cython.int, floor((row - half) / _ROWS)), 0)
-        last: cython.int = min(cython.cast(cython.int, ceil((row + half) / _ROWS)) + 1, heads.shape[0])
+        last: cython.int = min(
+            cython.cast(cython.int, ceil((row + half) / _ROWS)) + 1, heads.shape[0]
+        )
         # The stamps overlap so much that the middle of a row is certain. Only its ends need dice.
         middle: cython.double = start + heads[row // _ROWS]
         reach: cython.double = surely - _ROWS
@@ -80,7 +86,9 @@ def stamp(
             x: cython.double = start + heads[step]
             rows_away: cython.int = abs(row - _ROWS * step)
             left: cython.int = cython.cast(cython.int, floor(x - min(half, at_most - rows_away)))
-            right: cython.int = cython.cast(cython.int, floor(x + min(half, at_most - rows_away + 1)))
+            right: cython.int = cython.cast(
+                cython.int, floor(x + min(half, at_most - rows_away + 1))
+            )
             column = max(left, 0)
             while column < min(right, mask.shape[0]):
                 if sure_from <= column < sure_to:
@@ -138,8 +146,12 @@ def edges(
         for away in range(-neighbours, neighbours + 1):
             rows_away: cython.int = abs(_ROWS * away - _ROWS // 2)
             for step in range(max(0, -away), min(steps, heads.shape[0] - away)):
-                left[step] = min(left[step], max(box_left[step + away], tip_left[step + away] + rows_away))
-                right[step] = max(right[step], min(box_right[step + away], tip_right[step + away] - rows_away))
+                left[step] = min(
+                    left[step], max(box_left[step + away], tip_left[step + away] + rows_away)
+                )
+                right[step] = max(
+                    right[step], min(box_right[step + away], tip_right[step + away] - rows_away)
+                )
 
 
 def tally_edges(

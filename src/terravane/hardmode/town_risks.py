@@ -31,7 +31,9 @@ class Futures:
             [np.array(dice.sample(range(SAMPLES), size), np.int32) for _stripe in range(2)]
             for size in self._sizes
         ]
-        shares = [each.probability / size for each, size in zip(model.scenarios, self._sizes, strict=True)]
+        shares = [
+            each.probability / size for each, size in zip(model.scenarios, self._sizes, strict=True)
+        ]
         self._weights = np.repeat(shares, self._sizes)
         self.count: Count = cache(self._count)
 
@@ -53,9 +55,13 @@ class Futures:
         alone_sums = [sums_by_step(change, box)[1] for change in (hallow, evil)]
 
         parts = np.split(totals, np.cumsum(self._sizes)[:-1])
-        for scenario, samples, part in zip(self._model.scenarios, self._samples, parts, strict=True):
+        for scenario, samples, part in zip(
+            self._model.scenarios, self._samples, parts, strict=True
+        ):
             spans = []
-            for stripe, chosen, sums in zip((scenario.hallow, scenario.evil), samples, alone_sums, strict=True):
+            for stripe, chosen, sums in zip(
+                (scenario.hallow, scenario.evil), samples, alone_sums, strict=True
+            ):
                 if self._model.odds[stripe].may_reach(box):
                     spans.append(self._model.odds[stripe].edges(chosen, steps))
                     part += sum_between(sums, box, *spans[-1])

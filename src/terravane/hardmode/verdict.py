@@ -1,21 +1,23 @@
 """A forecast in a sentence or two, for the terminal, the picture and the page alike."""
 
 from terravane.game.hardmode_rules import HARDMODE_RULES
+from terravane.game.units import percent
 from terravane.hardmode.aftermath import Aftermath
 from terravane.hardmode.forecast import LIKELY_FROM, Outlook, PlaceRisk
 from terravane.hardmode.scenarios import Strike
+from terravane.wld.sketch import Sketch
 from terravane.world.places import Place
+from terravane.world.world import World
 
-
-def percent(chance: float) -> str:
-    """A chance, rounded, but never to a certainty that it is not."""
-    if 0 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-6 else f"{chance:.0%}"
+DRUNK_NOTE = "This is a Drunk world, whose evil flips at every dawn. This is today's."
 
 
 def place_name(place: Place) -> str:
     return f"Town ({place.name})" if place.kind == "town" else place.name
+
+
+def evil_name(world: World) -> str:
+    return "evil" if isinstance(world, Sketch) and not world.evil_known else world.evil.label
 
 
 def verdict(outlook: Outlook) -> str:
@@ -37,11 +39,14 @@ def verdict(outlook: Outlook) -> str:
     hallow, evil = (world.layout.compass(landing.x) for landing in landings if landing)
     if likeliest.seeded:
         return (
-            f"The Hallow will most likely meet the ground at {hallow} and the {world.evil.label} "
+            f"The Hallow will most likely meet the ground at {hallow} and the {evil_name(world)} "
             f"at {evil} ({percent(likeliest.probability)} chance)."
         )
     west, east = (hallow, evil) if likeliest.hallow.side.lean > 0 else (evil, hallow)
-    return f"The V is a dice roll: one stripe lands around {west}, one around {east}, and either may be the Hallow."
+    return (
+        f"The V is a dice roll: one stripe lands around {west}, one around {east}, "
+        "and either may be the Hallow."
+    )
 
 
 def warning(outlook: Outlook) -> str:
@@ -54,8 +59,10 @@ def warning(outlook: Outlook) -> str:
         worst = max(risks, key=lambda risk: risk.hallow)
     name = place_name(worst.place)
     if worst.worst < LIKELY_FROM:
-        return f"No town, pylon or spawn has more than a {percent(LIKELY_FROM)} chance of being hit."
-    evil = outlook.world.evil.label
+        return (
+            f"No town, pylon or spawn has more than a {percent(LIKELY_FROM)} chance of being hit."
+        )
+    evil = evil_name(outlook.world)
     chances = {
         f"of {evil}": worst.evil,
         "of losing a home": worst.homes_lost or 0,
