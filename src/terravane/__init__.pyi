@@ -3,6 +3,10 @@ from .aether.find import find_aether as find_aether
 from .aether.predict import predict_aether as predict_aether
 from .aether.zones import aether_zones as aether_zones
 from .biomes.dryad import dryad as dryad
+from .biomes.pockets import find_pockets as find_pockets
+from .biomes.purify import freeze as freeze
+from .biomes.purify import plan_purify as plan_purify
+from .biomes.purify import purify as purify
 from .biomes.towns import biomes_at as biomes_at
 from .demo.build import demo_world as demo_world
 from .errors import InputError as InputError
@@ -22,6 +26,8 @@ from .hardmode.conversion import plan_hardmode as plan_hardmode
 from .hardmode.conversion import start_hardmode as start_hardmode
 from .hardmode.forecast import forecast as forecast
 from .render.terrain import draw_map as draw_map
+from .saves.backups import list_backups as list_backups
+from .saves.backups import restore as restore
 from .saves.finding import find_worlds as find_worlds
 from .saves.reading import load as load
 from .saves.writing import save as save
@@ -38,9 +44,3 @@ from .world.positions import parse_area as parse_area
 from .world.positions import parse_position as parse_position
 from .world.tile import Tile as Tile
 from .world.world import World as World
-from .biomes.pockets import find_pockets as find_pockets
-from .biomes.purify import freeze as freeze
-from .biomes.purify import plan_purify as plan_purify
-from .biomes.purify import purify as purify
-from .saves.backups import list_backups as list_backups
-from .saves.backups import restore as restore

@@ -19,3 +19,4 @@ class Answer:
     picture: "Callable[[], Image] | None" = None  # Called only for --map.
     changed: "World | None" = None  # The world to write.
     status: int = 0
+    suffix: str | None = None  # For the name of a copy, where not the command's usual one.

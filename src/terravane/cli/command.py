@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -46,7 +46,7 @@ def world_command(
     *,
     name: str | None = None,
     draws: bool = False,
-    writes: str | None = None,
+    writes: str = "",
     from_seed: Answerer | None = None,
 ) -> click.Command:
     """A command named and documented after `answerer`, which carries its own `click.option`s.
@@ -99,7 +99,7 @@ def open_world(source: Path | None) -> World:
     return load(source)
 
 
-def finish(result: Result, as_json: bool) -> None:
+def finish(result: Result, as_json: bool) -> NoReturn:
     """Prints a result and exits with its status."""
     if as_json:
         click.echo(json.dumps(result.data, indent=2))

@@ -8,10 +8,12 @@ import click
 
 from terravane.cli.answer import Answer
 from terravane.errors import RefusedError
-from terravane.saves.folders import cloud_app
+from terravane.saves.folders import cloud_account
 from terravane.saves.naming import as_copy, write_output
 from terravane.saves.writing import as_save_error, save
 from terravane.world.world import World
+
+OVERWRITE_WARNING = "Steam Cloud, or a game or server with this world open, can overwrite the edit."
 
 
 class Result(NamedTuple):
@@ -24,7 +26,7 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Delivery:
-    suffix: str | None  # For the name of a copy.
+    suffix: str  # For the name of a copy; empty for a command that writes no world.
     map_path: Path | None = None
     output: Path | None = None
     in_place: bool = False
@@ -32,7 +34,7 @@ class Delivery:
     overwrite: bool = False
 
     @classmethod
-    def take_from(cls, options: dict[str, Any], suffix: str | None) -> "Delivery":
+    def take_from(cls, options: dict[str, Any], suffix: str) -> "Delivery":
         """Removes its own options from those of a command."""
         own = {
             field.name: options.pop(field.name) for field in fields(cls) if field.name in options
@@ -59,10 +61,10 @@ class Delivery:
         if answer.changed and self.dry_run:
             notes.append("This was a dry run: no world was written.")
         elif answer.changed:
-            notes += self._write(answer.changed, data)
+            notes += self._write(answer.changed, answer.suffix or self.suffix, data)
         return Result([*lines, "", *notes] if notes else lines, data, answer.status)
 
-    def _write(self, world: World, data: dict[str, Any]) -> list[str]:
+    def _write(self, world: World, suffix: str, data: dict[str, Any]) -> list[str]:
         if self.in_place:
             if world.origin is None:
                 raise RefusedError("This world has no file to change. Leave --in-place out.")
@@ -70,7 +72,7 @@ class Delivery:
         elif self.output:
             path = self.output
         else:
-            world, path = as_copy(world, self.suffix or "edited")
+            world, path = as_copy(world, suffix)
             with as_save_error(path):
                 path.parent.mkdir(parents=True, exist_ok=True)
         saved = save(world, path, overwrite=self.in_place or self.overwrite)
@@ -80,13 +82,13 @@ class Delivery:
         if saved.backup:
             notes += [
                 f"Backup: {saved.backup} (`terravane restore` brings it back)",
-                "Steam Cloud, or a game or server with this world open, can overwrite the edit.",
+                OVERWRITE_WARNING,
             ]
         if not (self.in_place or self.output):
             notes.append(
                 f'In the game it is called "{world.name}". The original is untouched. '
                 "The copy shares its minimap, and beds must be set again."
             )
-        elif cloud_app(path) and not saved.backup:
+        elif cloud_account(path) and not saved.backup:
             notes.append("That is a Steam Cloud folder, where new files may be deleted.")
         return notes

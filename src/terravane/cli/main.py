@@ -16,8 +16,12 @@ from terravane.errors import NewerFormatWarning, TerravaneError
 COMMANDS = (
     "forecast",
     "hardmode",
+    "purify",
+    "freeze",
     "info",
     "map",
+    "worlds",
+    "restore",
 )
 
 

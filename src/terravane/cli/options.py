@@ -11,6 +11,7 @@ from terravane.saves.finding import as_path
 AREA_HELP = (
     'A name (spawn, towns, jungle, an NPC, a pylon) or "CORNER to CORNER"; "+30" adds a margin.'
 )
+SIDE = click.Choice(["left", "right"], case_sensitive=False)
 
 
 class OutputPath(click.ParamType):  # type: ignore[type-arg]
@@ -39,6 +40,9 @@ game_option = click.option(
     "--game",
     metavar="VERSION",
     help="The version that will be played, such as 1.4.4.  [default: the one that saved the world]",
+)
+layout_option = click.option(
+    "--layout", type=SIDE, help="Up to 1.4.4: the side that the game takes the dungeon to be on."
 )
 map_option = click.option("--map", "map_path", type=OutputPath(".png"), help="Draw the answer.")
 overwrite_option = click.option(

@@ -16,6 +16,9 @@ _TMODLOADER_FOLDERS = (
     "tModLoader-dev",
     "ModLoader",
 )
+_IN_CLOUD = re.compile(
+    rf"/userdata/(?P<account>\d+)/(?P<app>{_TERRARIA_APP}|{_TMODLOADER_APP})/remote/"
+)
 _FLATPAK_STEAM = Path(".var/app/com.valvesoftware.Steam")
 _PROTON_SAVES = Path("pfx/drive_c/users/steamuser/Documents/My Games/Terraria")
 
@@ -45,11 +48,10 @@ def world_folders() -> list[Folder]:
     return list(folders.values())
 
 
-def cloud_app(path: Path) -> str | None:
-    """The Steam app in whose cloud folder `path` lies, if it does."""
-    apps = f"{_TERRARIA_APP}|{_TMODLOADER_APP}"
-    found = re.search(rf"/userdata/\d+/({apps})/remote/", path.resolve().as_posix())
-    return found[1] if found else None
+def cloud_account(path: Path) -> str | None:
+    """The number of the Steam account in whose cloud folder `path` lies, if it does."""
+    found = _IN_CLOUD.search(path.resolve().as_posix())
+    return found["account"] if found else None
 
 
 def writable_folder_for(path: Path) -> Path:
@@ -58,13 +60,13 @@ def writable_folder_for(path: Path) -> Path:
     That is beside it, except in Steam Cloud, where files that the game did not make are ignored or
     deleted.
     """
-    app = cloud_app(path)
-    if app is None:
+    cloud = _IN_CLOUD.search(path.resolve().as_posix())
+    if cloud is None:
         return path.parent
     flatpak = Path.home() / _FLATPAK_STEAM
     in_flatpak = path.resolve().is_relative_to(flatpak.resolve())
     saves = flatpak / ".local/share/Terraria" if in_flatpak else save_folder()
-    return saves / ("tModLoader/Worlds" if app == _TMODLOADER_APP else "Worlds")
+    return saves / ("tModLoader/Worlds" if cloud["app"] == _TMODLOADER_APP else "Worlds")
 
 
 def _candidates() -> Iterator[Folder]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from stat import S_IMODE, S_IWUSR
 
 from terravane.errors import SaveError
-from terravane.saves.folders import writable_folder_for
+from terravane.saves.folders import cloud_account, writable_folder_for
 from terravane.saves.reading import PathLike, read_file, sidecar_of
 from terravane.wld.codec import encode, reads_back_as
 from terravane.world.world import World
@@ -185,8 +185,15 @@ def _publish(staged: Path, path: Path, *, overwrite: bool) -> None:
             os.close(folder)
 
 
+def backup_stem(path: Path) -> Path:
+    """How the path of each of a world's backups begins."""
+    # Those of a cloud world are kept among the local worlds, one of which may have the same name.
+    account = cloud_account(path)
+    return writable_folder_for(path) / (f"{path.name}.cloud-{account}" if account else path.name)
+
+
 def _back_up(path: Path, contents: bytes | None, sidecar: bytes | None) -> Path:
-    stem = writable_folder_for(path) / f"{path.name}.{datetime.now():%Y-%m-%d_%H-%M-%S}"
+    stem = Path(f"{backup_stem(path)}.{datetime.now():%Y-%m-%d_%H-%M-%S}")
     names = (Path(f"{stem}{f'_{n}' if n > 1 else ''}{BACKUP_SUFFIX}") for n in count(1))
     backup = next(name for name in names if not (name.exists() or sidecar_of(name).exists()))
     stem.parent.mkdir(parents=True, exist_ok=True)

@@ -16,6 +16,18 @@ from terravane.world.records import Chest, EntityKind, Mods, Pylon, Room, Sign, 
 from terravane.world.tiles import Tiles
 
 SPREAD_STOPPED = 13  # The key in `World.powers` of the switch that stops biome spread.
+_SECRET_SEEDS = {
+    "drunk": "Drunk",
+    "not_the_bees": "Not the bees",
+    "for_the_worthy": "For the worthy",
+    "tenth_anniversary": "Celebrationmk10",
+    "dont_starve": "The Constant",
+    "remix": "Don't dig up",
+    "no_traps": "No traps",
+    "zenith": "Get fixed boi",
+    "skyblock": "Skyblock",
+    "dual_dungeons_seed": "Dual dungeons",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +74,17 @@ class Summary:
     @property
     def hardmode(self) -> bool:
         return self.flag("hardmode")
+
+    @property
+    def difficulty(self) -> str:
+        """Such as "Classic"."""
+        mode = self.header.get("game_mode", int(self.flag("expert")))
+        return str(data_file("misc")["game_modes"].get(str(mode), "unknown"))
+
+    @property
+    def secrets(self) -> list[str]:
+        """The secret seeds that the header has a flag for."""
+        return [name for flag, name in _SECRET_SEEDS.items() if self.flag(flag)]
 
     @property
     def dungeon_on_left(self) -> bool:

@@ -1,0 +1,106 @@
+"""Removing infection, and nothing else."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from types import MappingProxyType
+
+import numpy as np
+
+from terravane.biomes.conversion import Swaps, purifying_swaps
+from terravane.biomes.growth import settle_growth
+from terravane.biomes.pockets import infected_ids
+from terravane.errors import InputError, RefusedError
+from terravane.game.biomes import EVILS, Biome, biome_tables
+from terravane.game.ids import AIR, id_table
+from terravane.game.versions import Era, GameVersion
+from terravane.world.area import Area, Box
+from terravane.world.changes import Changes
+from terravane.world.positions import AreaLike, parse_area
+from terravane.world.world import SPREAD_STOPPED, World
+
+_CHOICES: dict[str, Sequence[Biome]] = {biome.value: [biome] for biome in Biome} | {"evil": EVILS}
+
+
+@dataclass(frozen=True, eq=False)
+class Purification:
+    before: World
+    world: World
+    biomes: tuple[Biome, ...]
+
+    @cached_property
+    def changes(self) -> Changes:
+        return Changes(self.before.tiles, self.world.tiles)
+
+    @cached_property
+    def wiped_out(self) -> tuple[Biome, ...]:
+        """The biomes that had blocks enough to count as one, and no longer have."""
+        rules = biome_tables(self.before.played_in().era)["biome"]
+        counts = [(w.tiles.palette["block"], w.tiles.count()) for w in (self.before, self.world)]
+
+        def exists(biome: Biome) -> list[bool]:
+            own = id_table(rules["ids"][biome.key])
+            return [count[own[ids]].sum() >= rules["threshold"][biome.key] for ids, count in counts]
+
+        return tuple(biome for biome in self.biomes if exists(biome) == [True, False])
+
+
+def purify(
+    world: World,
+    *,
+    area: AreaLike | Iterable[AreaLike] | None = None,
+    only: str | Iterable[str] = (),
+) -> World:
+    """A new world without infection: everywhere or in an area, all of it or `only` some biomes."""
+    return plan_purify(world, area=area, only=only).world
+
+
+def plan_purify(
+    world: World,
+    *,
+    area: AreaLike | Iterable[AreaLike] | None = None,
+    only: str | Iterable[str] = (),
+) -> Purification:
+    """The same, with an account of what it does."""
+    names = [only.lower()] if isinstance(only, str) else [name.lower() for name in only]
+    if unknown := [name for name in names if name not in _CHOICES]:
+        raise InputError(f'Choose from {", ".join(_CHOICES)}, not "{unknown[0]}".')
+    biomes = tuple(b for b in Biome if not names or any(b in _CHOICES[name] for name in names))
+    where = Area.of_box(world.tiles.box) if area is None else parse_area(world, area)
+    # The older tables leave out walls that those games have but cannot convert.
+    era = max(world.played_in().era, Era.V1_4_4)
+    each = [purifying_swaps(biome, era).storable_in(world.format) for biome in biomes]
+    blocks = {old: new for swaps in each for old, new in swaps.blocks.items()}
+    walls = {old: new for swaps in each for old, new in swaps.walls.items()}
+    grass = biome_tables(era)["purity_walls"]["infected_grass"]
+    deep_walls = walls | {old: grass["below"] for old in grass["from"] if old in walls}
+
+    draft = world.tiles.draft()
+    surface = int(np.ceil(world.layout.surface))
+    Swaps(blocks, walls).apply(draft, where.within(Box(0, 0, world.width, surface)))
+    Swaps(blocks, deep_walls).apply(
+        draft, where.within(Box(0, surface, world.width, max(world.height, surface)))
+    )
+    game = GameVersion(world.format)
+    settle_growth(draft, game)
+    # What is still infected grows on nothing that changed: it was stale, or hangs in from outside.
+    infected = id_table(id_ for biome in biomes for id_ in infected_ids(biome))
+    xs, ys = draft.find(infected[draft.palette["block"]], where.box)
+    if (inside := where.holds_each(xs, ys)).any():
+        draft.set_each(xs[inside], ys[inside], block=AIR)
+        settle_growth(draft, game)
+    return Purification(world, world.with_tiles(draft.finish()), biomes)
+
+
+def is_frozen(world: World) -> bool:
+    return bool(world.powers.get(SPREAD_STOPPED, False))
+
+
+def freeze(world: World, *, undo: bool = False) -> World:
+    """A new world with the game's own no-spread switch set, or with `undo` cleared."""
+    if SPREAD_STOPPED not in world.powers:
+        raise RefusedError(
+            f"A world of Terraria {world.played_in()} has no switch for the spread. "
+            "Open and save it once in 1.4 or later."
+        )
+    return replace(world, powers=MappingProxyType({**world.powers, SPREAD_STOPPED: not undo}))

@@ -1,0 +1,74 @@
+"""`terravane worlds`."""
+
+from typing import Any
+
+import click
+
+from terravane.cli.command import finish
+from terravane.cli.delivery import Result
+from terravane.cli.options import json_option
+from terravane.cli.words import counted, table
+from terravane.saves.finding import FoundWorld, find_worlds
+from terravane.saves.folders import save_folder
+
+
+@click.command("worlds")
+@json_option
+def command(as_json: bool) -> None:
+    """List the worlds on this computer: the game's, Steam Cloud's and tModLoader's."""
+    found = find_worlds()
+    finish(Result(world_lines(found), [_data(world) for world in found], 0), as_json)
+
+
+def world_lines(found: list[FoundWorld]) -> list[str]:
+    if not found:
+        return [
+            f"No worlds were found in {save_folder()}, Steam Cloud or tModLoader's folders.",
+            "Any command also takes the path of a .wld file, or `demo`.",
+        ]
+    heading = ["Name", "Size", "Evil", "Version", "Hardmode", "Last played", "Kept by", "File"]
+    rows = [
+        [
+            world.name,
+            *_facts(world),
+            f"{world.last_played:%Y-%m-%d %H:%M}",
+            world.source,
+            world.path.name,
+        ]
+        for world in found
+    ]
+    problems = [f"{world.path}: {world.problem}" for world in found if world.problem]
+    return [f"{counted(len(found), 'world')}:", *table([heading, *rows]), *problems]
+
+
+def _facts(world: FoundWorld) -> list[str]:
+    if (summary := world.summary) is None:
+        return ["?"] * 4
+    return [
+        summary.size_name,
+        summary.evil.label,
+        str(summary.played_in()),
+        "yes" if summary.hardmode else "no",
+    ]
+
+
+def _data(world: FoundWorld) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "name": world.name,
+        "file": str(world.path),
+        "source": world.source,
+        "last_played": world.last_played.isoformat(timespec="seconds"),
+        "modded": world.modded,
+        "error": world.problem,
+    }
+    if summary := world.summary:
+        data |= {
+            "size": summary.size_name,
+            "width": summary.width,
+            "height": summary.height,
+            "evil": summary.evil,
+            "format": summary.format,
+            "game": str(summary.played_in()),
+            "hardmode": summary.hardmode,
+        }
+    return data
