@@ -99,11 +99,12 @@ def settle_growth(draft: Draft, game: GameVersion, format_: int | None = None) -
         settle(growing[numbers == number], rules)
 
 
-def _allowed(kinds: Numbers, grounds: Numbers, ground_by_kind: dict[str, list[int]]) -> Mask:
-    allowed = np.zeros(len(kinds), np.bool_)
-    for kind, ids in ground_by_kind.items():
-        allowed |= np.isin(grounds, ids) & (kind == "any" or kinds == int(kind))
-    return allowed
+def _listed(keys: Numbers, ids: Numbers, ids_by_key: dict[str, list[int]]) -> Mask:
+    """Whether a table lists each id under its key, or under "any"."""
+    listed = np.zeros(len(keys), np.bool_)
+    for key, entry in ids_by_key.items():
+        listed |= np.isin(ids, entry) & (key == "any" or keys == int(key))
+    return listed
 
 
 _MUSHROOM_FRAME, _VICIOUS_MUSHROOM_FRAME = 144, 270
@@ -112,7 +113,7 @@ _LAST_COMMON_FRAME, _FIRST_FLOWER_FRAME, _LAST_GLOWING_FRAME = 126, 162, 72
 
 def _plants(plants: _Cells, rules: Rules) -> None:
     plants = plants[plants.beside(0, 1).converted]
-    plants = plants[~_allowed(plants.blocks, plants.beside(0, 1).blocks, rules["plant_ground"])]
+    plants = plants[~_listed(plants.blocks, plants.beside(0, 1).blocks, rules["plant_ground"])]
     old, frame = plants.blocks, plants.field("frame_x")
     ground = plants.draft.at_each(plants.xs, plants.ys + 1)
 
@@ -122,6 +123,7 @@ def _plants(plants: _Cells, rules: Rules) -> None:
     new = id_map(short, AIR)[ground["block"]]
     new[(new == Block.PLANTS) & (old == Block.HALLOWED_PLANTS2)] = Block.PLANTS2
     new[(new == Block.HALLOWED_PLANTS) & (old == Block.PLANTS2)] = Block.HALLOWED_PLANTS2
+    new[_listed(ground["block"], old, rules["plants_lost_on"])] = AIR
     new[(ground["shape"] != 0) | has_flag(ground, TileFlag.ACTUATED)] = AIR
 
     is_mushroom = np.where(
@@ -150,8 +152,10 @@ def _vines(vines: _Cells, rules: Rules) -> None:
     converted = anchors.converted
     vines, anchor = vines[converted], anchors[converted].blocks
     old, new = vines.blocks, id_map(rules["vine_by_anchor"], AIR)[anchor]
-    new[(new == Block.VINES) & (old == Block.VINE_FLOWERS)] = Block.VINE_FLOWERS
-    new[_allowed(anchor, old, rules["vines_lost_under"])] = AIR
+    stays = (new == Block.VINES) & (old == Block.VINE_FLOWERS)
+    stays |= (new != AIR) & np.isin(old, rules["vines_unchanged"])
+    new[stays] = old[stays]
+    new[_listed(anchor, old, rules["vines_lost_under"])] = AIR
     vines.set(block=new)
 
 
@@ -160,6 +164,9 @@ _STALACTITE_ANCHOR_OFFSETS = np.array([-1, -2, 2, 1, -1, 1])
 
 
 def _stalactites(cells: _Cells, rules: Rules) -> None:
+    cells = cells[
+        ~np.isin(cells.field("frame_x") // _STYLE * _STYLE, rules["stalactite_bases_unchanged"])
+    ]
     offsets = _STALACTITE_ANCHOR_OFFSETS.take(cells.field("frame_y") // FRAME, mode="clip")
     bases = rules["stalactite_anchors_by_base"].items()
     _restyle(cells, offsets, {anchor: int(base) for base, ids in bases for anchor in ids})
@@ -184,14 +191,14 @@ def _restyle(cells: _Cells, anchor_offsets: NDArray[np.integer], bases: dict[int
 def _herbs(herbs: _Cells, rules: Rules) -> None:
     ground = herbs.beside(0, 1)
     kinds = herbs.field("frame_x") // FRAME
-    herbs[ground.converted & ~_allowed(kinds, ground.blocks, rules["herb_ground_by_kind"])].set(
+    herbs[ground.converted & ~_listed(kinds, ground.blocks, rules["herb_ground_by_kind"])].set(
         block=AIR
     )
 
 
 def _large_plants(cells: _Cells, rules: Rules) -> None:
     ground = cells.beside(0, 1)
-    unsuited = ~_allowed(cells.blocks, ground.blocks, rules["needs_ground"])
+    unsuited = ~_listed(cells.blocks, ground.blocks, rules["needs_ground"])
     cells[ground.converted & unsuited].remove_whole()
 
 

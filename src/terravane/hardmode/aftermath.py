@@ -24,6 +24,8 @@ _CORE = 100  # Columns that every stripe fills, however it wandered.
 _FEWEST_SAMPLES = 20
 # A stripe is mostly infected in most of its length, and stands out from the ground beside it.
 _STRIPE_SHARE, _STANDS_OUT_BY = 0.6, 0.35
+_WHOLE_SHARE = 0.85
+_USUAL_STARTS = 0.17, 0.43  # In shares of the width, from the stripe's own edge, with its wander.
 _WIDEST_SHARE = 0.25  # Of the world, after it has spread.
 # A start fitted to the cavern rows is off by their mean wander: about 40 tiles, one way or another.
 SEED_TOLERANCE = 110
@@ -125,7 +127,11 @@ def _fit(
     )
     shares = own_near / np.maximum(total_near, _FEWEST_SAMPLES)
     # The second worst band: one may be the jungle's mud, the Dungeon or a player's quarry.
-    along = np.sort(shares, axis=0)[1]
+    # Where the game starts no stripe, only a whole one will do: it may be a player's own Hallow.
+    worst, second_worst = np.sort(shares, axis=0)[:2]
+    from_edge = (np.arange(len(worst)) / len(worst))[:: side.lean]
+    usual = (_USUAL_STARTS[0] < from_edge) & (from_edge < _USUAL_STARTS[1])
+    along = np.where(usual, second_worst, np.where(worst > _WHOLE_SHARE, worst, 0))
     peak = int(along.argmax())
     profile = own_near.sum(axis=0) / np.maximum(total_near.sum(axis=0), 1)
     background = float(np.median(profile))

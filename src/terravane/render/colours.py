@@ -69,7 +69,7 @@ def background_colours(world: World) -> Colours:
 def muted(colours: Colours) -> Colours:
     """Darker and greyer, so that an overlay stands out."""
     grey = colours.mean(axis=1, keepdims=True)
-    softened: Colours = (0.42 * colours + 0.2 * grey + 6).astype(np.uint8)
+    softened: Colours = (0.56 * colours + 0.12 * grey + 4).astype(np.uint8)
     return softened
 
 

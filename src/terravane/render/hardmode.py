@@ -7,15 +7,16 @@ from terravane.game.biomes import Biome
 from terravane.game.units import percent
 from terravane.hardmode.conversion import HardmodePlan
 from terravane.hardmode.forecast import LIKELY_FROM, Outlook, PlaceRisk
-from terravane.hardmode.verdict import evil_name, place_name, verdict
+from terravane.hardmode.verdict import evil_name, verdict
 from terravane.render.colours import AMBER, BIOME_COLOURS, GREEN, Colour
 from terravane.render.infection import tint_infection
 from terravane.render.picture import Picture
-from terravane.world.places import places
+from terravane.world.places import Place, ground_rows, places
 
 _GROUND: Colour = (58, 56, 60)  # Typical of the muted map, for the legend.
 _LEGEND_CHANCES = np.array([0.05, 0.25, 0.5, 0.75, 1.0], np.float32)
-_STRONGEST = 0.72
+_STRONGEST = 0.68
+_GROUND_AND_SKY = np.float32(1), np.float32(0.55)
 
 
 def draw_forecast(outlook: Outlook) -> Image.Image:
@@ -31,9 +32,11 @@ def draw_forecast(outlook: Outlook) -> Image.Image:
     else:
         names = "Chance of Hallow", f"Chance of {evil_name(world)}"
         layers = list(zip(names, colours, (hallow, evil), strict=True))
+    # Fainter in the open sky, where there is little to convert and the labels need room.
+    in_ground = picture.rows >= ground_rows(world)[picture.columns, None]
     for name, colour, chances in layers:
         if chances.any():
-            picture.tint(colour, _strength(chances))
+            picture.tint(colour, _strength(chances) * np.where(in_ground, *_GROUND_AND_SKY))
             picture.legend(
                 f"{name}: 5% to 100%",
                 *(_over_ground(colour, s) for s in _strength(_LEGEND_CHANCES)),
@@ -55,7 +58,7 @@ def draw_plan(plan: HardmodePlan, subtitle: str) -> Image.Image:
         if areas:
             picture.legend(name, colour)
     for outcome in sorted(plan.places, key=lambda outcome: not outcome.hit_by):
-        place, name = outcome.place, place_name(outcome.place)
+        place, name = outcome.place, _short_name(outcome.place)
         if outcome.hit_by:
             biome = outcome.hit_by[-1]
             picture.label(place.x, place.y, f"{name}: {biome.label}", BIOME_COLOURS[biome])
@@ -74,14 +77,18 @@ def _draw_aftermath(outlook: Outlook) -> Image.Image:
             stripe.centre(y), y, f"{stripe.biome.label} stripe", BIOME_COLOURS[stripe.biome]
         )
     for place in places(world):
-        picture.label(place.x, place.y, place_name(place))
+        picture.label(place.x, place.y, _short_name(place))
     return picture.image()
+
+
+def _short_name(place: Place) -> str:
+    return f"{place.npcs[0].kind}'s town" if place.npcs else place.name
 
 
 def _risk_label(
     risk: PlaceRisk, outlook: Outlook, colours: tuple[Colour, Colour]
 ) -> tuple[str, Colour]:
-    name = place_name(risk.place)
+    name = _short_name(risk.place)
     if risk.worst < LIKELY_FROM:
         return name, GREEN
     chances = {

@@ -9,9 +9,9 @@ from PIL import ImageDraw, ImageFont
 from terravane.render.colours import NIGHT, WHITE, Colour
 from terravane.world.area import Box
 
-_LABEL_SIZE = 22
+_LABEL_SIZE = 21
 _PADDING = 7
-_GAP = 16
+_GAP = 24
 _TIERS = 12
 
 
@@ -53,9 +53,10 @@ def draw_labels(
 
 
 def _spots(x: int, y: int, width: int, height: int, bounds: Box) -> Iterator[Box]:
-    for tier in range(_TIERS):
-        distance = _GAP + tier * (height + 5)
-        for top in (y - distance - height, y + distance):
-            for left in (x - width // 2, x - _GAP, x + _GAP - width):
-                left = max(min(left, bounds.right - width), bounds.left)
-                yield Box(left, top, left + width, top + height)
+    """Above the point first, where there is usually sky."""
+    distances = [_GAP + tier * (height + 6) for tier in range(_TIERS)]
+    above, below = [y - d - height for d in distances], [y + d for d in distances]
+    for top in (*above[:3], *below[:3], *above[3:], *below[3:]):
+        for left in (x - width // 2, x - _GAP, x + _GAP - width):
+            left = max(min(left, bounds.right - width), bounds.left)
+            yield Box(left, top, left + width, top + height)

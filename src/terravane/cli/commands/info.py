@@ -78,7 +78,7 @@ def info(world: World, game: str | None) -> Answer:
         "town_npcs": len(world.npcs),
         "pylons": len(world.pylons),
         "dryad": report.percentages,
-        "dryad_counts": {**report.sums, "total": report.total},
+        "dryad_counts": {b.value: n for b, n in report.sums.items()} | {"total": report.total},
         "pockets": [vars(p) | {"size": p.size, "box": p.box._asdict()} for p in pockets],
     }
     return Answer(lines, data, picture)
