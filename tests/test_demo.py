@@ -22,7 +22,7 @@ def cells(world, block):
 
 
 def test_is_the_same_on_every_computer(demo):
-    assert hashlib.sha256(terravane.encode(demo)).hexdigest()[:16] == "4847c48424faf3cc"
+    assert hashlib.sha256(terravane.encode(demo)).hexdigest()[:16] == "9c0ca2e94f33463f"
 
 
 def test_saves_and_loads(demo, tmp_path):

@@ -1,3 +1,5 @@
+from .aether.add import add_aether as add_aether
+from .aether.add import plan_aether as plan_aether
 from .aether.find import Aether as Aether
 from .aether.find import find_aether as find_aether
 from .aether.predict import predict_aether as predict_aether

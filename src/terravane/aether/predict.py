@@ -9,6 +9,9 @@ from terravane.game.random_kernel import GameRandom
 from terravane.game.replay import Replay
 from terravane.game.versions import Era, GameVersion
 
+# Of the real worlds in docs/accuracy.md: in how many the first site is the Aether, and of how many.
+FIRST_SITE_RECORD = 14, 15
+
 TOO_OLD = "Worlds created before 1.4.4 have no Aether, even once a newer game has saved them."
 SKYBLOCK = "The game builds no Aether in a Skyblock world."
 _ROLLED_IN_1_4_4 = (

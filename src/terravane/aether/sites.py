@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from terravane.game.pasted import SECRET_SEEDS
+from terravane.game.pasted import LAST_1_4_4, SECRET_SEEDS
 from terravane.game.random_kernel import GameRandom
 from terravane.game.replay import numbers_behind
 from terravane.game.seeds import seed_number
@@ -73,9 +73,9 @@ class Search(NamedTuple):
 
     @classmethod
     def of(cls, world: Summary) -> "Search":
-        """A world from before the Aether is searched as the version that last saved it would."""
+        """A world from before the Aether is searched as today's game would."""
         made_in = world.made_in if born_with_aether(world) else None
-        version = made_in or max(GameVersion(world.format), _ZONE_A_LOWERED)
+        version = made_in or max(GameVersion(world.format), LAST_1_4_4)
         return cls(
             world.layout, not world.dungeon_on_left, version, world.flag("tenth_anniversary")
         )

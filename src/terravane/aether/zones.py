@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from terravane.aether.find import find_aether
 from terravane.aether.predict import predict_aether
 from terravane.aether.sites import Search, Zone, protected_area
+from terravane.game.versions import GameVersion
 from terravane.wld.sketch import Sketch
 from terravane.world.area import Box
 from terravane.world.world import World
@@ -19,6 +20,7 @@ class AetherZones:
     exact: bool
     center: tuple[int, int] | None  # The real Aether, or for a sketch the predicted one.
     reason: str | None  # Why there is no centre.
+    rules: GameVersion
     world_box: Box
 
     @property
@@ -40,10 +42,17 @@ def aether_zones(world: World) -> AetherZones:
     zones = search.zones()
     if not isinstance(world, Sketch):
         found = find_aether(world)
-        return AetherZones(tuple(zones), True, found.center, found.reason, world.tiles.box)
+        return AetherZones(
+            tuple(zones), True, found.center, found.reason, search.made_in, world.tiles.box
+        )
     if not world.dungeon_known:
         zones = search._replace(on_left=True).zones() + search._replace(on_left=False).zones()
     predicted = predict_aether(world.pasted, made_in=world.played_in())
     return AetherZones(
-        tuple(zones), world.dungeon_known, predicted.center, predicted.reason, world.tiles.box
+        tuple(zones),
+        world.dungeon_known,
+        predicted.center,
+        predicted.reason,
+        search.made_in,
+        world.tiles.box,
     )

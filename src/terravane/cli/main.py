@@ -16,6 +16,7 @@ from terravane.errors import NewerFormatWarning, TerravaneError
 COMMANDS = (
     "forecast",
     "hardmode",
+    "aether",
     "purify",
     "freeze",
     "info",

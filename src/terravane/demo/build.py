@@ -3,6 +3,8 @@
 import uuid
 from dataclasses import replace
 
+from terravane.aether.add import add_aether
+from terravane.aether.predict import predict_aether
 from terravane.demo import geography
 from terravane.demo.canvas import Canvas
 from terravane.demo.landmarks import raise_landmarks
@@ -49,11 +51,14 @@ def demo_world() -> World:
         saved_goblin=True,
         saved_golfer=True,
     )
-    return replace(
+    settled = replace(
         world,
         chests=tuple(settlement.chests),
         signs=tuple(settlement.signs),
         npcs=tuple(settlement.npcs),
         rooms=tuple(settlement.rooms),
         entities=tuple(settlement.entities),
+    )
+    return add_aether(
+        settled, at=predict_aether(geography.SEED, size="small", made_in="1.4.4").center
     )

@@ -119,7 +119,8 @@ def parse_seed(pasted: str | int, size: str | None = None, *, own_size_wins: boo
         if pattern.fullmatch(text):
             raise InputError(
                 f'"{text}" looks like {damage}. Copy the seed from the game again.\n'
-                "If it really is the seed's text, put size, difficulty and evil before it: 1.1.1.0."
+                "If it really is the seed's text, put size, difficulty and evil before it, as in "
+                f"1.1.1.0.{text}"
             )
     if size is None:
         raise InputError(

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from terravane.game.biomes import Biome
 from terravane.game.ids import Block
 from terravane.game.pasted import Seed, parse_seed
+from terravane.game.units import Layout
 from terravane.game.versions import GameVersion
 from terravane.wld.blank import new_world
 from terravane.wld.header import zeroed_header
@@ -49,8 +50,7 @@ def sketch_world(
     if replay:
         outline, dungeon_x = replay.outline, replay.dungeon_x
     else:
-        rows = np.array([layout.surface - _GROUND_ABOVE_SURFACE, layout.rock], np.int16)
-        outline = np.tile(rows, (layout.width, 1))
+        outline = _level_outline(layout)
         dungeon_x = int(layout.width * _TYPICAL_DUNGEON_SHARE)
 
     header = {
@@ -69,6 +69,16 @@ def sketch_world(
     stored = {name: header[name] for name in header.keys() & zeroed_header(version.format)}
     world = new_world(_bare_ground(outline, layout.height), format=version.format, **stored)
     return Sketch(**vars(world), pasted=seed, dungeon_known=replay is not None)
+
+
+def levelled(world: World) -> World:
+    """The world with level ground in place of its tiles: a backdrop that gives nothing away."""
+    return world.with_tiles(_bare_ground(_level_outline(world.layout), world.height))
+
+
+def _level_outline(layout: Layout) -> NDArray[np.int16]:
+    rows = np.clip(sorted([layout.surface - _GROUND_ABOVE_SURFACE, layout.rock]), 0, layout.height)
+    return np.tile(rows.astype(np.int16), (layout.width, 1))
 
 
 def _bare_ground(outline: NDArray[np.int16], height: int) -> Tiles:

@@ -19,7 +19,8 @@ def flood(
 ) -> tuple[Coordinates, Coordinates]:
     """The open tiles connected to (x, y), nearest first, and at most `limit` of them.
 
-    A `rising` flood never steps down. The mask must be contiguous and writable, and is left as it was.
+    A `rising` flood never steps down. The mask must be contiguous and writable, and is left as
+    it was.
     """
     if limit is None:
         limit = int(np.count_nonzero(open_tiles))
