@@ -92,10 +92,6 @@ def plan_purify(
     return Purification(world, world.with_tiles(draft.finish()), biomes)
 
 
-def is_frozen(world: World) -> bool:
-    return bool(world.powers.get(SPREAD_STOPPED, False))
-
-
 def freeze(world: World, *, undo: bool = False) -> World:
     """A new world with the game's own no-spread switch set, or with `undo` cleared."""
     if SPREAD_STOPPED not in world.powers:

@@ -9,8 +9,6 @@ import click
 from terravane.cli.answer import Answer
 from terravane.errors import RefusedError
 from terravane.saves.folders import cloud_account
-from terravane.saves.naming import as_copy, write_output
-from terravane.saves.writing import as_save_error, save
 from terravane.world.world import World
 
 OVERWRITE_WARNING = "Steam Cloud, or a game or server with this world open, can overwrite the edit."
@@ -50,6 +48,7 @@ class Delivery:
         # The picture goes first: if it cannot be written, no world has been either.
         if self.map_path and answer.picture:
             from terravane.render.png import png_bytes
+            from terravane.saves.naming import write_output
 
             write_output(self.map_path, png_bytes(answer.picture()), overwrite=self.overwrite)
             notes.append(f"Picture: {self.map_path}")
@@ -65,6 +64,9 @@ class Delivery:
         return Result([*lines, "", *notes] if notes else lines, data, answer.status)
 
     def _write(self, world: World, suffix: str, data: dict[str, Any]) -> list[str]:
+        from terravane.saves.naming import as_copy
+        from terravane.saves.writing import as_save_error, save
+
         if self.in_place:
             if world.origin is None:
                 raise RefusedError("This world has no file to change. Leave --in-place out.")

@@ -26,7 +26,7 @@ _FEWEST_SAMPLES = 20
 _STRIPE_SHARE, _STANDS_OUT_BY = 0.6, 0.35
 _WHOLE_SHARE = 0.85
 _USUAL_STARTS = 0.17, 0.43  # In shares of the width, from the stripe's own edge, with its wander.
-_WIDEST_SHARE = 0.25  # Of the world, after it has spread.
+_WIDEST_SHARE, _WIDEST_UNUSUAL_SHARE = 0.25, 0.1  # Of the world, after it has spread.
 # A start fitted to the cavern rows is off by their mean wander: about 40 tiles, one way or another.
 SEED_TOLERANCE = 110
 
@@ -127,7 +127,7 @@ def _fit(
     )
     shares = own_near / np.maximum(total_near, _FEWEST_SAMPLES)
     # The second worst band: one may be the jungle's mud, the Dungeon or a player's quarry.
-    # Where the game starts no stripe, only a whole one will do: it may be a player's own Hallow.
+    # Where the game starts no stripe, only a whole, narrow one will do. Else any blot would.
     worst, second_worst = np.sort(shares, axis=0)[:2]
     from_edge = (np.arange(len(worst)) / len(worst))[:: side.lean]
     usual = (_USUAL_STARTS[0] < from_edge) & (from_edge < _USUAL_STARTS[1])
@@ -142,5 +142,7 @@ def _fit(
     if not (len(before) and len(after)) or after[0] - before[-1] > _WIDEST_SHARE * len(profile):
         return []
     start, width = _STEP * (before[-1] + after[0]) // 2, _STEP * (after[0] - before[-1] - 1)
-    score = float(along[peak] + shares[:, peak].min())
+    if not usual[peak] and width > _WIDEST_UNUSUAL_SHARE * _STEP * len(profile):
+        return []
+    score = float(along[peak] + worst[peak])
     return [(score, FoundStripe(biome, side, int(start), int(width)))]

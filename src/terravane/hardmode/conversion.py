@@ -8,6 +8,7 @@ from typing import NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
+from terravane.biomes.conversion import stripe_swaps
 from terravane.biomes.growth import settle_growth
 from terravane.biomes.towns import Townscape, count_on
 from terravane.errors import InputError, RefusedError
@@ -15,7 +16,7 @@ from terravane.game.biomes import EVILS, Biome
 from terravane.game.seeds import pick_random_seed
 from terravane.game.versions import GameVersion
 from terravane.hardmode.choosing import ROLLS, Choice, Wishes, choose
-from terravane.hardmode.convert import hallow_the_zone, swaps_for, zone_area
+from terravane.hardmode.convert import hallow_the_zone, hives_convert, zone_area
 from terravane.hardmode.patches import paint_patches
 from terravane.hardmode.scenarios import Strike, strike_of, stripe_bounds
 from terravane.hardmode.stripe import Side, Stripe
@@ -138,11 +139,14 @@ def plan_hardmode(world: World, **options: Unpack[HardmodeOptions]) -> HardmodeP
         raise RefusedError(_conflict_message(conflicts, strike, random_seed))
 
     draft = world.tiles.draft()
+    hives = True
     for biome, area in areas.items():
         if strike is Strike.ZONE:
             hallow_the_zone(draft, area, game)
         else:
-            swaps_for(biome, draft, game).storable_in(world.format).apply(draft, area)
+            # The game counts anew for each stripe. The count can only fall.
+            hives = hives and hives_convert(draft, game)
+            stripe_swaps(biome, game.era, hives=hives).storable_in(world.format).apply(draft, area)
     settle_growth(draft, game, world.format)
     patched = [b for b in Biome if (b if b is Biome.HALLOW else wishes.evil) in wishes.biomes]
     patches = paint_patches(draft, world, game, dice, patched, [*spared, *wishes.avoid])

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from terravane.biomes.conversion import Swaps, solution_swaps, stripe_swaps
+from terravane.biomes.conversion import Swaps, solution_swaps
 from terravane.game.biomes import EVILS, Biome, biome_tables
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.ids import Block, id_table
@@ -16,14 +16,13 @@ from terravane.world.world import World
 _ZONE_ABOVE_BOTTOM = 10
 
 
-def swaps_for(biome: Biome, tiles: TileView, game: GameVersion) -> Swaps:
-    """What a stripe would convert now. It takes hives too while the world has very many."""
+def hives_convert(tiles: TileView, game: GameVersion) -> bool:
+    """Whether a stripe that ran now would take hives too, as it does where there are very many."""
     rule = biome_tables(game.era)["stripe"]["hive"]
-    hives = 0
-    if rule:
-        counts = tiles.count(tiles.box.grown(-rule["margin"]))
-        hives = counts[tiles.palette["block"] == rule["counted"]].sum()
-    return stripe_swaps(biome, game.era, hives=bool(rule) and hives > rule["limit"])
+    if not rule:
+        return False
+    counts = tiles.count(tiles.box.grown(-rule["margin"]))
+    return bool(counts[tiles.palette["block"] == rule["counted"]].sum() > rule["limit"])
 
 
 def zone_swaps(game: GameVersion) -> Swaps:

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from terravane.biomes.conversion import Swaps
+from terravane.biomes.conversion import Swaps, stripe_swaps
 from terravane.biomes.towns import Count, Townscape, count_on
 from terravane.game.biomes import Biome, biome_tables
 from terravane.game.ids import Block, id_table
 from terravane.game.versions import GameVersion
 from terravane.hardmode.aftermath import Aftermath, find_v
 from terravane.hardmode.chances import ChanceModel, Chances
-from terravane.hardmode.convert import hallow_the_zone, swaps_for, zone_area, zone_swaps
+from terravane.hardmode.convert import hallow_the_zone, hives_convert, zone_area, zone_swaps
 from terravane.hardmode.scenarios import Scenario, Strike, scenarios, strike_of, stripe_bounds
 from terravane.hardmode.stripe import Side
 from terravane.hardmode.town_risks import Futures
@@ -199,8 +199,9 @@ class Outlook:
     def _swaps(self) -> tuple[Swaps, Swaps]:
         if self.strike is Strike.ZONE:
             return zone_swaps(self.game), Swaps({}, {})
+        hives = hives_convert(self.world.tiles, self.game)
         hallow, evil = (
-            swaps_for(biome, self.world.tiles, self.game).storable_in(self.world.format)
+            stripe_swaps(biome, self.game.era, hives=hives).storable_in(self.world.format)
             for biome in (Biome.HALLOW, self.world.evil)
         )
         return hallow, evil

@@ -141,17 +141,21 @@ def edges(
         right: cython.p_int = cython.address(rights[stripe, 0])
         for step in range(steps):
             left[step] = right[step] = cython.cast(cython.int, heads[step])
-        # Stamps further off than this never reach past the nearer ones.
-        neighbours: cython.int = width // 16 + 2 if width else -1
-        for away in range(-neighbours, neighbours + 1):
+        # An edge is made by nearby stamps, mostly those that the lean has moved toward it.
+        toward: cython.int = width // 16 + 2
+        against: cython.int = width // 48 + 2
+        for away in range(-toward, toward + 1 if width else -toward):
             rows_away: cython.int = abs(_ROWS * away - _ROWS // 2)
-            for step in range(max(0, -away), min(steps, heads.shape[0] - away)):
-                left[step] = min(
-                    left[step], max(box_left[step + away], tip_left[step + away] + rows_away)
-                )
-                right[step] = max(
-                    right[step], min(box_right[step + away], tip_right[step + away] - rows_away)
-                )
+            first: cython.Py_ssize_t = max(0, -away)
+            last: cython.Py_ssize_t = min(steps, heads.shape[0] - away)
+            if away * lean <= against:
+                for step in range(first, last):
+                    edge: cython.int = max(box_left[step + away], tip_left[step + away] + rows_away)
+                    left[step] = min(left[step], edge)
+            if away * lean >= -against:
+                for step in range(first, last):
+                    edge = min(box_right[step + away], tip_right[step + away] - rows_away)
+                    right[step] = max(right[step], edge)
 
 
 def tally_edges(

@@ -86,7 +86,7 @@ def _harm(risk: PlaceRisk) -> float:
 
 def _after_the_fact(outlook: Outlook, aftermath: Aftermath) -> str:
     if not aftermath.stripes:
-        return "This world is in Hardmode, but it has no V to be found."
+        return "This world is in Hardmode, but no V can be made out in it."
     layout = outlook.world.layout
     surface = int(layout.surface)
     where = " and ".join(

@@ -145,6 +145,11 @@ class World(Summary):
                 pylons.append(Pylon(misc["pylon_styles"].get(style, "Unknown"), entity.x, entity.y))
         return tuple(pylons)
 
+    @property
+    def frozen(self) -> bool:
+        """Whether the game's own switch has the spread turned off."""
+        return bool(self.powers.get(SPREAD_STOPPED, False))
+
     def with_tiles(self, tiles: Tiles) -> "World":
         return replace(self, tiles=tiles)
 

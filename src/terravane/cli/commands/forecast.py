@@ -16,6 +16,7 @@ from terravane.hardmode.aftermath import SEED_TOLERANCE, Aftermath
 from terravane.hardmode.forecast import SAFE_BELOW, Landing, Outlook, PlaceRisk, Stretch
 from terravane.hardmode.forecast import forecast as forecast_world
 from terravane.hardmode.scenarios import Scenario, Strike, StripeRange
+from terravane.hardmode.stripe import Side
 from terravane.hardmode.verdict import (
     DRUNK_NOTE,
     evil_name,
@@ -122,29 +123,35 @@ def _spot_lines(outlook: Outlook) -> list[str]:
 
 
 def _scenario_lines(outlook: Outlook) -> list[str]:
-    layout = outlook.world.layout
     seeded = [scenario for scenario in outlook.scenarios if scenario.seeded]
     several_layouts = len({scenario.layout for scenario in outlook.scenarios}) > 1
     lines = []
-    for scenario in seeded or outlook.scenarios:
-        how = (
-            "as the seed says"
-            if scenario.seeded
-            else f"Hallow in the {scenario.hallow.side.compass}"
-        )
+    # Without a seed each scenario has a twin, with the same stripes and the biomes swapped.
+    for scenario in seeded or [s for s in outlook.scenarios if s.hallow.side is Side.LEFT]:
         which = f", in the {scenario.layout} layout" if several_layouts else ""
-        lines.append(f"{percent(scenario.probability)}: {how}{which}. On the ground:")
-        names = "Hallow", evil_name(outlook.world).capitalize()
-        rows = [
-            [name, f"around {layout.compass(at.x)},", f"likely within {_stretch(layout, at.range)}"]
-            for name, at in zip(names, outlook.landings(scenario), strict=True)
-            if at
-        ]
-        lines += table(rows)
+        if seeded:
+            lines.append(f"{percent(scenario.probability)}: as the seed says{which}.")
+            names = "Hallow", evil_name(outlook.world).capitalize()
+        else:
+            share = f"{percent(2 * scenario.probability)}: " if several_layouts else ""
+            lines.append(f"{share}Each stripe has an even chance of being the Hallow{which}.")
+            names = "West stripe", "East stripe"
+        landings = zip(names, outlook.landings(scenario), strict=True)
+        lines += table(
+            [_landing_row(outlook.world.layout, name, at) for name, at in landings if at]
+        )
     if seeded:
         rest = 1 - sum(scenario.probability for scenario in seeded)
         lines.append(f"{percent(rest)}: the game ignores the seed, and rolls the sides and starts.")
     return lines
+
+
+def _landing_row(layout: Layout, name: str, at: Landing) -> list[str]:
+    return [
+        name,
+        f"meets the ground around {layout.compass(at.x)},",
+        f"likely within {_stretch(layout, at.range)}",
+    ]
 
 
 def _place_lines(outlook: Outlook) -> list[str]:

@@ -3,7 +3,6 @@
 import click
 
 from terravane.biomes.purify import freeze as set_switch
-from terravane.biomes.purify import is_frozen
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
 from terravane.world.world import World
@@ -26,7 +25,7 @@ def freeze(world: World, undo: bool) -> Answer:
     changed = set_switch(world, undo=undo)
     data = {"name": world.name, "frozen": not undo}
     state = "on" if undo else "off"
-    if is_frozen(changed) == is_frozen(world):
+    if changed.frozen == world.frozen:
         return Answer([f"The spread is already {state}, so nothing was written."], data)
     notes = () if undo else _WHAT_CREEPS[: 2 if world.hardmode else None]
     suffix = "unfrozen" if undo else None

@@ -4,7 +4,6 @@ from typing import Any
 
 from terravane.biomes.dryad import dryad
 from terravane.biomes.pockets import Pocket, find_pockets
-from terravane.biomes.purify import is_frozen
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
 from terravane.cli.options import game_option
@@ -38,7 +37,7 @@ def info(world: World, game: str | None) -> Answer:
         "Layers": f"Underground from row {layout.surface:.0f}, Caverns from row {layout.rock:.0f}",
         "Holds": f"{counted(len(world.npcs), 'town NPC')}, {counted(len(world.pylons), 'pylon')}, "
         f"{counted(len(world.chests), 'chest')}, {counted(len(world.signs), 'sign')}",
-        "Spread": is_frozen(world) and "switched off",
+        "Spread": world.frozen and "switched off",
         "The Dryad": f"{says}; exact, by the rules of Terraria {world.played_in(game)}",
     }
     stage = "in Hardmode" if world.hardmode else "before Hardmode"
@@ -68,7 +67,7 @@ def info(world: World, game: str | None) -> Answer:
         "secret_seeds": world.secrets,
         "evil": world.evil,
         "hardmode": world.hardmode,
-        "frozen": is_frozen(world),
+        "frozen": world.frozen,
         "surface": layout.surface,
         "rock": layout.rock,
         **{key: header[key] for key in ("spawn_x", "spawn_y", "dungeon_x", "dungeon_y")},
