@@ -39,14 +39,17 @@ def object_box(tiles: TileView, x: int, y: int) -> Box:
     return Box(left, top, left + width, top + height)
 
 
-def remove_objects(draft: Draft, xs: Coordinates, ys: Coordinates) -> None:
-    """Removes the block at each listed tile, and the rest of any object that it is part of."""
+def remove_objects(
+    draft: Draft, xs: Coordinates, ys: Coordinates
+) -> tuple[Coordinates, Coordinates]:
+    """Removes the block at each listed tile, and the rest of its object. Returns all those tiles."""
     cells: set[tuple[int, int]] = set()
     for cell in zip(xs.tolist(), ys.tolist(), strict=True):
         if cell not in cells:
             cells.update(zip(*(axis.tolist() for axis in object_cells(draft, *cell)), strict=True))
     all_xs, all_ys = np.array(sorted(cells), np.int32).reshape(-1, 2).T
     draft.set_each(all_xs, all_ys, block=AIR)
+    return all_xs, all_ys
 
 
 def _run(tiles: TileView, x: int, y: int, dx: int, dy: int) -> int:
