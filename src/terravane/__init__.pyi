@@ -33,6 +33,10 @@ from .saves.backups import restore as restore
 from .saves.finding import find_worlds as find_worlds
 from .saves.reading import load as load
 from .saves.writing import save as save
+from .spread.leaks import find_leaks as find_leaks
+from .spread.quarantine import plan_quarantine as plan_quarantine
+from .spread.quarantine import quarantine as quarantine
+from .spread.simulation import simulate_spread as simulate_spread
 from .wld.codec import decode as decode
 from .wld.codec import encode as encode
 from .wld.sketch import Sketch as Sketch

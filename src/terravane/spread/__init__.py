@@ -1,0 +1,1 @@
+"""What the infection does after the V: its simulation, its leaks, and barriers against it."""

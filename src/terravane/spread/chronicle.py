@@ -1,0 +1,185 @@
+"""What a run of the spread means for the Dryad, the towns, the pylons and the jungle, by day."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.biomes.dryad import Dryad, weighted_counts
+from terravane.biomes.pockets import infected_ids
+from terravane.biomes.towns import Tally, Townscape, count_on
+from terravane.game.biomes import EVILS, Biome
+from terravane.game.ids import id_map
+from terravane.game.versions import GameVersion
+from terravane.spread.cells import KINDS, Trait
+from terravane.spread.rules import Rules
+from terravane.spread.run import Events
+from terravane.world.area import Area, Box, Mask
+from terravane.world.places import Place, places, region
+from terravane.world.positions import DEFAULT_MARGIN
+from terravane.world.world import World
+
+JUNGLE_LOST_AT = 0.5  # Of the jungle grass that the world had.
+
+_WATCHED_CELL = 16
+
+
+class Days(NamedTuple):
+    """The day on which something first happened in each run: 0 if from the start, None if never."""
+
+    by_run: tuple[int | None, ...]
+
+    @property
+    def happened(self) -> list[int]:
+        return sorted(day for day in self.by_run if day is not None)
+
+    @property
+    def earliest(self) -> int | None:
+        return min(self.happened, default=None)
+
+    @property
+    def latest(self) -> int | None:
+        """Among the runs in which it happened."""
+        return max(self.happened, default=None)
+
+
+@dataclass(frozen=True)
+class Fate:
+    """A place is reached when a block within 20 tiles is infected; the jungle, by its grass."""
+
+    place: Place
+    hallow: Days
+    evil: Days
+    # A town loses a home, a pylon stops, or the jungle has lost half its grass. None where there is
+    # nothing to lose, as with a pylon that does not work anyway.
+    lost: Days | None
+
+
+class Outcome(NamedTuple):
+    dryad: tuple[Dryad, ...]
+    # For each place and day, whether the Hallow is there, the evil is, and it is lost.
+    states: list[tuple[Place, Mask, Mask, Mask | None]]
+
+
+class Watched:
+    """The places of a world as they stand before any run."""
+
+    def __init__(self, world: World, game: GameVersion) -> None:
+        self.world = world
+        self.places = places(world)
+        self.townscape = Townscape(world, game)
+        self.jungle = region(world, "jungle")
+        boxes = [self.surroundings(place) for place in self.places]
+        boxes += [home.evil.box for home in self.townscape.homes]
+        boxes += [window.box for window in self.townscape.windows.values()]
+        self.near = np.zeros(
+            [1 + size // _WATCHED_CELL for size in world.tiles.box.shape], np.bool_
+        )
+        for box in boxes:
+            left, top, right, bottom = (edge // _WATCHED_CELL for edge in box)
+            self.near[left : right + 1, top : bottom + 1] = True
+
+    def surroundings(self, place: Place) -> Box:
+        return place.box.grown(DEFAULT_MARGIN).within(self.world.tiles.box)
+
+
+class Chronicle:
+    """Keeps running totals, and the changes near a watched place."""
+
+    def __init__(self, watched: Watched, start: World, rules: Rules) -> None:
+        self._watched, self._start, self._rules = watched, start, rules
+        self._counts = np.zeros(1 << 16, np.int64)
+        at_start = weighted_counts(start)
+        self._counts[: len(at_start)] = at_start
+        self._dryad = [self._dryads_word()]
+        self._nearby: list[NDArray[np.int32]] = []
+        self._is_jungle_grass = rules.having(Trait.JUNGLE_GRASS)
+        self._is_evil = rules.having(Trait.EVIL)
+        self._jungle_grown = [0]
+        self._jungle_taken = [False]
+
+    def add_day(self, events: Events) -> None:
+        xs, ys, old, new = events
+        heavy = self._rules.tables["dryad"]["surface_weight"]
+        weights = np.where(ys <= self._start.layout.surface, heavy, 1)
+        gains = np.bincount(new, weights, KINDS) - np.bincount(old, weights, KINDS)
+        np.add.at(self._counts, self._rules.kinds.blocks, gains.astype(np.int64))
+        self._dryad.append(self._dryads_word())
+
+        near = np.flatnonzero(self._watched.near[xs // _WATCHED_CELL, ys // _WATCHED_CELL])
+        day = np.full(len(near), len(self._dryad) - 1, np.int32)
+        self._nearby.append(np.array([day, xs[near], ys[near], old[near], new[near]]))
+
+        grassy = np.flatnonzero(self._is_jungle_grass[old] | self._is_jungle_grass[new])
+        became = new[grassy[self._watched.jungle.holds_each(xs[grassy], ys[grassy])]]
+        self._jungle_grown.append(2 * int(self._is_jungle_grass[became].sum()) - len(became))
+        self._jungle_taken.append(bool(self._is_evil[became].any()))
+
+    def outcome(self) -> Outcome:
+        watched, townscape = self._watched, self._watched.townscape
+        nearby = np.concatenate(self._nearby, axis=1)
+        count = cache(lambda tally: self._by_day(tally, nearby))
+        sides = [
+            id_map({block: 1 for biome in side for block in infected_ids(biome)}, 0)
+            for side in ([Biome.HALLOW], EVILS)
+        ]
+        pylons = {(pylon.x, pylon.y): pylon for pylon in townscape.windows}
+        states = []
+        for place in watched.places:
+            hallow, evil = (count(Tally(watched.surroundings(place), side)) > 0 for side in sides)
+            lost: Any = None
+            if homes := [home for home in townscape.homes if home.npc in place.npcs]:
+                lost = np.any([townscape.is_lost(home, count) for home in homes], axis=0)
+            elif place.kind == "pylon":
+                pylon = pylons[place.x, place.y]
+                if townscape.works(pylon, count_on(watched.world.tiles)):
+                    lost = np.broadcast_to(~townscape.works(pylon, count), hallow.shape)
+            states.append((place, hallow, evil, lost))
+        return Outcome(tuple(self._dryad), states + self._jungle_state())
+
+    def _jungle_state(self) -> list[tuple[Place, Mask, Mask, Mask]]:
+        jungle = self._watched.jungle
+
+        def tiles_in(world: World, *traits: Trait) -> int:
+            wanted = np.all([self._rules.each(world.tiles.palette, t) for t in traits], axis=0)
+            return Area(jungle.box, world.tiles.look_up(wanted, jungle.box) & jungle.mask).size
+
+        before = tiles_in(self._watched.world, Trait.JUNGLE_GRASS)
+        if not before:
+            return []
+        left = tiles_in(self._start, Trait.JUNGLE_GRASS) + np.cumsum(self._jungle_grown)
+        taken = np.array(self._jungle_taken)
+        taken[0] = left[0] < before or tiles_in(self._start, Trait.MUDDY, Trait.EVIL) > 0
+        place = Place("jungle", "Jungle", *jungle.box.center, jungle.box)
+        return [(place, np.zeros_like(taken), taken, left <= JUNGLE_LOST_AT * before)]
+
+    def _dryads_word(self) -> Dryad:
+        return Dryad.of_counts(self._counts, self._rules.game.era, remix=self._rules.remix)
+
+    def _by_day(self, tally: Tally, nearby: NDArray[np.int32]) -> NDArray[np.int64]:
+        days, xs, ys, old, new = nearby[:, tally.box.holds_each(nearby[1], nearby[2])]
+        blocks = self._rules.kinds.blocks
+        gains = tally.weights[blocks[new]] - tally.weights[blocks[old]]
+        if tally.ocean is not None and tally.ocean_weights is not None:
+            at_sea = tally.ocean_weights[blocks[new]] - tally.ocean_weights[blocks[old]]
+            gains = np.where(tally.ocean[xs - tally.box.left, ys - tally.box.top], at_sea, gains)
+        by_day = np.bincount(days, gains, len(self._dryad)).astype(np.int64)
+        by_day[0] = tally.of(self._start.tiles)
+        return by_day.cumsum()
+
+
+def fates_of(outcomes: Sequence[Outcome]) -> tuple[Fate, ...]:
+    fates = []
+    for same_place in zip(*(outcome.states for outcome in outcomes), strict=True):
+        (place, *_), hallow, evil, lost = zip(*same_place, strict=True)
+        fates.append(
+            Fate(place, _days(hallow), _days(evil), None if lost[0] is None else _days(lost))
+        )
+    return tuple(fates)
+
+
+def _days(states: Sequence[Mask]) -> Days:
+    return Days(tuple(int(state.argmax()) if state.any() else None for state in states))

@@ -1,0 +1,172 @@
+"""Where the infection crosses a barrier on its way to an area, and how.
+
+Nothing in a world file says what the player meant as a barrier. It is taken to be the narrowest
+place between the infection and the area, where ground that is cut straight, as shafts, tunnels and
+linings are and caves are not, counts as far narrower than any other.
+"""
+
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.spread import squares
+from terravane.spread.cells import Trait
+from terravane.spread.cut_kernel import Network
+from terravane.spread.reach import Reached, Survey
+from terravane.spread.squares import Bits
+from terravane.world.area import Box, Mask, dilate
+from terravane.world.flood import regions
+
+# In squares of 4 x 4 tiles.
+_STRAIGHT_FROM = 3
+_CARRIED_ON = 4  # Past the end of a straight edge, over a cave or a flaw.
+_BESIDE = 2
+_NEAR_THE_AREA = 40
+
+_OPEN_GROUND_WIDTH = 60
+_WIDEST = 8000
+_MOST_EFFORT = 12_000_000
+_LOOKED_AROUND = 9
+
+
+class Reason(StrEnum):
+    """How the infection gets in."""
+
+    INSIDE = "already inside"
+    V = "the V may land inside"
+    OPEN = "no barrier"
+    BRIDGE = "bridge"
+    SOIL = "grass creeps"
+    GAP_OF_ONE = "gap of one"
+    GAP_OF_TWO = "gap of two"
+    MUD = "mud"
+    PLANT = "plant"
+    VINE = "vine"
+    THORN = "thorn"
+    JUNGLE_THORN = "jungle thorn"
+
+
+def straight_edges(survey: Survey) -> Mask:
+    """The squares along which the ground ends in a straight side or ceiling."""
+    ground = survey.ground & survey.inner
+    edges = np.zeros(ground.shape, np.bool_)
+    # Floors are left out: the surface is often flat by nature.
+    for step, whole_lines in (
+        ((1, 0), squares.full_columns),
+        ((-1, 0), squares.full_columns),
+        ((0, -1), squares.full_rows),
+    ):
+        lines = whole_lines(ground & ~squares.shifted(survey.ground, *step))
+        along, marks = (lines.T, edges.T) if step[0] else (lines, edges)
+        count = max(len(along) - _STRAIGHT_FROM + 1, 0)
+        straight = along[:count] & along[1 : count + 1] & along[2:]
+        starts, across = np.nonzero(straight)
+        for offset in range(-_CARRIED_ON, _STRAIGHT_FROM + _CARRIED_ON):
+            marks[np.clip(starts + offset, 0, len(marks) - 1), across] = True
+    return edges
+
+
+def inner_side(reached: Bits, seeds: Bits, area: Bits, edges: Mask) -> tuple[Mask, Mask]:
+    """The squares on the area's side of the barrier, and those that look like part of one."""
+    starts = reached & area > 0
+    widths = _widths_by_distance(starts)
+    beside = [edges]
+    for _ in range(_BESIDE):
+        beside.append(dilate(beside[-1], 1))
+    for distance in reversed(range(len(beside))):
+        widths[beside[distance]] = 1 + distance
+
+    linked = np.pad(reached[1:-1, 1:-1], 1)
+    ends = (seeds & linked > 0) & ~starts
+    inside = Network(linked, widths).near_side(
+        np.flatnonzero(starts & (linked > 0)), np.flatnonzero(ends), _MOST_EFFORT
+    )
+    # So wide a way in has no narrow place, and the area's own outline serves.
+    return starts if inside is None else inside.reshape(starts.shape) | starts, beside[-1]
+
+
+def _widths_by_distance(starts: Mask) -> NDArray[np.int16]:
+    """Open ground is the wider the farther off it is: a way in is best shown near the area."""
+    by_axis = []
+    for axis, size in enumerate(starts.shape):
+        first, last = np.flatnonzero(starts.any(axis=1 - axis))[[0, -1]]
+        places = np.arange(size)
+        beyond = np.maximum(first - places, places - last).clip(0) / _NEAR_THE_AREA
+        by_axis.append(np.minimum(_OPEN_GROUND_WIDTH * (1 + beyond**2), _WIDEST).astype(np.int16))
+    widths: NDArray[np.int16] = np.maximum.outer(*by_axis)
+    return widths
+
+
+def explain(
+    survey: Survey, reached: Reached, inside: Bits, ends: tuple[Bits, Bits], x: int, y: int
+) -> tuple[Reason, int, int]:
+    """The plainest way across the barrier near (x, y), and the tile where that is best seen.
+
+    `inside` is the area's side of the barrier; `ends` are the sources and the area.
+    """
+    box = Box.around(x, y, _LOOKED_AROUND).within(survey.window)
+
+    def near(bits: Bits) -> Mask:
+        return survey.unpack(bits, box)
+
+    tiles, outside = near(reached.tiles), ~near(inside)
+    rim = ~np.pad(np.ones((box.width - 4, box.height - 4), np.bool_), 2)
+    start, end = outside & (rim | near(ends[0])), ~outside & (rim | near(ends[1]))
+
+    def sides(passable: Mask, reach: int) -> tuple[Mask, Mask]:
+        return _spread(passable, start, reach), _spread(passable, end, reach)
+
+    solid = tiles & ~near(survey[Trait.OPEN])
+    soil = near(survey[Trait.SOIL])
+    firm = solid & ~(soil & near(survey[Trait.MUDDY]))
+    thorns, vines = tiles & near(reached.thorns), tiles & near(reached.vines)
+    jungle_thorns = tiles & near(survey.jungle.thorns)
+    before = np.zeros_like(tiles)
+    ways = [
+        (Reason.BRIDGE, solid & ~soil, 1),
+        (Reason.SOIL, solid, 1),
+        (Reason.GAP_OF_ONE, firm, 2),
+        (Reason.GAP_OF_TWO, firm, 3),
+        (Reason.MUD, solid, 3),
+        (Reason.PLANT, tiles & ~thorns & ~vines | solid, 3),
+        (Reason.VINE, tiles & ~thorns | vines, 3),
+        (Reason.THORN, tiles & ~jungle_thorns | vines, 3),
+        (Reason.JUNGLE_THORN, tiles, 3),
+    ]
+    for way in ways:
+        reason, passable, reach = way
+        from_outside, from_inside = sides(passable, reach)
+        crossing = from_outside & from_inside
+        if crossing.any():
+            break
+        before = passable
+    else:  # The way winds out of sight.
+        return (Reason.BRIDGE if solid[x - box.left, y - box.top] else Reason.PLANT), x, y
+
+    if reason in (Reason.GAP_OF_ONE, Reason.GAP_OF_TWO):
+        from_outside, from_inside = sides(passable, reach - 1)
+        telling = dilate(from_outside, reach) & from_inside
+    else:
+        telling = crossing & ~before
+    xs, ys = np.nonzero(telling if telling.any() else crossing)
+    distances = abs(xs + box.left - x) + abs(ys + box.top - y)
+    if reach == 1:  # A bridge is where the ground is thinnest.
+        crowding = np.lib.stride_tricks.sliding_window_view(np.pad(solid, 2, "edge"), (5, 5))
+        distances += 3 * crowding[xs, ys].sum(axis=(1, 2))
+    best = distances.argmin()
+    return reason, box.left + int(xs[best]), box.top + int(ys[best])
+
+
+def _spread(passable: Mask, seeds: Mask, reach: int) -> Mask:
+    """The passable tiles that `seeds` lead to, in steps of up to `reach`."""
+    # Tiles are within reach of each other just if their blots of that size touch.
+    blots = np.pad(passable, (0, reach - 1))
+    for along in (blots, blots.T):
+        for _ in range(reach - 1):
+            along[1:] |= along[:-1]
+    wanted = np.pad(passable & seeds, (0, reach - 1))
+    found = np.zeros_like(blots)
+    for cells in regions(blots, diagonal=True):
+        found[cells] = wanted[cells].any()
+    return found[: passable.shape[0], : passable.shape[1]] & passable

@@ -1,0 +1,43 @@
+cimport cython
+
+from terravane.game.random_kernel cimport GameRandom
+
+cdef class Process
+
+@cython.final
+cdef class Ground:
+    cdef unsigned short[:, ::1] cells
+    cdef unsigned int[::1] traits
+    cdef unsigned char[:, ::1] guarded
+    cdef double[:, ::1] rates
+    cdef int[:, ::1] log
+    cdef int width, height, logged, band_split
+    cdef double[2] band_rates
+    cdef int sunflower_reach, chlorophyte_first, chlorophyte_last
+    cdef Process first_process
+
+    cdef int cell(self, int x, int y) except? -1
+    cdef bint has(self, int x, int y, int traits) except? -1
+    cdef bint is_updated(self, int x, int y) except? -1
+    cdef int count(self, int x, int y, int first, int last, int traits) except? -1
+    cdef bint under_sunflower(self, int x, int y) except? -1
+    cdef int chlorophyte_near(self, int x, int y) except? -1
+    cdef void change(self, int x, int y, int kind, int parent) except *
+    cdef void _guard(self, int x, int y) except *
+
+cdef class Process:
+    cdef Ground ground
+    cdef GameRandom dice
+    cdef Process following
+    cdef double pace
+    cdef unsigned int meets, notices
+    cdef int[:, :, ::1] waiting
+    cdef int[2] sizes
+    cdef unsigned char[:, ::1] queued
+
+    cdef void queue(self, int x, int y) except *
+    cdef int draw_zone(self, int band, int y) except? -1
+    cdef void run(self, double days) except *
+    cdef void meet(self, int x, int y) except *
+    cdef void notice(self, int x, int y, int old) except *
+    cdef bint act(self, int x, int y, int band) except *

@@ -1,0 +1,229 @@
+"""The tiles that the spread works on, and the clock of the processes that change them.
+
+The game updates tiles drawn at random, so each tile's updates are a Poisson process. A `Process`
+therefore draws only among the tiles that it has queued, at the same rate for each.
+"""
+
+import cython
+
+if not cython.compiled:
+    raise ImportError("Terravane's kernels are not compiled. Install it with pip.")
+
+import math
+from typing import Any
+
+import numpy as np
+from cython.cimports.libc.math import log as logarithm
+from cython.cimports.terravane.game.random_kernel import GameRandom
+
+from terravane.spread import cells as layout
+from terravane.spread.cells import Trait, Zone
+
+EDGE = cython.declare(cython.int, layout.EDGE)
+OUTSIDE = cython.declare(cython.int, layout.Kinds.OTHER_SOLID)
+UPPER = cython.declare(cython.int, Zone.UPPER)
+LOWER = cython.declare(cython.int, Zone.LOWER)
+NEITHER = cython.declare(cython.int, Zone.NEITHER)
+SUNFLOWER = cython.declare(cython.int, Trait.SUNFLOWER)
+CHLOROPHYTE = cython.declare(cython.int, Trait.CHLOROPHYTE)
+
+# The processes take turns this often in a day: far more often than any tile is updated.
+_TURNS_PER_DAY = 720
+_REACH = 3
+
+
+@cython.final
+@cython.cclass
+class Ground:
+    """Cells `[x, y]` and the questions that the rules ask about them. Changes `cells` in place."""
+
+    def __init__(self, cells: Any, rules: Any) -> None:
+        self.cells = cells
+        self.width, self.height = cells.shape
+        self.traits = rules.traits
+        self.sunflower_reach = rules.sunflower_reach
+        self.chlorophyte_first, self.chlorophyte_last = rules.chlorophyte_window
+        # For each 8 x 8 tiles, whether a sunflower or Chlorophyte is near enough to look for.
+        self.guarded = np.zeros((self.width // 8 + 1, self.height // 8 + 1), np.uint8)
+        self.log = np.empty((1024, 5), np.int32)
+
+    def set_rates(self, rates: Any) -> None:
+        """Takes the updates a day by `[zone, y]`. The rows form a fast band and a slow one."""
+        self.rates = rates
+        totals = rates.sum(axis=0)
+        if not self.band_split:  # Queued tiles stay in their band.
+            self.band_split = int(np.flatnonzero(totals == totals.max())[-1]) + 1 + _REACH
+        self.band_rates[0] = totals.max()
+        self.band_rates[1] = totals[self.band_split - _REACH :].max(initial=0)
+
+    def start(self, processes: list[Any]) -> None:
+        """Surveys the cells, and shows each process those that it takes an interest in."""
+        process: Process
+        interests: cython.uint = SUNFLOWER | CHLOROPHYTE
+        traits: cython.uint
+        x: cython.int
+        y: cython.int
+        for process in processes:
+            process.following, self.first_process = self.first_process, process
+            interests |= process.meets
+        for x in range(self.width):
+            for y in range(self.height):
+                traits = self.traits[self.cells[x, y] & 255]
+                if not traits & interests:
+                    continue
+                if traits & (SUNFLOWER | CHLOROPHYTE):
+                    self._guard(x, y)
+                process = self.first_process
+                while process is not None:
+                    if traits & process.meets:
+                        process.meet(x, y)
+                    process = process.following
+
+    def advance(self, days: float) -> Any:
+        """Lets time pass. Returns a row for each change: x, y, old kind, new kind, parent."""
+        process: Process
+        turns: cython.int = math.ceil(days * _TURNS_PER_DAY)
+        turn: cython.double = days / max(turns, 1)
+        self.logged = 0
+        for _ in range(turns):
+            process = self.first_process
+            while process is not None:
+                process.run(turn)
+                process = process.following
+        return np.array(self.log[: self.logged])
+
+    def stop(self) -> None:
+        """Lets go of the processes, which hold on to the ground in turn."""
+        self.first_process = None
+
+    def cell(self, x: cython.int, y: cython.int) -> cython.int:
+        return self.cells[x, y] if 0 <= x < self.width and 0 <= y < self.height else OUTSIDE
+
+    def has(self, x: cython.int, y: cython.int, traits: cython.int) -> cython.bint:
+        return self.traits[self.cell(x, y) & 255] & traits != 0
+
+    def is_updated(self, x: cython.int, y: cython.int) -> cython.bint:
+        return EDGE <= x < self.width - EDGE and EDGE <= y < self.height - EDGE
+
+    def count(
+        self, x: cython.int, y: cython.int, first: cython.int, last: cython.int, traits: cython.int
+    ) -> cython.int:
+        """The cells with any of these traits, from `first` to `last` away in both directions."""
+        found: cython.int = 0
+        column: cython.int
+        row: cython.int
+        for column in range(max(x + first, 0), min(x + last + 1, self.width)):
+            for row in range(max(y + first, 0), min(y + last + 1, self.height)):
+                found += self.traits[self.cells[column, row] & 255] & traits != 0
+        return found
+
+    def under_sunflower(self, x: cython.int, y: cython.int) -> cython.bint:
+        """Whether a sunflower keeps the Hardmode spread off a tile."""
+        if not self.guarded[x >> 3, y >> 3] & 1:
+            return False
+        if self.sunflower_reach == 0:
+            return self.has(x, y - 1, SUNFLOWER)
+        return self.count(x, y, -self.sunflower_reach, self.sunflower_reach, SUNFLOWER) > 0
+
+    def chlorophyte_near(self, x: cython.int, y: cython.int) -> cython.int:
+        if not self.guarded[x >> 3, y >> 3] & 2:
+            return 0
+        return self.count(x, y, self.chlorophyte_first, self.chlorophyte_last, CHLOROPHYTE)
+
+    def change(
+        self, x: cython.int, y: cython.int, kind: cython.int, parent: cython.int
+    ) -> cython.void:
+        """`parent` is which of the 3 x 3 tiles grew onto this one, column by column, or -1."""
+        old: cython.int = self.cells[x, y] & 255
+        self.cells[x, y] += kind - old
+        if self.logged == self.log.shape[0]:
+            self.log = np.concatenate([self.log, self.log])
+        self.log[self.logged, 0], self.log[self.logged, 1] = x, y
+        self.log[self.logged, 2], self.log[self.logged, 3] = old, kind
+        self.log[self.logged, 4] = parent
+        self.logged += 1
+        if self.traits[kind] & CHLOROPHYTE:
+            self._guard(x, y)
+        process: Process = self.first_process
+        while process is not None:
+            if (self.traits[old] | self.traits[kind]) & process.notices:
+                process.notice(x, y, old)
+            process = process.following
+
+    def _guard(self, x: cython.int, y: cython.int) -> cython.void:
+        guard: cython.int = 1 if self.has(x, y, SUNFLOWER) else 2
+        reach: cython.int = self.sunflower_reach + 1 if guard == 1 else -self.chlorophyte_first
+        column: cython.int
+        row: cython.int
+        for column in range(max(x - reach, 0) >> 3, (min(x + reach, self.width) >> 3) + 1):
+            for row in range(max(y - reach, 0) >> 3, (min(y + reach, self.height) >> 3) + 1):
+                self.guarded[column, row] |= guard
+
+
+@cython.cclass
+class Process:
+    """One of the things that an update does, and the tiles where it may still do it.
+
+    It hears of cells with one of the traits in `meets` at the start, and in `notices` on a change.
+    """
+
+    def __init__(self, ground: Ground, seed: int, meets: int, notices: int) -> None:
+        self.ground = ground
+        self.dice = GameRandom(seed)
+        self.meets, self.notices = meets, notices
+        self.pace = 1.0  # The share of a tile's updates that it gets.
+        self.waiting = np.empty((2, 1024, 2), np.int32)  # [band, place in the queue, x or y]
+        self.queued = np.zeros((ground.width, ground.height // 8 + 1), np.uint8)  # A bit a tile.
+
+    def queue(self, x: cython.int, y: cython.int) -> cython.void:
+        if not self.ground.is_updated(x, y) or self.queued[x, y >> 3] & (1 << (y & 7)):
+            return
+        self.queued[x, y >> 3] |= 1 << (y & 7)
+        band: cython.int = y >= self.ground.band_split
+        size: cython.int = self.sizes[band]
+        if size == self.waiting.shape[1]:
+            self.waiting = np.concatenate([self.waiting, self.waiting], axis=1)
+        self.waiting[band, size, 0], self.waiting[band, size, 1] = x, y
+        self.sizes[band] += 1
+
+    def draw_zone(self, band: cython.int, y: cython.int) -> cython.int:
+        """Which update a draw in this band is for a tile in row `y`: none, if its row is slower."""
+        drawn: cython.double = self.dice.fraction() * self.ground.band_rates[band]
+        drawn -= self.ground.rates[UPPER, y]
+        if drawn < 0:
+            return UPPER
+        return LOWER if drawn < self.ground.rates[LOWER, y] else NEITHER
+
+    def run(self, days: cython.double) -> cython.void:
+        band: cython.int
+        place: cython.int
+        last: cython.int
+        x: cython.int
+        y: cython.int
+        left: cython.double  # The time that remains, in updates of one tile.
+        for band in range(2):
+            left = days * self.ground.band_rates[band] * self.pace
+            while self.sizes[band] > 0:
+                left += logarithm(1.0 - self.dice.fraction()) / self.sizes[band]
+                if left <= 0:
+                    break
+                place = self.dice.below(self.sizes[band])
+                x, y = self.waiting[band, place, 0], self.waiting[band, place, 1]
+                if not self.act(x, y, band):
+                    self.queued[x, y >> 3] &= ~(1 << (y & 7))
+                    self.sizes[band] -= 1
+                    last = self.sizes[band]
+                    self.waiting[band, place, 0] = self.waiting[band, last, 0]
+                    self.waiting[band, place, 1] = self.waiting[band, last, 1]
+
+    def meet(self, x: cython.int, y: cython.int) -> cython.void:
+        """Hears of a cell at the start. They come column by column, from the top."""
+        self.queue(x, y)
+
+    def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
+        """Hears that a cell was of the kind `old` until now."""
+        self.queue(x, y)
+
+    def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
+        """Handles a draw of a queued tile, and says whether it stays in the queue."""
+        raise NotImplementedError

@@ -1,0 +1,238 @@
+"""Whether infection can ever get into an area, and where it would."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+
+import numpy as np
+
+from terravane.errors import InputError
+from terravane.game.biomes import Biome
+from terravane.game.versions import GameVersion
+from terravane.spread import squares
+from terravane.spread.crossings import Reason, explain, inner_side, straight_edges
+from terravane.spread.reach import Reached, Survey
+from terravane.spread.squares import Bits
+from terravane.spread.threat import Threat
+from terravane.world.area import Area, Box, Coordinates, Mask, dilate
+from terravane.world.flood import regions
+from terravane.world.positions import AreaLike, parse_areas
+from terravane.world.world import World
+
+# In squares of 4 x 4 tiles: what lies closer than twice this is one place.
+_ONE_LEAK = 1
+_ONE_STRETCH = 6
+_FOLLOWED_BACK = 6
+
+_FIXES = {
+    Reason.INSIDE: "Purify it or dig it out: no barrier helps against what is behind it.",
+    Reason.V: "No barrier stops the V. Purify afterwards, or protect a place out of its way.",
+    Reason.OPEN: "Dig or build a barrier three tiles wide.",
+    Reason.BRIDGE: "Dig it out to a gap of three, or replace it with brick or wood.",
+    Reason.SOIL: "Dig out the bare dirt or mud, or replace it with brick or wood.",
+    Reason.GAP_OF_ONE: "Widen it to three tiles.",
+    Reason.GAP_OF_TWO: "Widen it to three tiles.",
+    Reason.MUD: "Replace the bare mud with brick or wood, or dig it back to a gap of three.",
+    Reason.PLANT: "Cover the grass under it with brick or wood, or make the gap four high.",
+    Reason.VINE: "Line the ceiling with brick or wood, or make the gap 13 high.",
+    Reason.THORN: "Line this side with brick or wood, to six tiles above the ground.",
+    Reason.JUNGLE_THORN: "Line the jungle's side with brick or wood, or both if it is on both.",
+}
+_CAUSES = {
+    Reason.INSIDE: "infected blocks are already inside",
+    Reason.V: "the V may land inside",
+    Reason.OPEN: "nothing stands in the way",
+    Reason.BRIDGE: "blocks that can be infected bridge the barrier",
+    Reason.SOIL: "grass will creep across on bare dirt or mud",
+    Reason.GAP_OF_ONE: "a gap of one, and the spread reaches three",
+    Reason.GAP_OF_TWO: "a gap of two, and the spread reaches three",
+    Reason.MUD: "bare mud within reach will grow grass",
+    Reason.PLANT: "an infected plant will grow within reach of the other side",
+    Reason.VINE: "an infected vine will hang within reach of the other side",
+    Reason.THORN: "thorns will grow within reach of the other side",
+    Reason.JUNGLE_THORN: "jungle thorns will grow into the gap, and can be infected",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Leak:
+    x: int
+    y: int
+    biomes: tuple[Biome, ...]  # Evil first.
+    reason: Reason
+    # The first tiles to be infected past the barrier. Brick in all of them stops this leak.
+    tiles: Area = field(repr=False)
+
+    @property
+    def biome(self) -> Biome:
+        return self.biomes[0]
+
+    @property
+    def box(self) -> Box:
+        return self.tiles.box
+
+    @property
+    def cause(self) -> str:
+        return _CAUSES[self.reason]
+
+    @property
+    def fix(self) -> str:
+        return _FIXES[self.reason]
+
+    @property
+    def is_crossing(self) -> bool:
+        """False where the infection starts inside."""
+        return self.reason not in (Reason.INSIDE, Reason.V)
+
+
+@dataclass(frozen=True, eq=False)
+class Inspection:
+    """An area, judged by Hardmode's rules."""
+
+    world: World
+    game: GameVersion
+    area: Area
+    # What is inside first, then flaws in a barrier, then open ground, each from the west.
+    leaks: tuple[Leak, ...]
+    threats: tuple[Biome, ...]  # The biomes that the world has, or will get from its V.
+    chance_of_the_v: float  # That it lands inside.
+    _survey: Survey = field(repr=False)
+    _reached: Bits = field(repr=False)
+
+    @property
+    def sealed(self) -> bool:
+        return not self.leaks
+
+    def exposed(self, box: Box) -> Area:
+        """The tiles of a box that infection from outside can get to, up to the barrier."""
+        box = box.within(self.world.tiles.box)
+        return Area(box, self._survey.unpack(self._reached, box))
+
+    @cached_property
+    def limits(self) -> tuple[str, ...]:
+        """What could get past a barrier that these rules call tight."""
+        limits = []
+        if self.world.mods:
+            limits.append("This world has mods, and mods can add ways to spread of their own.")
+        if self._survey.rules.tables["special_spread"]["altars_infect"]:
+            limits.append(
+                "Before 1.4.4, smashing an altar can infect one stone block anywhere in the "
+                "caverns, behind any barrier."
+            )
+        return tuple(limits)
+
+
+def find_leaks(
+    world: World, protect: AreaLike | Iterable[AreaLike], *, game: str | GameVersion | None = None
+) -> Inspection:
+    """Whether any tile of `protect` can ever be infected, if nobody digs or builds.
+
+    It always judges by Hardmode's rules, with the spread switched on. Before Hardmode, infection is
+    assumed wherever the V may land.
+    """
+    return inspect(Threat(world, world.played_in(game)), world, protected_areas(world, protect))
+
+
+def protected_areas(world: World, protect: AreaLike | Iterable[AreaLike]) -> list[Area]:
+    areas = [area for area in parse_areas(world, protect) if area.mask.any()]
+    if not areas:
+        raise InputError("The area has no tiles. Give one such as spawn, towns or jungle.")
+    return areas
+
+
+def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
+    """`world` is the threat's, or an edit of its tiles."""
+    area = Area.union(areas)
+    survey = Survey(threat.rules, world.tiles)
+    guarded = survey.pack(area)
+    seeds = {biome: threat.seeds(survey, biome) for biome in reversed(Biome)}
+    seeds = {biome: bits for biome, bits in seeds.items() if bits.any()}
+
+    infected = {biome: survey.sources(biome) & guarded for biome in seeds}
+    struck = {biome: threat.struck(survey, biome) & guarded for biome in seeds}
+    leaks = [*_patches(survey, infected, Reason.INSIDE), *_patches(survey, struck, Reason.V)]
+
+    # The barrier is judged as if the inside had been purified.
+    purified = survey.any_source & guarded
+    outer = {biome: bits & ~guarded for biome, bits in seeds.items()}
+    reached = {biome: survey.reach(biome, outer[biome], guarded, purified) for biome in seeds}
+    exposed = _union([np.zeros_like(guarded), *(each.tiles for each in reached.values())])
+    if entering := {biome: each for biome, each in reached.items() if (each.tiles & guarded).any()}:
+        sources = _union(outer[biome] for biome in entering)
+        ways_in = _union(each.tiles for each in entering.values())
+        inside, barrier = inner_side(ways_in, sources, guarded, straight_edges(survey))
+        exposed &= ~squares.whole(inside)
+        leaks += _crossings(survey, world, area, entering, outer, inside, barrier)
+
+    chance = threat.chance_of_the_v(areas)
+    game = threat.rules.game
+    return Inspection(world, game, area, tuple(leaks), tuple(seeds), chance, survey, exposed)
+
+
+def _crossings(
+    everywhere: Survey,
+    world: World,
+    area: Area,
+    reached: dict[Biome, Reached],
+    seeds: dict[Biome, Bits],
+    inside: Mask,
+    barrier: Mask,
+) -> list[Leak]:
+    """Spreads each biome again over the last stretch, to see which tiles it takes first inside."""
+    around = squares.extent(inside).grown(_FOLLOWED_BACK + 1)
+    survey = Survey(everywhere.rules, world.tiles, squares.tiles_of(around))
+    part = squares.covering(survey.window).slices
+    stops, far = squares.whole(inside[part]), squares.whole(~dilate(inside[part], _FOLLOWED_BACK))
+    guarded = survey.pack(area)
+    purified = survey.any_source & guarded
+    outer = {
+        biome: survey.reach(biome, seeds[biome][part] | each.tiles[part] & far, stops, purified)
+        for biome, each in reached.items()
+    }
+    entries = {biome: each.tiles & stops for biome, each in outer.items()}
+
+    at_barrier = squares.whole(barrier[part])
+    leaks = []
+    for tiles, x, y, biomes in _groups(survey, entries, at_barrier, _ONE_LEAK):
+        whole_way = Reached(*(bits[part] for bits in reached[biomes[0]]))
+        ends = seeds[biomes[0]][part], guarded
+        reason, x, y = explain(survey, whole_way, stops, ends, x, y)
+        leaks.append(Leak(x, y, biomes, reason, tiles))
+    for tiles, x, y, biomes in _groups(survey, entries, ~at_barrier, _ONE_STRETCH):
+        leaks.append(Leak(x, y, biomes, Reason.OPEN, tiles))
+    return leaks
+
+
+def _patches(survey: Survey, found: dict[Biome, Bits], reason: Reason) -> list[Leak]:
+    groups = _groups(survey, found, squares.ALL, _ONE_STRETCH) if found else ()
+    return [Leak(x, y, biomes, reason, tiles) for tiles, x, y, biomes in groups]
+
+
+def _groups(
+    survey: Survey, found: dict[Biome, Bits], among: Bits | np.uint16, nearness: int
+) -> Iterator[tuple[Area, int, int, tuple[Biome, ...]]]:
+    """Tiles that lie close together, one of them near their middle, and the biomes among them."""
+    bits = _union(found.values()) & among
+    if not bits.any():
+        return
+    extent = squares.extent(bits > 0)
+    occupied = bits[extent.slices] > 0
+    for columns, rows in regions(dilate(occupied, nearness), diagonal=True):
+        held = occupied[columns, rows]
+        columns, rows = columns[held] + extent.left, rows[held] + extent.top
+        xs, ys = squares.tiles_in(bits[columns, rows], columns, rows, survey.window)
+        biomes = tuple(
+            biome
+            for biome, own in found.items()
+            if (own[columns, rows] & bits[columns, rows]).any()
+        )
+        yield Area.of_cells(xs, ys), *_middle(xs, ys), biomes
+
+
+def _middle(xs: Coordinates, ys: Coordinates) -> tuple[int, int]:
+    nearest = (abs(xs - xs.mean()) + abs(ys - ys.mean())).argmin()
+    return int(xs[nearest]), int(ys[nearest])
+
+
+def _union(sets: Iterable[Bits]) -> Bits:
+    return reduce(np.bitwise_or, sets)

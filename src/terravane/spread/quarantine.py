@@ -1,0 +1,242 @@
+"""Planning a barrier that a player can dig by hand, around an area or around the infection."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from terravane.biomes.purify import plan_purify
+from terravane.errors import InputError, RefusedError
+from terravane.game.biomes import EVILS, Biome
+from terravane.game.ids import AIR, Block
+from terravane.game.versions import GameVersion
+from terravane.spread import site, squares
+from terravane.spread.cells import Trait
+from terravane.spread.leaks import Inspection, inspect, protected_areas
+from terravane.spread.reach import Survey
+from terravane.spread.rings import seal
+from terravane.spread.rules import spreads
+from terravane.spread.threat import Threat
+from terravane.spread.works import Stretch, Works
+from terravane.world.area import Area, Box, dilate
+from terravane.world.changes import Changes
+from terravane.world.flood import regions
+from terravane.world.positions import AreaLike, parse_area
+from terravane.world.tile import is_solid
+from terravane.world.tiles import Tiles
+from terravane.world.world import World
+
+Areas = AreaLike | Iterable[AreaLike]
+
+DEFAULT_LINING = "Gray Brick"
+
+_CONTAINABLE = {biome.value: (biome,) for biome in Biome} | {"evil": EVILS, "all": tuple(Biome)}
+_SHARED_RING_WITHIN = 24  # Tiles from each of two places.
+_CELL = 8
+
+
+@dataclass(frozen=True)
+class Leg:
+    """One straight side of a barrier, three tiles wide."""
+
+    ring: int  # From 1.
+    kind: str  # "shaft" or "tunnel"
+    box: Box  # From its first tile of work to its last.
+    stretches: tuple[Stretch, ...]
+    dug: int
+    placed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Quarantine:
+    before: World
+    world: World  # With the barrier built.
+    contains: bool  # Whether it holds the infection in, not out.
+    legs: tuple[Leg, ...]  # Clockwise around each ring. Sides that need no work are left out.
+    rings: tuple[tuple[tuple[int, int], ...], ...]  # The corners of each one's middle line.
+    enclosed: Area = field(repr=False)
+    lining: int
+    # Infected blocks that a protecting barrier shuts in, and which have to go.
+    infected_inside: int
+    v_may_land_inside: bool
+    # `find_leaks` on `world`: of the protected area, or of all that lies outside the rings.
+    check: Inspection = field(repr=False)
+
+    @cached_property
+    def changes(self) -> Changes:
+        return Changes(self.before.tiles, self.world.tiles)
+
+    @cached_property
+    def dug(self) -> Counter[int]:
+        """The solid blocks to dig, by id. That includes those which lining replaces."""
+        solid = Block.having("solid")
+        dug: Counter[int] = Counter()
+        for (old, new), tiles in self.changes.blocks.items():
+            if solid[old] and new in (AIR, self.lining):
+                dug[old] += tiles
+        return dug
+
+    @property
+    def placed(self) -> int:
+        return sum(tiles for (_, new), tiles in self.changes.blocks.items() if new == self.lining)
+
+
+def quarantine(
+    world: World,
+    protect: Areas | None = None,
+    *,
+    contain: Areas | bool = False,
+    purify: bool = False,
+    lining: str | int = DEFAULT_LINING,
+    game: str | GameVersion | None = None,
+) -> World:
+    """A new world with the barrier of `plan_quarantine` built."""
+    plan = plan_quarantine(world, protect, contain=contain, purify=purify, lining=lining, game=game)
+    require_buildable(plan)
+    return plan.world
+
+
+def require_buildable(plan: Quarantine) -> None:
+    plan.before.require_known_cells()
+    if plan.infected_inside:
+        raise RefusedError(
+            f"The barrier would shut in {plan.infected_inside:,} infected blocks, and so protect "
+            "nothing. Add --purify to cleanse what it encloses."
+        )
+
+
+def plan_quarantine(
+    world: World,
+    protect: Areas | None = None,
+    *,
+    contain: Areas | bool = False,
+    purify: bool = False,
+    lining: str | int = DEFAULT_LINING,
+    game: str | GameVersion | None = None,
+) -> Quarantine:
+    """A barrier that keeps infection out of `protect`, or that holds in what `contain` names.
+
+    `contain` is True for all infection, a biome's name, "evil", or an area. `purify` also cleanses
+    what a protecting barrier encloses. Like `find_leaks`, it goes by Hardmode's rules.
+    """
+    if (protect is None) == (contain is False):
+        raise InputError("Give either an area to protect, or the infection to contain.")
+    if purify and protect is None:
+        raise InputError("Only the inside of a protecting barrier can be purified.")
+    threat = Threat(world, world.played_in(game))
+    material = _material(threat, lining)
+    if protect is not None:
+        areas = protected_areas(world, protect)
+        check = inspect(threat, world, areas)
+        biomes = check.threats
+        cores = _grouped(world, areas) if any(leak.is_crossing for leak in check.leaks) else []
+    else:
+        biomes, cores = _infection(threat, contain)
+
+    draft = world.tiles.draft()
+    rings = seal(threat, draft, cores, biomes, material, contains=protect is None)
+    built = world.with_tiles(draft.finish())
+    legs = _legs(rings, world.tiles, built.tiles, material)
+    enclosed = Area.union([ring.enclosed for ring in rings])
+    if protect is None:
+        banded = Area.union([enclosed, *(ring.band for ring in rings)])
+        areas = [Area.of_box(world.tiles.box, "the rest of the world").without(banded)]
+        inside = Area.of_box(Box(0, 0, 0, 0))
+    else:
+        inside = enclosed = Area.union([enclosed, *areas] if rings else areas)
+    if purify:
+        built = plan_purify(built, area=inside).world
+    if built.tiles is not world.tiles and (rings or purify or protect is None):
+        check = inspect(threat, built, areas)
+
+    sources = threat.rules.each(built.tiles.palette, Trait.SOURCE)
+    infected = int(np.count_nonzero(built.tiles.look_up(sources, inside.box) & inside.mask))
+    survey = Survey(threat.rules, built.tiles, inside.box)
+    struck = any((threat.struck(survey, b) & survey.pack(inside)).any() for b in threat.landings)
+    corners = tuple(tuple(ring.corners) for ring in rings)
+    return Quarantine(
+        world, built, protect is None, legs, corners, enclosed, material, infected, struck, check
+    )
+
+
+def _material(threat: Threat, lining: str | int) -> int:
+    block = Block.id(lining)
+    record = np.array([(block, 0)], [("block", "i2"), ("flags", "u1")])
+    plain = block in Block.entries and not Block.having("frame_important")[block]
+    lively = Trait.GROUND | Trait.GRASS | Trait.CHLOROPHYTE
+    unfit = threat.rules.each(record, lively) | site.among(record, "falling", "removed_on_load")
+    if not (plain and is_solid(record)[0]) or unfit[0]:
+        raise InputError(
+            f"{Block.name(block)} is no lining: that must be a plain solid block which does not "
+            "fall, grow or catch the infection. Try Gray Brick or Wood."
+        )
+    if block >= GameVersion(threat.world.format).block_count:
+        raise InputError(f"This world is from before {Block.name(block)}. Try Gray Brick or Wood.")
+    return block
+
+
+def _grouped(world: World, areas: list[Area]) -> list[Area]:
+    """Areas that are close to each other share a ring."""
+    groups: list[Area] = []
+    for area in areas:
+        while near := [
+            group for group in groups if group.box.grown(2 * _SHARED_RING_WITHIN).overlaps(area.box)
+        ]:
+            groups = [group for group in groups if group not in near]
+            area = Area.union([*near, area])
+        groups.append(area)
+    return sorted(groups, key=lambda group: group.box.left)
+
+
+def _infection(threat: Threat, contain: Areas | bool) -> tuple[tuple[Biome, ...], list[Area]]:
+    """The biomes to hold in, and the patches that they are in, largest first."""
+    world = threat.world
+    name = "all" if isinstance(contain, bool) else contain
+    named = _CONTAINABLE.get(name.strip().lower()) if isinstance(name, str) else None
+    survey = Survey(threat.rules, world.tiles)
+    where = survey.inner if named else survey.pack(parse_area(world, name))
+    seeds = {biome: threat.seeds(survey, biome) & where for biome in named or Biome}
+    biomes = tuple(biome for biome, bits in seeds.items() if bits.any())
+    if not biomes:
+        raise RefusedError("There is no such infection to contain. `terravane info` shows what is.")
+
+    bits = np.bitwise_or.reduce(list(seeds.values()))
+    columns, rows = np.array(np.nonzero(bits), np.int32)
+    cells = Area.of_cells(columns * squares.SIDE // _CELL, rows * squares.SIDE // _CELL)
+    cores = []
+    for xs, ys in regions(dilate(cells.mask, _SHARED_RING_WITHIN // _CELL), diagonal=True):
+        patch = Area.of_cells(xs + cells.box.left, ys + cells.box.top)
+        box = Box(*(_CELL * edge for edge in patch.box))
+        near = Area(box, patch.mask.repeat(_CELL, axis=1).repeat(_CELL, axis=0)).within(
+            survey.window
+        )
+        cores.append(Area(near.box, near.mask & survey.unpack(bits, near.box)))
+    # Whatever else is shut in with it has to be held too.
+    present = tuple(b for b in Biome if b in biomes or survey[spreads(b)].any())
+    return present, sorted(cores, key=lambda core: -core.size)
+
+
+def _legs(rings: list[Works], before: Tiles, after: Tiles, material: int) -> tuple[Leg, ...]:
+    legs = []
+    counted = Area.of_box(Box(0, 0, 0, 0))
+    solid = Block.having("solid")
+    for number, ring in enumerate(rings, 1):
+        for trench in ring.trenches:
+            old, new = (
+                tiles.at_each(trench.xs.ravel(), trench.ys.ravel()) for tiles in (before, after)
+            )
+            changed = (old["block"] != new["block"]).reshape(trench.xs.shape)
+            # A corner belongs to the first of its two sides.
+            changed &= ~counted.holds_each(trench.xs, trench.ys)
+            dug = changed & solid[old["block"]].reshape(changed.shape)
+            placed = changed & (new["block"] == material).reshape(changed.shape)
+            counted = Area.union([counted, Area.of_box(trench.box)])
+            if stretches := trench.stretches(dug, placed):
+                box = Box.enclosing(stretch.box for stretch in stretches)
+                kind = "shaft" if trench.vertical else "tunnel"
+                legs.append(
+                    Leg(number, kind, box, tuple(stretches), int(dug.sum()), int(placed.sum()))
+                )
+    return tuple(legs)

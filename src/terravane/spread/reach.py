@@ -1,0 +1,166 @@
+"""Where a biome can ever get to, if nobody digs or builds. It errs on the side of too far."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from terravane.game.biomes import EVILS, Biome
+from terravane.spread import reach_kernel, squares
+from terravane.spread.cells import EDGE, KINDS, Trait, Zone
+from terravane.spread.ground_kernel import Ground
+from terravane.spread.rules import Rules, spreads, taken_by
+from terravane.spread.squares import Bits
+from terravane.world.area import Area, Box, Mask, dilate
+from terravane.world.tiles import TileView
+
+# A window's rim acts as the world's edge does, and a vine can start this far outside a place.
+WINDOW_MARGIN = EDGE + 18
+_THORNS_RISE = 6
+_CLEANSED_SQUARES = 2
+_LANES = 4
+
+
+class Ways(NamedTuple):
+    """How one thing spreads."""
+
+    takeable: Bits  # From three tiles away.
+    creeps_upper: Bits  # From grass beside it in the upper zone.
+    creeps_lower: Bits
+    living: Bits  # Where grass or a carrier may be.
+    upper_rows: Mask
+    thorn_rows: Mask  # Where its grass grows thorns.
+    infects: bool  # False for plain jungle grass, which only creeps and grows thorns.
+
+
+class Reached(NamedTuple):
+    tiles: Bits
+    vines: Bits
+    thorns: Bits
+
+
+class Survey:
+    """A window on some tiles, sorted into the sets that the rules speak of."""
+
+    def __init__(self, rules: Rules, tiles: TileView, around: Box | None = None) -> None:
+        self.rules = rules
+        wanted = (around or tiles.box).grown(WINDOW_MARGIN).within(tiles.box)
+        self.window = squares.tiles_of(squares.covering(wanted)).within(tiles.box)
+        self.cells = rules.kinds.cells(tiles, self.window)
+        self._ground = Ground(self.cells, rules)
+        self._ground.start([])
+        self.inner = self.pack(Area.of_box(self.window.grown(-EDGE).within(self.window)))
+        self._ways: dict[bool, Ways] = {}
+
+        self._rows = np.arange(self.window.top, self.window.bottom)
+        self._updated = rules.rates()[:, self.window.top : self.window.bottom] > 0
+        traits = [
+            *map(spreads, Biome),
+            taken_by(Biome.HALLOW),
+            taken_by(Biome.CORRUPTION),  # The two evils take the same blocks.
+            *(Trait.OPEN, Trait.FRAGILE, Trait.GRASS, Trait.SOIL, Trait.MUDDY),
+            *(Trait.CHLOROPHYTE, Trait.SEEDED),
+        ]
+        self._sets: dict[Trait, Bits] = {}
+        for first in range(0, len(traits), _LANES):
+            self._pack_traits(traits[first : first + _LANES])
+
+    def __getitem__(self, trait: Trait) -> Bits:
+        return self._sets[trait]
+
+    def pack(self, area: Area) -> Bits:
+        return squares.pack(area, self.window)
+
+    def unpack(self, bits: Bits, box: Box) -> Mask:
+        return squares.unpack(bits, self.window, box)
+
+    def sources(self, biome: Biome) -> Bits:
+        return self[spreads(biome)] & self.inner
+
+    @cached_property
+    def any_source(self) -> Bits:
+        hallow, corruption, crimson = (self[spreads(biome)] for biome in Biome)
+        return hallow | corruption | crimson
+
+    @cached_property
+    def ground(self) -> Bits:
+        """The solid blocks that are infected or could be."""
+        taken = self[taken_by(Biome.HALLOW)] | self[taken_by(Biome.CORRUPTION)]
+        return (taken | self.any_source | self[Trait.SOIL]) & ~self[Trait.OPEN]
+
+    def reach(self, biome: Biome, seeds: Bits, stops: Bits, also: Bits | None = None) -> Reached:
+        """All that `seeds` lead to. `stops` lead nowhere; `also` can be taken too."""
+        ways = self.ways(biome)
+        if also is not None:
+            ways = ways._replace(takeable=ways.takeable | also & self.inner)
+        return self._close(ways, seeds, stops)
+
+    def ways(self, biome: Biome) -> Ways:
+        evil = biome in EVILS
+        if evil not in self._ways:
+            self._ways[evil] = self._evil_ways() if evil else self._hallow_ways()
+        return self._ways[evil]
+
+    @cached_property
+    def jungle(self) -> Reached:
+        """Where jungle grass and its thorns are, or can grow."""
+        # Chlorophyte turns dirt into mud.
+        mud = self._exposed & self[Trait.SOIL] & (self[Trait.MUDDY] | self._cleansed)
+        grass = self[Trait.GRASS] & (self[Trait.MUDDY] & ~self.any_source | self._cleansed)
+        none = np.zeros_like(mud)
+        upper, lower = self._updated
+        ways = Ways(none, mud, mud, mud | grass, upper, lower, infects=False)
+        return self._close(ways, grass, none)
+
+    def _hallow_ways(self) -> Ways:
+        takeable = self[taken_by(Biome.HALLOW)] | self._turf | self._cleansed & self.any_source
+        no_rows = np.zeros(len(self._rows), np.bool_)
+        return self._guarded_ways(takeable, self._turf, np.zeros_like(takeable), no_rows, guards=0)
+
+    def _evil_ways(self) -> Ways:
+        soil = self._exposed & self[Trait.SOIL]
+        takeable = self[taken_by(Biome.CORRUPTION)] | self._turf | self.jungle.tiles
+        takeable |= soil & self[Trait.MUDDY]
+        upper = self._updated[Zone.UPPER]
+        thorn_rows = np.convolve(upper, np.ones(1 + _THORNS_RISE))[: len(upper)] > 0
+        guards = len(self.rules.stopped_by_chlorophyte) - 1
+        return self._guarded_ways(takeable, soil | self._turf, soil, thorn_rows, guards=guards)
+
+    def _guarded_ways(
+        self, takeable: Bits, upper: Bits, lower: Bits, thorn_rows: Mask, *, guards: int
+    ) -> Ways:
+        takeable = takeable & self.inner
+        reach_kernel.spare_the_guarded(self._ground, takeable, guards)
+        living = self[Trait.GRASS] | self[Trait.SOIL] | self[Trait.FRAGILE]
+        return Ways(takeable, upper, lower, living, self._updated[Zone.UPPER], thorn_rows, True)
+
+    @cached_property
+    def _exposed(self) -> Bits:
+        return squares.with_neighbours(self[Trait.OPEN])
+
+    @cached_property
+    def _turf(self) -> Bits:
+        """Dirt near the surface that has grass or can get it. It can go to any side, and back."""
+        upper = self._updated[Zone.UPPER]
+        rows = (self._rows < self.rules.layout.surface) | upper | np.roll(upper, 1)
+        dirt = (self[Trait.GRASS] | self._exposed & self[Trait.SOIL]) & ~self[Trait.MUDDY]
+        return dirt & squares.of_rows(rows)
+
+    @cached_property
+    def _cleansed(self) -> Bits:
+        """Around Chlorophyte, where a block can become one that another biome takes."""
+        deep = squares.of_rows(self._rows >= self.rules.chlorophyte_from_row)
+        return squares.whole(dilate(self[Trait.CHLOROPHYTE] & deep > 0, _CLEANSED_SQUARES))
+
+    def _close(self, ways: Ways, seeds: Bits, stops: Bits) -> Reached:
+        closure = reach_kernel.Closure(self._ground, ways, stops | ~self.inner)
+        return Reached(*closure.grow(seeds & self.inner))
+
+    def _pack_traits(self, traits: list[Trait]) -> None:
+        lanes = np.zeros((KINDS, _LANES), np.uint16)
+        for lane, trait in enumerate(traits):
+            lanes[:, lane] = self.rules.having(trait)
+        packed = np.zeros((*self.inner.shape, _LANES), np.uint16)
+        reach_kernel.pack(self.cells, lanes.view(np.uint64)[:, 0], packed.view(np.uint64)[..., 0])
+        for lane, trait in enumerate(traits):
+            self._sets[trait] = np.ascontiguousarray(packed[..., lane])

@@ -1,0 +1,143 @@
+"""One run of the spread: its processes on one world, and the world that they leave."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.biomes.growth import settle_growth
+from terravane.errors import RefusedError
+from terravane.game.ids import AIR, id_map
+from terravane.game.versions import GameVersion
+from terravane.spread.cells import Trait
+from terravane.spread.chlorophyte_kernel import Ore, Seeding
+from terravane.spread.ground_kernel import Ground
+from terravane.spread.growth_kernel import Growth
+from terravane.spread.infection_kernel import Infection
+from terravane.spread.rules import Rules
+from terravane.spread.walls_kernel import Walls
+from terravane.world.area import Box, Coordinates
+from terravane.world.objects import FRAME
+from terravane.world.tiles import Draft
+from terravane.world.world import World
+
+_PLANT_STYLES = 6  # The first few frames of every plant are plain blades.
+_COLUMNS_AT_ONCE = 256
+
+
+class Events(NamedTuple):
+    """Changes of block, in the order in which they happened. `old` and `new` are kinds."""
+
+    xs: Coordinates
+    ys: Coordinates
+    old: NDArray[np.int32]
+    new: NDArray[np.int32]
+
+
+class Run:
+    """Walls never affect blocks, so a run gives the same blocks with `walls` as without."""
+
+    def __init__(self, world: World, rules: Rules, seed: int, *, walls: bool = True) -> None:
+        self.world, self.rules = world, rules
+        self._seeds = (np.random.SeedSequence(seed).generate_state(6) >> 1).tolist()
+        self._cells = rules.kinds.cells(world.tiles)
+        self._ground = ground = Ground(self._cells, rules)
+        self._overgrown: list[NDArray[np.int32]] = [np.empty((0, 5), np.int32)]
+        ticks_of_rain = world.header["rain_time"] if world.flag("raining") else 0
+        self._days_of_rain = max(ticks_of_rain, 0) / rules.tables["spread"]["ticks_per_day"]
+        ground.set_rates(rules.rates(raining=self._days_of_rain > 0))
+
+        processes = [Growth(ground, self._seeds[0], rules)]
+        if rules.reaches:
+            processes.append(Infection(ground, self._seeds[1], rules))
+        if rules.hardmode:
+            veins = Ore(ground, self._seeds[2], rules)
+            processes += [veins, Seeding(ground, self._seeds[3], veins)]
+        self._walls = None
+        if walls and not rules.frozen:
+            self._walls = world.tiles.look_up(self._wall_places())
+            processes.append(Walls(ground, self._seeds[4], rules, self._walls))
+        ground.start(processes)
+
+    def advance(self, days: float) -> Events:
+        rainy = min(days, self._days_of_rain)
+        log = self._ground.advance(rainy or days)
+        self._days_of_rain -= rainy
+        if rainy and not self._days_of_rain:
+            self._ground.set_rates(self.rules.rates())
+            log = np.concatenate([log, self._ground.advance(days - rainy)])
+        self._overgrown.append(log[log[:, 4] >= 0])
+        return Events(*np.ascontiguousarray(log[:, :4].T))
+
+    def stop(self) -> None:
+        """Frees the queues. Time cannot pass after this."""
+        self._ground.stop()
+
+    def blocks(self, box: Box) -> NDArray[np.int16]:
+        """The block ids in a box now. Blocks that no biome table names are not told apart."""
+        blocks: NDArray[np.int16] = self.rules.kinds.blocks[self._cells[box.slices] & 255]
+        return blocks
+
+    def result(self) -> World:
+        """The world as it is now."""
+        tiles, kinds = self.world.tiles, self.rules.kinds
+        draft = tiles.draft()
+        old_kinds = kinds.of_block[tiles.palette["block"]]
+        xs, ys = self._differences(self._cells, old_kinds)
+        old, new = old_kinds[tiles.grid[xs, ys]], self._cells[xs, ys] & 255
+        solid = ~self.rules.having(Trait.OPEN)[new]
+        storable = kinds.blocks[new] < GameVersion(self.world.format).block_count
+        if not storable[solid].all():
+            raise RefusedError(
+                f"This world's file is too old for the blocks that Terraria {self.rules.game} "
+                "spreads. Open and save it once in that version, or leave --game out."
+            )
+        draft.set_each(xs[solid], ys[solid], block=kinds.blocks[new[solid]])
+        self._hand_on_paint(draft)
+        if self._walls is not None:
+            wall_xs, wall_ys = self._differences(self._walls, self._wall_places())
+            walls = self.rules.wall_spread()[0]
+            draft.set_each(wall_xs, wall_ys, wall=walls[self._walls[wall_xs, wall_ys]])
+        settle_growth(draft, self.rules.game, self.world.format)
+
+        # What is left to write is new, or was changed by more than its ground.
+        plant = self.rules.having(Trait.PLANT)
+        settled = kinds.of_block[draft.at_each(xs, ys)["block"]]
+        restyled = plant[new] & plant[settled] & (settled != old)
+        todo = ~solid & storable & (settled != new) & ~restyled
+        xs, ys, new = xs[todo], ys[todo], new[todo]
+        styles = np.random.default_rng(self._seeds[5]).integers(_PLANT_STYLES, size=len(new))
+        draft.set_each(xs, ys, block=AIR)
+        draft.set_each(xs, ys, block=kinds.blocks[new], frame_x=plant[new] * FRAME * styles)
+        return self.world.with_tiles(draft.finish())
+
+    def _wall_places(self) -> NDArray[np.uint8]:
+        places = {wall: place for place, wall in enumerate(self.rules.wall_spread()[0].tolist())}
+        return np.asarray(id_map(places, 0)[self.world.tiles.palette["wall"]], np.uint8)
+
+    def _differences(
+        self, plane: NDArray[np.uint8] | NDArray[np.uint16], was: NDArray[np.uint8]
+    ) -> tuple[Coordinates, Coordinates]:
+        """The tiles in which a plane's low byte is no longer what the palette's table gave."""
+        tiles, found = self.world.tiles, []
+        for left in range(0, tiles.width, _COLUMNS_AT_ONCE):
+            box = Box(left, 0, left + _COLUMNS_AT_ONCE, tiles.height)
+            differs = plane[box.slices].astype(np.uint8) != tiles.look_up(was, box)
+            found.append(left * tiles.height + np.flatnonzero(differs))
+        xs, ys = np.divmod(np.concatenate(found), tiles.height)
+        return xs.astype(np.int32), ys.astype(np.int32)
+
+    def _hand_on_paint(self, draft: Draft) -> None:
+        """Grass gives its paint, or its lack of it, to each tile that it grows onto."""
+        xs, ys, _, _, parents = np.concatenate(self._overgrown).T
+        from_xs, from_ys = xs + parents // 3 - 1, ys + parents % 3 - 1
+        parent_paints = draft.at_each(from_xs, from_ys)["block_paint"]
+        if not parent_paints.any() and not draft.at_each(xs, ys)["block_paint"].any():
+            return
+        paints: dict[tuple[int, int], int] = {}
+        for x, y, from_x, from_y, paint in np.transpose(
+            [xs, ys, from_xs, from_ys, parent_paints]
+        ).tolist():
+            paints[x, y] = paints.get((from_x, from_y), paint)
+        xs, ys = np.array([*paints], np.int32).T
+        draft.set_each(xs, ys, block_paint=np.array([*paints.values()]))

@@ -1,0 +1,110 @@
+"""How the infection grows over the days, and when it reaches what."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.biomes.dryad import Dryad
+from terravane.errors import InputError
+from terravane.game.seeds import LARGEST_SEED, pick_random_seed
+from terravane.game.versions import GameVersion
+from terravane.hardmode.conversion import start_hardmode
+from terravane.spread.cells import Trait
+from terravane.spread.chronicle import Chronicle, Fate, Outcome, Watched, fates_of
+from terravane.spread.rules import Rules
+from terravane.spread.run import Run
+from terravane.world.world import World
+
+MOST_DAYS = 10_000
+MOST_RUNS = 200
+NEVER = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """Some runs of the simulation. `start`, `arrival`, `dryad` and `world` are the first run's."""
+
+    start: World  # On day 0: with its V, if one was asked for.
+    game: GameVersion
+    random_seed: int
+    days: int
+    # `[x, y]`: the day in which a tile was first infected; 0 if it was at the start, else NEVER.
+    arrival: NDArray[np.int16] = field(repr=False)
+    dryad_by_run: tuple[tuple[Dryad, ...], ...] = field(repr=False)
+    # The spawn, each town and pylon, the dungeon and the jungle.
+    fates: tuple[Fate, ...]
+    _first_run: Run = field(repr=False)
+
+    @property
+    def runs(self) -> int:
+        return len(self.dryad_by_run)
+
+    @property
+    def dryad(self) -> tuple[Dryad, ...]:
+        """Her figures on day 0, and at the end of each day."""
+        return self.dryad_by_run[0]
+
+    @property
+    def rules(self) -> Rules:
+        return self._first_run.rules
+
+    @cached_property
+    def world(self) -> World:
+        """The world at the end."""
+        return self._first_run.result()
+
+
+def simulate_spread(
+    world: World,
+    days: int,
+    *,
+    runs: int = 1,
+    hardmode: bool = False,
+    game: str | GameVersion | None = None,
+    random_seed: int | None = None,
+    progress: Callable[[], None] | None = None,
+) -> Spread:
+    """Plays `days` in-game days of spread, `runs` times, with nobody digging or building.
+
+    With `hardmode`, a world that is not yet in it starts each run with a V of its own.
+    `progress` is called after every day of every run.
+    """
+    for name, number, most in (("days", days, MOST_DAYS), ("runs", runs, MOST_RUNS)):
+        if not isinstance(number, int | np.integer) or not 1 <= number <= most:
+            raise InputError(f"The {name} must be a whole number from 1 to {most:,}, not {number}.")
+    version = world.played_in(game)
+    random_seed = pick_random_seed(random_seed)
+    watched = Watched(world, version)
+
+    def begin(number: int) -> Run:
+        seed = (random_seed + number) % (LARGEST_SEED + 1)
+        start = world
+        if hardmode and not world.hardmode:
+            start = start_hardmode(world, game=version, random_seed=seed, allow_modded=True)
+        return Run(start, Rules(start, version), seed, walls=number == 0)
+
+    def play(run: Run, arrival: NDArray[np.int16] | None = None) -> Outcome:
+        chronicle = Chronicle(watched, run.world, run.rules)
+        for day in range(1, days + 1):
+            events = run.advance(1)
+            chronicle.add_day(events)
+            if arrival is not None:
+                infected = run.rules.having(Trait.INFECTED)[events.new]
+                tiles = (events.xs.astype(np.intp) * world.height + events.ys)[infected]
+                arrival.put(tiles[arrival.take(tiles) == NEVER], day)
+            if progress:
+                progress()
+        run.stop()
+        return chronicle.outcome()
+
+    first = begin(0)
+    start = first.world
+    infected = first.rules.each(start.tiles.palette, Trait.INFECTED)
+    arrival = start.tiles.look_up(np.where(infected, 0, NEVER).astype(np.int16))
+    outcomes = [play(first, arrival), *(play(begin(number)) for number in range(1, runs))]
+    arrival.flags.writeable = False
+    dryads = tuple(outcome.dryad for outcome in outcomes)
+    return Spread(start, version, random_seed, days, arrival, dryads, fates_of(outcomes), first)

@@ -1,0 +1,59 @@
+"""What may be dug or built over, and what a barrier has to keep away from."""
+
+import numpy as np
+
+from terravane.game.ids import AIR, MODDED, NO_WALL, Block, Wall, id_table, tile_set
+from terravane.spread.cells import Trait
+from terravane.spread.rules import Rules
+from terravane.world.area import Box, Mask, dilate
+from terravane.world.tile import Records, TileFlag, has_flag
+from terravane.world.tiles import TileView
+
+_AROUND_BUILDS = 2
+# The camera stops this far from the world's edge, and the player with it.
+_OUT_OF_REACH = 41
+
+
+def is_ground(rules: Rules, records: Records) -> Mask:
+    """Solid blocks that are infected or could be."""
+    return rules.each(records, Trait.GROUND) & ~rules.each(records, Trait.OPEN)
+
+
+def is_diggable(rules: Rules, records: Records) -> Mask:
+    """What the world was made of. Wood and bricks are left standing: they are barrier already."""
+    return is_ground(rules, records) | among(records, "inert_ground")
+
+
+def is_clutter(records: Records) -> Mask:
+    """What grows or lies about by nature, and goes with the block that holds it."""
+    blocks = records["block"]
+    wild = Block.having("cuttable")[blocks] & ~Block.having("solid")[blocks]
+    clutter: Mask = (wild | among(records, "trees", "clutter")) & ~among(records, "never_disturbed")
+    return clutter
+
+
+def among(records: Records, *sets: str) -> Mask:
+    found: Mask = id_table(block for name in sets for block in tile_set(name))[records["block"]]
+    return found
+
+
+def builds(tiles: TileView, box: Box) -> Mask:
+    """Houses and other builds, the Dungeon and the Temple, and a margin around them."""
+    records = tiles.palette
+    walls = records["wall"]
+    built = Wall.having("safe")[walls] & (walls != NO_WALL) | (walls == MODDED)
+    built |= id_table(tile_set("structure_walls"))[walls] | among(records, "structures")
+    built |= (records["block_paint"] > 0) | has_flag(records, TileFlag.ACTUATOR | TileFlag.ACTUATED)
+    return dilate(tiles.look_up(built, box), _AROUND_BUILDS)
+
+
+def untouchable(tiles: TileView, box: Box, built: Mask) -> Mask:
+    """`built`, every object and what may hold it, and where no player can get to."""
+    records = tiles.palette
+    blocks = records["block"]
+    plain = Block.having("solid")[blocks] & ~Block.having("frame_important")[blocks]
+    things = ~plain & (blocks != AIR) & ~is_clutter(records)
+    mask = dilate(tiles.look_up(things & ~among(records, "needs_no_support"), box), 1) | built
+    reachable = np.zeros(box.shape, np.bool_)
+    reachable[tiles.box.grown(-_OUT_OF_REACH).within(box).slices_in(box)] = True
+    return mask | ~reachable

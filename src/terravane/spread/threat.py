@@ -1,0 +1,59 @@
+"""Where infection can come from: what a world has, and the V that it has still to get."""
+
+from functools import cached_property
+
+import numpy as np
+
+from terravane.game.biomes import Biome
+from terravane.game.versions import GameVersion
+from terravane.hardmode.forecast import forecast
+from terravane.spread import squares
+from terravane.spread.cells import Trait
+from terravane.spread.reach import Survey
+from terravane.spread.rules import Rules
+from terravane.spread.squares import Bits
+from terravane.world.area import Area, Box, Mask, dilate
+from terravane.world.world import World
+
+# The forecast's chances come from a sample of Vs, so a real one can stray a little beyond them.
+_STRAYS_SQUARES = 4
+_SAMPLED_EVERY = 2
+
+
+class Threat:
+    def __init__(self, world: World, game: GameVersion) -> None:
+        self.world = world
+        self.rules = Rules(world, game, worst_case=True)
+        self.outlook = None if world.hardmode else forecast(world, game=game)
+
+    @cached_property
+    def landings(self) -> dict[Biome, Mask]:
+        """The squares of 4 x 4 tiles on which each stripe of the V may land."""
+        if self.outlook is None:
+            return {}
+        shape = squares.covering(self.world.tiles.box).shape
+        columns, rows = (np.arange(0, size, _SAMPLED_EVERY, dtype=np.int32) for size in shape)
+        chances = self.outlook.chances_over(squares.SIDE * columns, squares.SIDE * rows)
+        landings = {}
+        for biome, chance in zip((Biome.HALLOW, self.world.evil), chances, strict=True):
+            if chance.any():
+                landing = np.zeros(shape, np.bool_)
+                landing[::_SAMPLED_EVERY, ::_SAMPLED_EVERY] = chance > 0
+                landings[biome] = dilate(landing, _STRAYS_SQUARES)
+        return landings
+
+    def struck(self, survey: Survey, biome: Biome) -> Bits:
+        """The blocks that the V may turn into this biome."""
+        if biome not in self.landings:
+            return np.zeros_like(survey.inner)
+        landing = self.landings[biome][squares.covering(survey.window).slices]
+        return squares.whole(landing) & survey[Trait.SEEDED] & survey.inner
+
+    def seeds(self, survey: Survey, biome: Biome) -> Bits:
+        return survey.sources(biome) | self.struck(survey, biome)
+
+    def chance_of_the_v(self, areas: list[Area]) -> float:
+        """That a stripe touches the box of the area that it is likeliest to."""
+        boxes: list[Box] = [area.box for area in areas]
+        outlook = self.outlook
+        return min(max(sum(outlook.chances_touching(box)) for box in boxes), 1) if outlook else 0.0

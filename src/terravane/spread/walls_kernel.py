@@ -1,0 +1,102 @@
+"""Walls catch the infection from the blocks near them. They never pass it back."""
+
+import cython
+
+if not cython.compiled:
+    raise ImportError("Terravane's kernels are not compiled. Install it with pip.")
+
+from typing import Any
+
+from cython.cimports.terravane.spread.ground_kernel import Ground, Process
+
+from terravane.spread.cells import Trait, Zone
+
+NEITHER = cython.declare(cython.int, Zone.NEITHER)
+RULES = cython.declare(cython.int, 2)
+
+
+@cython.final
+@cython.cclass
+class Walls(Process):
+    """Changes `walls` in place: each tile's place in the list that `Rules.wall_spread` gives."""
+
+    walls: cython.uchar[:, ::1]
+    triggers: cython.uchar[:, :, ::1]
+    results: cython.uchar[:, :, ::1]
+    supports: cython.uchar[:, :, ::1]
+    first: cython.int
+    last: cython.int
+
+    def __init__(self, ground: Ground, seed: int, rules: Any, walls: Any) -> None:
+        Process.__init__(self, ground, seed, Trait.INFECTED, Trait.INFECTED)
+        self.walls = walls
+        _, self.triggers, self.results, self.supports = rules.wall_spread()
+        self.first, self.last = rules.tables["wall_spread"]["support_window"]
+        x: cython.int
+        y: cython.int
+        for x in range(ground.width):
+            for y in range(ground.height):
+                if self.walls[x, y]:
+                    self.meet(x, y)
+
+    @cython.cfunc
+    def meet(self, x: cython.int, y: cython.int) -> cython.void:
+        if self._has_targets(x, y):
+            self.queue(x, y)
+
+    @cython.cfunc
+    def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
+        self.meet(x, y)
+
+    @cython.cfunc
+    def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
+        rule: cython.int
+        biome: cython.int
+        pick: cython.int
+        new: cython.int
+        to_x: cython.int
+        to_y: cython.int
+        if self.draw_zone(band, y) == NEITHER:
+            return True
+        for rule in range(RULES):
+            biome = self._biome(rule, x, y)
+            if biome >= 0:
+                pick = self.dice.below(25)
+                to_x, to_y = x + pick // 5 - 2, y + pick % 5 - 2
+                new = self.results[rule, biome, self.walls[to_x, to_y]]
+                if new and self._is_supported(rule, biome, x, y):
+                    self.walls[to_x, to_y] = new
+                    self.meet(to_x, to_y)
+        # Looking for targets costs more than a few idle draws.
+        return self.dice.below(3) > 0 or self._has_targets(x, y)
+
+    @cython.cfunc
+    def _biome(self, rule: cython.int, x: cython.int, y: cython.int) -> cython.int:
+        return self.triggers[rule, self.walls[x, y], self.ground.cells[x, y] & 255] - 1
+
+    @cython.cfunc
+    def _has_targets(self, x: cython.int, y: cython.int) -> cython.bint:
+        rule: cython.int
+        biome: cython.int
+        column: cython.int
+        row: cython.int
+        for rule in range(RULES):
+            biome = self._biome(rule, x, y)
+            if biome >= 0 and self.ground.is_updated(x, y):
+                for column in range(x - 2, x + 3):
+                    for row in range(y - 2, y + 3):
+                        if self.results[rule, biome, self.walls[column, row]]:
+                            return True
+        return False
+
+    @cython.cfunc
+    def _is_supported(
+        self, rule: cython.int, biome: cython.int, x: cython.int, y: cython.int
+    ) -> cython.bint:
+        column: cython.int
+        row: cython.int
+        for column in range(x + self.first, x + self.last + 1):
+            for row in range(y + self.first, y + self.last + 1):
+                if self.supports[rule, biome, self.ground.cells[column, row] & 255]:
+                    return True
+        return False
