@@ -52,7 +52,7 @@ class Ground:
         self.rates = rates
         totals = rates.sum(axis=0)
         if not self.band_split:  # Queued tiles stay in their band.
-            self.band_split = int(np.flatnonzero(totals == totals.max())[-1]) + 1 + _REACH
+            self.band_split = int(np.flatnonzero(totals == totals.max()).max()) + 1 + _REACH
         self.band_rates[0] = totals.max()
         self.band_rates[1] = totals[self.band_split - _REACH :].max(initial=0)
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.biomes.purify import is_frozen
 from terravane.game.biomes import EVILS, Biome, biome_tables
 from terravane.game.ids import Block
 from terravane.game.versions import Era, GameVersion
@@ -40,7 +39,7 @@ class Rules:
         self.layout = world.layout
         self.remix = world.flag("remix")
         self.hardmode = world.hardmode or worst_case
-        self.frozen = is_frozen(world) and not worst_case
+        self.frozen = world.frozen and not worst_case
         self._modded = world.mods is not None
         self._bees = world.flag("not_the_bees") and not self.remix
 
