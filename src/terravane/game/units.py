@@ -16,6 +16,14 @@ def percent(chance: float) -> str:
     return ">99%" if 0.995 <= chance < 1 - 1e-6 else f"{chance:.0%}"
 
 
+def compass_words(feet_east: int) -> str:
+    return f"{abs(feet_east):,}' {'East' if feet_east > 0 else 'West'}" if feet_east else "Center"
+
+
+def depth_words(feet_deep: int) -> str:
+    return f"{abs(feet_deep):,}' {'deep' if feet_deep > 0 else 'up'}" if feet_deep else "Level"
+
+
 @dataclass(frozen=True)
 class Layout:
     """A world's size and the rows where its layers begin: all that the instruments go by."""
@@ -40,12 +48,11 @@ class Layout:
     def compass(self, x: int) -> str:
         """Such as "1,241' West"."""
         feet = self.feet_east(x)
-        return "Center" if abs(feet) <= 1 else f"{abs(feet):,}' {'East' if feet > 0 else 'West'}"
+        return compass_words(0 if abs(feet) <= 1 else feet)
 
     def depth(self, y: int) -> str:
         """Such as "310' deep", "40' up" or "Level"."""
-        feet = self.feet_deep(y)
-        return "Level" if feet == 0 else f"{abs(feet):,}' {'deep' if feet > 0 else 'up'}"
+        return depth_words(self.feet_deep(y))
 
     def position(self, x: int, y: int) -> str:
         """Both readings, with the tile beside them."""

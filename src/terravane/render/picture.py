@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from terravane.game.units import compass_words, depth_words
 from terravane.render.colours import GREY, NIGHT, WHITE, Colour
 from terravane.render.labels import draw_labels, drawable, font, text_width
 from terravane.render.terrain import Scale, terrain_image, zoomed
@@ -129,14 +130,12 @@ class Picture:
         layout, box = self._layout, self.box
         for feet in self._ticks(layout.feet_east(box.left), layout.feet_east(box.right - 1), 170):
             x, _ = self._pixel(layout.column_at(feet), 0)
-            text = f"{abs(feet):,}' {'East' if feet > 0 else 'West'}" if feet else "Center"
             pen.line((x, frame.bottom, x, frame.bottom + 9), GREY, 2)
-            pen.text((x, frame.bottom + 14), text, GREY, font(_SMALL), "mt")
+            pen.text((x, frame.bottom + 14), compass_words(feet), GREY, font(_SMALL), "mt")
         for feet in self._ticks(layout.feet_deep(box.top), layout.feet_deep(box.bottom - 1), 90):
             _, y = self._pixel(0, layout.row_at(feet))
-            text = f"{abs(feet):,}' {'deep' if feet > 0 else 'up'}" if feet else "Level"
             pen.line((frame.left - 7, y, frame.left, y), GREY, 2)
-            pen.text((frame.left - 11, y), text, GREY, font(_SMALL), "rm")
+            pen.text((frame.left - 11, y), depth_words(feet), GREY, font(_SMALL), "rm")
 
     def _ticks(self, first: int, last: int, least_pixels: int) -> range:
         """Round numbers of feet that are at least so many pixels apart."""
