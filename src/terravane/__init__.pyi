@@ -28,6 +28,7 @@ from .hardmode.conversion import plan_hardmode as plan_hardmode
 from .hardmode.conversion import start_hardmode as start_hardmode
 from .hardmode.forecast import forecast as forecast
 from .render.terrain import draw_map as draw_map
+from .report.build import write_report as write_report
 from .saves.backups import list_backups as list_backups
 from .saves.backups import restore as restore
 from .saves.finding import find_worlds as find_worlds

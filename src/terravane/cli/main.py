@@ -21,6 +21,7 @@ COMMANDS = (
     "freeze",
     "info",
     "map",
+    "report",
     "worlds",
     "restore",
 )

@@ -1,0 +1,100 @@
+"""`terravane report`."""
+
+import sys
+import webbrowser
+from pathlib import Path
+from typing import Any
+
+import click
+
+from terravane.cli.answer import Answer
+from terravane.cli.command import world_command
+from terravane.cli.options import (
+    AREA_HELP,
+    OutputPath,
+    game_option,
+    layout_option,
+    random_seed_option,
+)
+from terravane.cli.seeds import sketch_from
+from terravane.report.build import DEFAULT_DAYS, write_report
+from terravane.world.world import World
+
+
+@click.option(
+    "-o", "--output", "path", type=OutputPath(".html"), help="[default: the world's name, here]"
+)
+@click.option(
+    "--protect",
+    metavar="AREA",
+    multiple=True,
+    help=f"Add the leaks into this, and a quarantine plan. {AREA_HELP}",
+)
+@click.option(
+    "--days",
+    type=click.IntRange(0, 3650),
+    default=DEFAULT_DAYS,
+    show_default=True,
+    help="Days of spread to simulate; 0 for none.",
+)
+@click.option(
+    "--no-spoilers", is_flag=True, help="Leave the underground and the Aether out of the file."
+)
+@click.option(
+    "--open/--no-open",
+    "show",
+    default=None,
+    help="Open the page in the browser.  [default: when run from a terminal]",
+)
+@click.option(
+    "--restarted", is_flag=True, help="The game has been restarted since it last created any world."
+)
+@layout_option
+@game_option
+@random_seed_option
+@click.option("--overwrite", "replace", is_flag=True, help="Replace a file that is not a report.")
+def report(
+    world: World,
+    path: Path | None,
+    no_spoilers: bool,
+    show: bool | None,
+    replace: bool,
+    **options: Any,
+) -> Answer:
+    """Write one interactive page with the world, its future and its Aether.
+
+    The page works offline and can be sent to anyone. `terravane FILE.wld` is short for this.
+
+    \b
+    terravane report My_World --protect towns
+    terravane report --seed 1.1.1.1395236827
+    """
+    written = write_report(world, path, spoilers=not no_spoilers, overwrite=replace, **options)
+    if sys.stdout.isatty() if show is None else show:
+        webbrowser.open(written.path.resolve().as_uri())
+    random = "" if written.random_seed is None else f", with random seed {written.random_seed}"
+    return Answer(
+        [
+            written.verdict,
+            f"The page says how sure each part is. It follows Terraria {written.game}{random}.",
+            "",
+            f"Report: {written.path} ({written.size / 1e6:.1f} MB)",
+        ],
+        {
+            "name": world.name,
+            "verdict": written.verdict,
+            "output": str(written.path),
+            "bytes": written.size,
+            "game": str(written.game),
+            "random_seed": written.random_seed,
+        },
+    )
+
+
+def report_seed(
+    seeds: tuple[str, ...], size: str | None, made_in: str | None, **options: Any
+) -> Answer:
+    return report(sketch_from(seeds, size, made_in), **options)
+
+
+command = world_command(report, from_seed=report_seed)

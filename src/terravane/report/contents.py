@@ -1,0 +1,76 @@
+"""What goes into a page. Each layer adds its own part."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from terravane.game.biomes import Biome
+from terravane.game.versions import GameVersion
+from terravane.render.colours import Colour
+from terravane.report.planes import Values, pack_plane
+from terravane.wld.sketch import Sketch
+from terravane.world.area import Box
+from terravane.world.world import World
+
+# The page knows biomes by these numbers, and 0 as none.
+BIOME_NUMBERS = {biome: number for number, biome in enumerate(Biome, 1)}
+
+
+@dataclass
+class Contents:
+    world: World
+    game: GameVersion
+    spoilers: bool
+    data: dict[str, Any] = field(default_factory=dict)  # As `scripts/types.d.ts` describes it.
+    words: dict[str, Any] = field(default_factory=dict)  # For the template.
+    planes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    places: list[dict[str, Any]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def has_tiles(self) -> bool:
+        return not isinstance(self.world, Sketch)
+
+    @property
+    def above_ground(self) -> Box:
+        """What is no spoiler. A seed's bare ground has nothing to give away."""
+        whole = self.world.tiles.box
+        rows = int(self.world.layout.surface) + 1 if self.has_tiles else whole.height
+        return Box(0, 0, whole.width, rows).within(whole)
+
+    @property
+    def included(self) -> Box:
+        """The tiles that the file may tell about."""
+        return self.world.tiles.box if self.spoilers else self.above_ground
+
+    def add_plane(self, name: str, values: Values, largest: int, base: str | None = None) -> None:
+        """Adds a plane that tells about tiles, and so keeps to the rule on spoilers."""
+        whole = self.world.tiles.box
+        self.planes[name] = pack_plane(
+            values, whole, largest=largest, only=self.included, base=base
+        )
+
+    def add_place(
+        self,
+        kind: str,
+        name: str,
+        x: int,
+        y: int,
+        box: Box | None = None,
+        threat: Biome | None = None,
+    ) -> int:
+        """Puts a pin on the map, and returns the number by which a button can lead there."""
+        self.places.append(
+            {
+                "kind": kind,
+                "name": name,
+                "x": x,
+                "y": y,
+                "box": box or Box.around(x, y),
+                "threat": BIOME_NUMBERS[threat] if threat else 0,
+            }
+        )
+        return len(self.places) - 1
+
+
+def colour_number(colour: Colour) -> int:
+    return int.from_bytes(colour)

@@ -1,0 +1,128 @@
+"""The forecast for the page: the verdict, the places by risk, and the chances in each scenario."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.game.biomes import Biome
+from terravane.hardmode.forecast import LIKELY_FROM, Outlook, PlaceRisk
+from terravane.hardmode.scenarios import Scenario, Strike
+from terravane.hardmode.verdict import DRUNK_NOTE, evil_name, verdict, warning, why_unseeded
+from terravane.report.contents import Contents
+from terravane.report.planes import pack_plane
+from terravane.wld.sketch import Sketch
+from terravane.world.area import Box
+
+# Chances change over tens of tiles, so the page reads between samples this far apart.
+_STEP = 5
+_CERTAIN = 255
+_CAPTION_DEPTH = 0.5  # As a share of the world's height.
+
+
+def add_outlook(contents: Contents, outlook: Outlook) -> None:
+    world = contents.world
+    foretells = not world.hardmode and outlook.strike is not Strike.NONE
+    risks = sorted(outlook.places, key=lambda r: (-round(_harm(r), 2), -round(r.worst, 2)))
+    contents.words |= {
+        "verdict": verdict(outlook),
+        "warning": warning(outlook) if foretells else "",
+        "risks": [_row(contents, risk) for risk in risks],
+        "regions": outlook.regions if foretells else (),
+    }
+    contents.notes += _notes(outlook)
+    contents.data["forecast"] = None
+    if not foretells:
+        return
+
+    choices: list[Scenario | None] = [None, *outlook.scenarios]
+    for number, scenario in enumerate(choices):
+        contents.planes[f"chances-{number}"] = _chance_plane(outlook, scenario)
+    captions = [_captions(outlook, scenario) for scenario in choices]
+    contents.data["forecast"] = {"step": _STEP, "captions": captions}
+    contents.words["scenarios"] = [
+        (_scenario_name(outlook, scenario), scenario.probability) for scenario in outlook.scenarios
+    ]
+
+
+def _harm(risk: PlaceRisk) -> float:
+    return max(risk.evil, risk.homes_lost or 0, risk.pylon_stops or 0)
+
+
+def _row(contents: Contents, risk: PlaceRisk) -> dict[str, Any]:
+    place = risk.place
+    threat = contents.world.evil if risk.evil >= risk.hallow else Biome.HALLOW
+    threatened = max(risk.evil, risk.hallow) >= LIKELY_FROM
+    number = contents.add_place(
+        place.kind, place.name, place.x, place.y, place.box, threat if threatened else None
+    )
+    return {**vars(risk), "number": number}
+
+
+def _chance_plane(outlook: Outlook, given: Scenario | None) -> dict[str, Any]:
+    """Hallow's chance in the low byte, and evil's in the high one."""
+    world = outlook.world
+    # One sample more each way, so that the last tiles lie between two as well.
+    columns, rows = (
+        np.minimum(np.arange(size // _STEP + 2, dtype=np.int32) * _STEP, size - 1)
+        for size in (world.width, world.height)
+    )
+    hallow, evil = map(_as_byte, outlook.chances_over(columns, rows, given))
+    both = hallow | evil << 8
+    return pack_plane(lambda box: both[box.slices], Box(0, 0, *both.shape), largest=0xFFFF)
+
+
+def _as_byte(chances: NDArray[np.float32]) -> NDArray[np.uint16]:
+    """Rounded, but never to a certainty that it is not."""
+    rounded = (chances * (_CERTAIN - 2) + 1.5).astype(np.uint16)
+    rounded -= chances == 0
+    rounded += chances > 1 - 1e-6
+    return rounded
+
+
+def _captions(outlook: Outlook, given: Scenario | None) -> list[dict[str, Any]]:
+    """A name for each stripe, halfway down."""
+    world = outlook.world
+    scenario = given or next(iter(outlook.scenarios), None)
+    y = int(world.height * _CAPTION_DEPTH)
+    xs = np.arange(world.width, dtype=np.int32)
+    names = ["Hallow", evil_name(world).capitalize()]
+    if scenario and not given and not scenario.seeded:
+        names = ["Either", "Either"]
+    return [
+        {"text": name, "x": round(float(np.average(xs, weights=chances))), "y": y}
+        for name, chances in zip(names, outlook.chances(xs, y, scenario), strict=True)
+        if chances.any()
+    ]
+
+
+def _scenario_name(outlook: Outlook, scenario: Scenario) -> str:
+    side = scenario.hallow.side.compass
+    name = "As the seed says" if scenario.seeded else f"Rolled, Hallow {side}"
+    several = len({each.layout for each in outlook.scenarios}) > 1
+    return f"{name}, {scenario.layout} layout" if several else name
+
+
+def _notes(outlook: Outlook) -> list[str]:
+    world = outlook.world
+    rules = f"by the rules of Terraria {outlook.game}"
+    if outlook.strike is not Strike.V:
+        return [f"This is exact to a tile or so, {rules}."]
+    if world.hardmode:
+        return [f"Where the V landed is an estimate from the infected rock, {rules}."]
+    notes = [f"These are probabilities, {rules}. No trench stops the V itself."]
+    if not outlook.scenarios[0].seeded:
+        notes.append(f"{why_unseeded(outlook)}, so only the ranges are known.")
+    if len({scenario.layout for scenario in outlook.scenarios}) > 1 and outlook.scenarios[0].seeded:
+        notes.append(
+            "Restart the game, and create no world before the fight: "
+            "that makes the left layout certain."
+        )
+    if isinstance(world, Sketch):
+        ground = (
+            "The ground is its first outline: no caves, oceans or biomes."
+            if world.dungeon_known
+            else "This seed does not tell the dungeon's side or the ground."
+        )
+        notes.append(f"From the seed alone, for a world created in {world.made_in}. {ground}")
+    return [*notes, DRUNK_NOTE] if world.flag("drunk") else notes

@@ -1,0 +1,75 @@
+/** Words on the map: the Compass and depth scales, and captions. */
+
+import { clamp, rect } from "report/boxes.js";
+import { camera } from "report/camera.js";
+import { report, worldBox } from "report/data.js";
+import { theme } from "report/dom.js";
+import { covers } from "report/spoilers.js";
+import { state } from "report/state.js";
+
+const INTERVALS = [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000];
+const LEAST_APART = { x: 96, y: 46 };
+const SCALE_HEIGHT = 24;
+
+/**
+ * Text with a dark rim, so that it can be read on any ground.
+ * @param {CanvasRenderingContext2D} pen @param {string} text @param {Point} at
+ * @param {{align?: CanvasTextAlign, colour?: string, font?: string}} style
+ */
+export function write(pen, text, { x, y }, { align = "center", colour = "text", font = "11px" }) {
+  pen.font = `${font} ${theme("font")}`;
+  pen.textAlign = align;
+  pen.textBaseline = "middle";
+  pen.lineJoin = "round";
+  pen.lineWidth = 3;
+  pen.strokeStyle = "rgb(8 10 18 / 70%)";
+  pen.fillStyle = theme(colour);
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+}
+
+/** @param {"x" | "y"} axis */
+function ticksAlong(axis) {
+  const least = (LEAST_APART[axis] / camera.zoom) * report.feetPerTile;
+  const interval = INTERVALS.find((feet) => feet >= least) ?? Number.POSITIVE_INFINITY;
+  return report.ticks.filter((tick) => tick.axis === axis && tick.feet % interval === 0);
+}
+
+/** @param {CanvasRenderingContext2D} pen */
+export function drawScales(pen) {
+  const [left, , , bottom] = camera.toPixels(worldBox);
+  const baseline = Math.min(bottom, camera.height - SCALE_HEIGHT);
+  const margin = Math.max(left, 0);
+  for (const { at, text } of ticksAlong("y")) {
+    const { y } = camera.toPixel(0, at);
+    if (y < 8 || y > baseline - 8) continue;
+    write(pen, text, { x: margin + 9, y }, { align: "left" });
+    pen.fillRect(margin, Math.round(y), 5, 1);
+  }
+  pen.fillStyle = theme("night");
+  pen.fillRect(0, baseline, camera.width, SCALE_HEIGHT);
+  for (const { at, text } of ticksAlong("x")) {
+    const { x } = camera.toPixel(at, 0);
+    if (x < 34 || x > camera.width - 34) continue;
+    write(pen, text, { x, y: baseline + 14 }, { colour: "quiet" });
+    pen.fillRect(Math.round(x), baseline, 1, 5);
+  }
+}
+
+/** Names the stripes, so that colour is not all that tells them apart, and any cover.
+ * @param {CanvasRenderingContext2D} pen */
+export function drawCaptions(pen) {
+  const font = `600 ${camera.width < 600 ? 10 : 13}px`;
+  if (state.view === "forecast" && !state.found?.kinds) {
+    for (const caption of report.forecast?.captions[state.scenario] ?? []) {
+      write(pen, caption.text, camera.middleOf(caption), { font });
+    }
+  }
+  if (!state.underground) return;
+  for (const cover of covers()) {
+    const [x, y, width, height] = rect(camera.toPixels(cover));
+    if (width < 70) continue;
+    const middle = { x: clamp(camera.width / 2, x + 35, x + width - 35), y: y + height / 2 };
+    write(pen, "Aether?", middle, { font, colour: "quiet" });
+  }
+}

@@ -1,0 +1,109 @@
+/** The colour that each layer gives a tile. */
+
+import { report } from "report/data.js";
+import { biomeOf, chanceAt, dayOf, EVIL_BYTE, HALLOW_BYTE } from "report/scene.js";
+import { isCovered } from "report/spoilers.js";
+
+/** @typedef {import("report/data.js").Plane} Plane */
+/** @typedef {import("report/scene.js").Scene} Scene */
+
+const OPAQUE = 255 << 24;
+const WHITE = 0xffffff;
+const BAND = Math.max(report.width / 90, 2);
+const COLOURS = Int32Array.from(report.kinds.colour);
+const BACKGROUNDS = Int32Array.from(report.backgrounds);
+
+/** @param {number} colour @param {number} opacity */
+function faded(colour, opacity) {
+  return ((255 * opacity) << 24) | colour;
+}
+
+/** @param {number} from @param {number} to @param {number} share */
+function mixed(from, to, share) {
+  let colour = 0;
+  for (let shift = 0; shift < 24; shift += 8) {
+    colour |= (((from >> shift) & 255) * (1 - share) + ((to >> shift) & 255) * share) << shift;
+  }
+  return colour;
+}
+
+/** @param {Plane} tiles @returns {Painter} */
+export function terrain(tiles) {
+  return (x, y) => {
+    const colour = COLOURS[tiles.at(x, y)];
+    return OPAQUE | (colour < 0 ? BACKGROUNDS[y] : colour);
+  };
+}
+
+/** What the view lays over the terrain, with a name that changes whenever its colours do.
+ * One that gives nothing away lies on top of the covers.
+ * @param {Scene} scene @returns {{painter: Painter, look: string, onTop?: boolean} | null} */
+export function overlay({ present, tiles, converted, chances, arrivals, works, chosen }) {
+  const { view, found } = chosen;
+  if (found?.kinds) {
+    const colours = Int32Array.from(found.kinds, (matches) => (matches ? OPAQUE | 0xffe680 : 0));
+    return { painter: byValue(present, colours), look: `found ${found.name}` };
+  }
+  if (view === "forecast" && chances) {
+    return { painter: forecast(chances), look: `forecast ${chosen.scenario}`, onTop: true };
+  }
+  if (arrivals) return { painter: spread(tiles, arrivals, chosen.day), look: `day ${chosen.day}` };
+  if (works) {
+    const look = `plan ${chosen.underground} ${chosen.aether}`;
+    return { painter: plan(tiles, works), look, onTop: true };
+  }
+  if (view === "terrain") return null;
+  return { painter: infection(tiles, view === "sample" ? 0.7 : 1), look: `${view} ${converted}` };
+}
+
+/** @param {Plane} plane @param {Int32Array} colours @returns {Painter} */
+function byValue(plane, colours) {
+  return (x, y) => colours[plane.at(x, y)];
+}
+
+/** @param {Plane} tiles @param {number} opacity */
+function infection(tiles, opacity) {
+  const colours = Int32Array.from(report.kinds.biome, (biome) =>
+    biome ? faded(report.biomes[biome].colour, opacity) : 0,
+  );
+  return byValue(tiles, colours);
+}
+
+/** @param {Plane} chances @returns {Painter} */
+function forecast(chances) {
+  const [hallowColour, evilColour] = [report.hallow, report.evil].map(
+    (biome) => report.biomes[biome].colour,
+  );
+  return (x, y) => {
+    const hallow = chanceAt(chances, HALLOW_BYTE, x, y);
+    const evil = chanceAt(chances, EVIL_BYTE, x, y);
+    const either = Math.min(hallow + evil, 1);
+    if (!either) return 0;
+    // Where both may come, each keeps its colour in slanting bands; a blend would be a third one.
+    const band = (((x + y) / BAND) % 1) * either;
+    const evilShows = Math.min(hallow, evil) < 0.2 * either ? evil > hallow : band < evil;
+    return faded(evilShows ? evilColour : hallowColour, either ** 0.75);
+  };
+}
+
+/** The longer ago a tile was taken, the deeper its colour.
+ * @param {Plane} tiles @param {Plane} arrivals @param {number} today @returns {Painter} */
+function spread(tiles, arrivals, today) {
+  const atFirst = infection(tiles, 0.55);
+  const colours = Int32Array.from({ length: 4 * (today + 1) }, (_, arrival) => {
+    const recency = dayOf(arrival) / Math.max(today, 1);
+    const colour = mixed(report.biomes[biomeOf(arrival)].colour, WHITE, 0.45 * recency ** 6);
+    return biomeOf(arrival) ? faded(colour, 0.8 + 0.2 * recency) : 0;
+  });
+  return (x, y) => {
+    const arrival = arrivals.at(x, y);
+    return (arrival < colours.length && colours[arrival]) || atFirst(x, y);
+  };
+}
+
+/** @param {Plane} tiles @param {Plane} works @returns {Painter} */
+function plan(tiles, works) {
+  const colours = Int32Array.from(report.works, ({ colour, opacity }) => faded(colour, opacity));
+  const infected = infection(tiles, 0.8);
+  return (x, y) => colours[works.at(x, y)] || (isCovered(x, y) ? 0 : infected(x, y));
+}
