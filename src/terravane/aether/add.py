@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -212,8 +212,9 @@ class _Builder:
             )
         # At one of the seed's own sites, the shape is that site's; elsewhere, the first one's.
         tries = islice(self.search.sites(GameRandom(self.number)), _ROUND_ENDS[-1])
-        first = next(tries)._replace(x=x, y=y)
-        site = next((site for site in tries if site.center == (x, y)), first)
+        first = next(tries)
+        here = (site for site in chain([first], tries) if site.center == (x, y))
+        site = next(here, first._replace(x=x, y=y))
         if not inside_border(world, site):
             raise RefusedError(
                 f"The shell reaches {site.radius} tiles from its centre and must stay 50 from the "

@@ -21,6 +21,7 @@ SHELL_SQUASH_ABOVE, SHELL_SQUASH_BELOW, POOL_SQUASH = 1.4, 1.2, 2.0
 _POOL_WIDTHS, _POOL_ROWS = range(50, 81), range(10, 23)
 _POOL_FULLNESS = 0.62, 0.92  # Of its box. A half ellipse has 0.79, and a player's tank 1.
 _BANK = 32  # Columns on each side that are level with the pool's top.
+_CORRIDOR = Box(-90, -7, 91, -1)
 _SAMPLING = 8
 _SLAB = 15, 4  # In samples: wall-less stone this wide and thick lies under every Aether.
 _MOST_PROBES = 400
@@ -84,20 +85,23 @@ class Ground:
         self._bare_stone = is_stone(tiles.palette) & (tiles.palette["wall"] == NO_WALL)
 
     def likeness(self, site: Site) -> float:
-        """From 0 to 1: the lesser of how stony the site's shell is, and how empty its hollow."""
+        """From 0 to 1: the least of how stony its roof and floor are and how empty its hollow."""
         box = site.square
         if box.within(self._tiles.box) != box:
             return 0.0
         step = 2
-        below = np.arange(box.top, box.bottom, step) >= site.y
+        rows = np.arange(box.top, box.bottom, step)
+        below = rows >= site.y
         pool = distances(box, site.x, site.y, POOL_SQUASH, step)
         dome = distances(box, site.x, site.y, site.dome_squash, step)
         hollow = np.where(below, pool < site.pool_radius - 2, dome < site.dome_radius - 2)
         bedrock = distances(box, site.x, site.y, SHELL_SQUASH_BELOW, step) < 0.85 * site.radius
         bedrock &= below & (pool > site.pool_radius + 2)
-        stony = self._tiles.look_up(self._bare_stone, box, step)[bedrock].mean()
+        roof = distances(box, site.x, site.y, SHELL_SQUASH_ABOVE, step) < 0.85 * site.radius
+        roof &= (rows < site.y - site.corridor_height) & (dome > site.dome_radius + 2)
+        stone = self._tiles.look_up(self._bare_stone, box, step)
         blocked = self._tiles.look_up(self._solid, box, step)[hollow].mean()
-        return float(min(stony, 1 - blocked))
+        return float(min(stone[bedrock].mean(), stone[roof].mean(), 1 - blocked))
 
     def basin_over(self, x: int, y: int) -> Pool | None:
         """The Aether's basin, full or dry, whose floor is at most 60 rows over (x, y)."""
@@ -132,7 +136,10 @@ class Ground:
         for _ in range(_SLAB[1] - 1):
             slab = slab[:, 1:] & slab[:, :-1]
         for column, row in np.argwhere(slab[:, 1:] & ~slab[:, :-1])[:_MOST_PROBES].tolist():
-            if basin := self.basin_over(
-                (column + _SLAB[0] // 2) * _SAMPLING, (row + 1) * _SAMPLING
+            basin = self.basin_over((column + _SLAB[0] // 2) * _SAMPLING, (row + 1) * _SAMPLING)
+            # A cave can have a basin's shape, but not the long, level corridor over it as well.
+            if (
+                basin
+                and self._tiles.look_up(self._solid, _CORRIDOR.moved(*basin.center)).mean() < 0.2
             ):
                 yield basin

@@ -9,7 +9,7 @@ from terravane.aether.survey import MARGIN, Claim, Surveyor, blocks, is_scenery
 from terravane.game.ids import AIR, Block, id_table, tile_set
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.flood import regions
-from terravane.world.objects import object_cells
+from terravane.world.objects import whole_objects
 from terravane.world.tiles import Draft
 
 
@@ -46,12 +46,7 @@ class Worksite:
     def remove(self, mask: Mask) -> None:
         """Removes whole each object that has a tile in `mask`, or what is left of it."""
         before = self.draft.before  # Only there is an object's extent sure to be intact.
-        cells: set[tuple[int, int]] = set()
-        for cell in zip(*(axis.tolist() for axis in self.cells(mask)), strict=True):
-            if cell not in cells:
-                parts = object_cells(before, *cell)
-                cells.update(zip(*(axis.tolist() for axis in parts), strict=True))
-        xs, ys = np.array(list(cells), np.int32).reshape(-1, 2).T
+        xs, ys = whole_objects(before, *self.cells(mask))
         left = self.draft.at_each(xs, ys)["block"] == before.at_each(xs, ys)["block"]
         self.draft.set_each(xs[left], ys[left], block=AIR)
 

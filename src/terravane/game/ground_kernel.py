@@ -19,16 +19,24 @@ BACK_ODDS = cython.declare(cython.int[5], [0, 10, 10, 6, 5])
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
+def _one_in(random: GameRandom, odds: cython.longlong) -> cython.bint:
+    """Exactly `below(odds) == 0`, as the modulus is prime, but without waiting for a double."""
+    return random.raw() * odds < 2147483647
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
 def _slope(random: GameRandom, feature: cython.int) -> cython.int:
     """How many rows the ground drops in one column."""
     drop: cython.int = 0
     if feature == PLATEAU:
-        while random.below(7) == 0:
+        while _one_in(random, 7):
             drop += random.between(-1, 2)
         return drop
-    while random.below(ONWARD_ODDS[feature]) == 0:
+    while _one_in(random, ONWARD_ODDS[feature]):
         drop += DIRECTION[feature]
-    while random.below(BACK_ODDS[feature]) == 0:
+    while _one_in(random, BACK_ODDS[feature]):
         drop -= DIRECTION[feature]
     return drop
 
@@ -78,7 +86,7 @@ def walk_ground(
             ground = min(max(ground, peak), height * 0.26)
             columns_left = 0
 
-        while random.below(3) == 0:
+        while _one_in(random, 3):
             rock += random.between(-2, 3)
         if rock < ground + height * 0.06:
             rock += 1

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import Any
 
 from terravane.errors import InputError
@@ -53,7 +54,7 @@ class GameVersion:
             return cls(NEWEST_FORMAT)
         raise InputError(f'"{version}" is not a Terraria version. Try one such as 1.4.4 or 1.4.5.')
 
-    @property
+    @cached_property
     def era(self) -> Era:
         return max(era for era in Era if era <= self.format)
 

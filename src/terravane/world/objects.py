@@ -39,15 +39,23 @@ def object_box(tiles: TileView, x: int, y: int) -> Box:
     return Box(left, top, left + width, top + height)
 
 
+def whole_objects(
+    tiles: TileView, xs: Coordinates, ys: Coordinates
+) -> tuple[Coordinates, Coordinates]:
+    """The listed tiles, and the rest of any object that one is part of."""
+    cells: set[tuple[int, int]] = set()
+    for cell in zip(xs.tolist(), ys.tolist(), strict=True):
+        if cell not in cells:
+            cells.update(zip(*(axis.tolist() for axis in object_cells(tiles, *cell)), strict=True))
+    all_xs, all_ys = np.array(sorted(cells), np.int32).reshape(-1, 2).T
+    return all_xs, all_ys
+
+
 def remove_objects(
     draft: Draft, xs: Coordinates, ys: Coordinates
 ) -> tuple[Coordinates, Coordinates]:
     """Removes the block at each listed tile, and the rest of its object. Returns all those tiles."""
-    cells: set[tuple[int, int]] = set()
-    for cell in zip(xs.tolist(), ys.tolist(), strict=True):
-        if cell not in cells:
-            cells.update(zip(*(axis.tolist() for axis in object_cells(draft, *cell)), strict=True))
-    all_xs, all_ys = np.array(sorted(cells), np.int32).reshape(-1, 2).T
+    all_xs, all_ys = whole_objects(draft, xs, ys)
     draft.set_each(all_xs, all_ys, block=AIR)
     return all_xs, all_ys
 
