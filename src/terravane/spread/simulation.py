@@ -16,6 +16,7 @@ from terravane.spread.cells import Trait
 from terravane.spread.chronicle import Chronicle, Fate, Outcome, Watched, fates_of
 from terravane.spread.rules import Rules
 from terravane.spread.run import Run
+from terravane.world.area import Box
 from terravane.world.world import World
 
 MOST_DAYS = 10_000
@@ -51,6 +52,10 @@ class Spread:
     def rules(self) -> Rules:
         return self._first_run.rules
 
+    def blocks(self, box: Box) -> NDArray[np.int16]:
+        """The ids of the infected blocks in a box at the end, without the cost of `world`."""
+        return self._first_run.blocks(box)
+
     @cached_property
     def world(self) -> World:
         """The world at the end."""
@@ -63,13 +68,15 @@ def simulate_spread(
     *,
     runs: int = 1,
     hardmode: bool = False,
+    layout: str | None = None,
     game: str | GameVersion | None = None,
     random_seed: int | None = None,
     progress: Callable[[], None] | None = None,
 ) -> Spread:
     """Plays `days` in-game days of spread, `runs` times, with nobody digging or building.
 
-    With `hardmode`, a world that is not yet in it starts each run with a V of its own.
+    With `hardmode`, a world that is not yet in it starts each run with a V of its own, in the
+    `layout` that `start_hardmode` takes.
     `progress` is called after every day of every run.
     """
     for name, number, most in (("days", days, MOST_DAYS), ("runs", runs, MOST_RUNS)):
@@ -83,7 +90,9 @@ def simulate_spread(
         seed = (random_seed + number) % (LARGEST_SEED + 1)
         start = world
         if hardmode and not world.hardmode:
-            start = start_hardmode(world, game=version, random_seed=seed, allow_modded=True)
+            start = start_hardmode(
+                world, game=version, layout=layout, random_seed=seed, allow_modded=True
+            )
         return Run(start, Rules(start, version), seed, walls=number == 0)
 
     def play(run: Run, arrival: NDArray[np.int16] | None = None) -> Outcome:
