@@ -37,6 +37,12 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"terravane.cli.commands.{cmd_name}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A world file with no command, which is what dropping one on the program gives."""
+        if args and args[0].rstrip(" \"'").lower().endswith((".wld", ".wld.bak")):
+            args = ["report", *args]
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with warnings.catch_warnings(action="always", category=NewerFormatWarning):
@@ -56,6 +62,7 @@ def main() -> None:
     """Where Hardmode will strike and where the Aether is, in your Terraria world.
 
     WORLD is a .wld file, the name of one of your worlds, a folder of them, or `demo`.
+    A .wld file with no command gets its report.
     """
 
 

@@ -24,6 +24,7 @@ def add_aether(contents: Contents) -> None:
         x, y = found.center
         box = found.protected.grown(_SHELL_MARGIN)
         veil = _veil(found, x, y).grown(box.width // 2).within(whole)
+        veil = veil._replace(top=max(veil.top, min(contents.above_ground.bottom, y)))
         contents.data["aether"] = {
             "box": box.within(whole),
             "protected": found.protected.within(whole),

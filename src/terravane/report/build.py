@@ -1,25 +1,31 @@
 """The report: a world, its future and its Aether on one page."""
 
 import os
+import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from terravane.biomes.dryad import dryad
+from terravane.errors import InputError, SaveError
 from terravane.game.biomes import Biome
 from terravane.game.seeds import pick_random_seed
 from terravane.game.versions import GameVersion
 from terravane.hardmode.conversion import start_hardmode
-from terravane.hardmode.forecast import forecast
+from terravane.hardmode.forecast import Outlook, forecast
 from terravane.hardmode.verdict import evil_name
 from terravane.render.colours import BIOME_COLOURS
 from terravane.report.aether import add_aether
 from terravane.report.contents import BIOME_NUMBERS, Contents, colour_number
 from terravane.report.outlook import add_outlook
 from terravane.report.page import render_page
+from terravane.report.quarantine import add_quarantine
+from terravane.report.spread import add_spread
 from terravane.report.terrain import add_belongings, add_instruments, add_pockets, add_tiles
 from terravane.saves.naming import stem_of, write_output
-from terravane.world.positions import AreaLike
+from terravane.spread.simulation import Spread, simulate_spread
+from terravane.world.positions import AreaLike, parse_areas
 from terravane.world.world import World
 
 DEFAULT_DAYS = 100
@@ -57,35 +63,69 @@ def write_report(
     earlier report is replaced.
     """
     contents = Contents(world, world.played_in(game), spoilers)
-    random_seed = pick_random_seed(random_seed) if contents.has_tiles else None
-    outlook = forecast(world, game=game, layout=layout, restarted=restarted)
+    contents.data |= {"quarantine": None, "spread": None}
     _add_biomes(contents)
     add_instruments(contents)
     add_belongings(contents)
     add_aether(contents)
-    add_outlook(contents, outlook)
+    if areas := parse_areas(world, protect):
+        if not contents.has_tiles:
+            raise InputError(
+                "A seed does not tell the blocks, so it cannot show leaks. Give a world."
+            )
+        add_quarantine(contents, areas)
 
-    sample = None
-    contents.data |= {"spread": None, "works": []}
+    outlook = forecast(world, game=game, layout=layout, restarted=restarted)
+    if contents.has_tiles:
+        random_seed = pick_random_seed(random_seed)
+        sample, spread = _add_future(contents, outlook, days, random_seed)
+    else:
+        random_seed = sample = spread = None
+    add_outlook(contents, outlook, spread)
+    add_tiles(contents, sample.tiles if sample else None)
     if contents.has_tiles:
         add_pockets(contents)
-        contents.words |= {"dryad": dryad(world, game=game), "random_seed": random_seed}
-        if not world.hardmode:
-            likeliest = outlook.scenarios[0].layout if outlook.scenarios else None
-            sample = start_hardmode(
-                world, game=game, layout=likeliest, random_seed=random_seed, allow_modded=True
-            )
-            contents.words["dryad_after"] = dryad(sample, game=game)
-    contents.data["hasSample"] = sample is not None
-    add_tiles(contents, sample.tiles if sample else None)
-    if world.mods:
-        contents.notes.append("Mods can add rules and blocks of their own, which this cannot know.")
 
     page = render_page(contents)
-    path = Path(path or f"{stem_of(world)}.html")
-    write_output(path, page, overwrite=overwrite)
+    if path is None:
+        path = _write_here_or_aside(f"{stem_of(world)}.html", page, overwrite)
+    else:
+        write_output(Path(path), page, overwrite=overwrite)
     summary = f"{contents.words['verdict']} {contents.words['warning']}".strip()
-    return Report(path, len(page), summary, contents.game, random_seed)
+    return Report(Path(path), len(page), summary, contents.game, random_seed)
+
+
+def _add_future(
+    contents: Contents, outlook: Outlook, days: int, random_seed: int
+) -> tuple[World | None, Spread | None]:
+    """One way that it can go: a V, unless the world has had its own, and the spread from there."""
+    world, game = contents.world, contents.game
+    contents.words |= {"dryad": dryad(world, game=game), "random_seed": random_seed}
+    layout = outlook.scenarios[0].layout if outlook.scenarios else None
+    options: dict[str, Any] = {"game": game, "layout": layout, "random_seed": random_seed}
+    spread = simulate_spread(world, days, hardmode=True, **options) if days else None
+    if spread:
+        add_spread(contents, spread)
+    sample = None
+    if not world.hardmode:
+        sample = spread.start if spread else start_hardmode(world, allow_modded=True, **options)
+        contents.words["dryad_after"] = dryad(sample, game=game)
+    if world.mods:
+        contents.notes.append("Mods can add blocks and rules of their own, which this cannot know.")
+    return sample, spread
+
+
+def _write_here_or_aside(name: str, page: bytes, overwrite: bool) -> Path:
+    """Dropping a world on the program can start it in a system folder, which takes no files."""
+    path = Path(name)
+    try:
+        write_output(path, page, overwrite=overwrite)
+    except SaveError as error:
+        if not isinstance(error.__cause__, PermissionError):
+            raise
+        path = Path(tempfile.mkdtemp(prefix="terravane-"), name)
+        write_output(path, page)
+    return path
 
 
 def _add_biomes(contents: Contents) -> None:

@@ -3,7 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.biomes.pockets import infected_ids
 from terravane.game.biomes import Biome
+from terravane.game.ids import id_map
 from terravane.game.versions import GameVersion
 from terravane.render.colours import Colour
 from terravane.report.planes import Values, pack_plane
@@ -57,6 +62,7 @@ class Contents:
         y: int,
         box: Box | None = None,
         threat: Biome | None = None,
+        chance: str = "",
     ) -> int:
         """Puts a pin on the map, and returns the number by which a button can lead there."""
         self.places.append(
@@ -67,9 +73,14 @@ class Contents:
                 "y": y,
                 "box": box or Box.around(x, y),
                 "threat": BIOME_NUMBERS[threat] if threat else 0,
+                "chance": chance,
             }
         )
         return len(self.places) - 1
+
+
+def biome_numbers_by_block() -> NDArray[np.int16]:
+    return id_map({id_: n for biome, n in BIOME_NUMBERS.items() for id_ in infected_ids(biome)}, 0)
 
 
 def colour_number(colour: Colour) -> int:

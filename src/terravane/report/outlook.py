@@ -1,16 +1,21 @@
 """The forecast for the page: the verdict, the places by risk, and the chances in each scenario."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome
+from terravane.game.units import percent
 from terravane.hardmode.forecast import LIKELY_FROM, Outlook, PlaceRisk
 from terravane.hardmode.scenarios import Scenario, Strike
 from terravane.hardmode.verdict import DRUNK_NOTE, evil_name, verdict, warning, why_unseeded
 from terravane.report.contents import Contents
 from terravane.report.planes import pack_plane
+from terravane.report.spread import fate_in_words, first_day
+from terravane.spread.chronicle import Fate
+from terravane.spread.simulation import Spread
 from terravane.wld.sketch import Sketch
 from terravane.world.area import Box
 
@@ -20,11 +25,17 @@ _CERTAIN = 255
 _CAPTION_DEPTH = 0.5  # As a share of the world's height.
 
 
-def add_outlook(contents: Contents, outlook: Outlook) -> None:
+def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> None:
     world = contents.world
     foretells = not world.hardmode and outlook.strike is not Strike.NONE
     risks = sorted(outlook.places, key=lambda r: (-round(_harm(r), 2), -round(r.worst, 2)))
+    fates = {fate.place: fate for fate in spread.fates} if spread else {}
+    told = {place: fate_in_words(fate, spread.days) for place, fate in fates.items() if spread}
+    if world.hardmode and spread:  # What is left to fear is the spread.
+        risks.sort(key=lambda risk: _days_left(fates[risk.place]))
     contents.words |= {
+        "fates": told,
+        "jungle_fate": next((told[place] for place in told if place.kind == "jungle"), ""),
         "verdict": verdict(outlook),
         "warning": warning(outlook) if foretells else "",
         "risks": [_row(contents, risk) for risk in risks],
@@ -39,7 +50,11 @@ def add_outlook(contents: Contents, outlook: Outlook) -> None:
     for number, scenario in enumerate(choices):
         contents.planes[f"chances-{number}"] = _chance_plane(outlook, scenario)
     captions = [_captions(outlook, scenario) for scenario in choices]
-    contents.data["forecast"] = {"step": _STEP, "captions": captions}
+    contents.data["forecast"] = {
+        "step": _STEP,
+        "captions": captions,
+        "tossUp": _is_toss_up(outlook),
+    }
     contents.words["scenarios"] = [
         (_scenario_name(outlook, scenario), scenario.probability) for scenario in outlook.scenarios
     ]
@@ -49,13 +64,18 @@ def _harm(risk: PlaceRisk) -> float:
     return max(risk.evil, risk.homes_lost or 0, risk.pylon_stops or 0)
 
 
+def _days_left(fate: Fate) -> list[float]:
+    days = map(first_day, (fate.lost, fate.evil, fate.hallow))
+    return [math.inf if day is None else day for day in days]
+
+
 def _row(contents: Contents, risk: PlaceRisk) -> dict[str, Any]:
     place = risk.place
     threat = contents.world.evil if risk.evil >= risk.hallow else Biome.HALLOW
-    threatened = max(risk.evil, risk.hallow) >= LIKELY_FROM
-    number = contents.add_place(
-        place.kind, place.name, place.x, place.y, place.box, threat if threatened else None
-    )
+    chance = max(risk.evil, risk.hallow)
+    told = "" if contents.world.hardmode else percent(chance)
+    danger = (threat, told) if chance >= LIKELY_FROM else (None, "")
+    number = contents.add_place(place.kind, place.name, place.x, place.y, place.box, *danger)
     return {**vars(risk), "number": number}
 
 
@@ -80,6 +100,11 @@ def _as_byte(chances: NDArray[np.float32]) -> NDArray[np.uint16]:
     return rounded
 
 
+def _is_toss_up(outlook: Outlook) -> bool:
+    """Whether each stripe is as likely to be the Hallow as the evil."""
+    return bool(outlook.scenarios) and not outlook.scenarios[0].seeded
+
+
 def _captions(outlook: Outlook, given: Scenario | None) -> list[dict[str, Any]]:
     """A name for each stripe, halfway down."""
     world = outlook.world
@@ -87,8 +112,8 @@ def _captions(outlook: Outlook, given: Scenario | None) -> list[dict[str, Any]]:
     y = int(world.height * _CAPTION_DEPTH)
     xs = np.arange(world.width, dtype=np.int32)
     names = ["Hallow", evil_name(world).capitalize()]
-    if scenario and not given and not scenario.seeded:
-        names = ["Either", "Either"]
+    if not given and _is_toss_up(outlook):
+        names = ["Either one"] * 2
     return [
         {"text": name, "x": round(float(np.average(xs, weights=chances))), "y": y}
         for name, chances in zip(names, outlook.chances(xs, y, scenario), strict=True)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.biomes.pockets import find_pockets, infected_ids
-from terravane.game.ids import AIR, NO_WALL, Block, Liquid, Wall, id_map
+from terravane.biomes.pockets import find_pockets
+from terravane.game.ids import AIR, NO_WALL, Block, Liquid, Wall
 from terravane.game.units import FEET_PER_TILE, PIXELS_PER_TILE, Layout, compass_words, depth_words
 from terravane.render.colours import Colours, background_colours, tile_colours
-from terravane.report.contents import BIOME_NUMBERS, Contents
+from terravane.report.contents import Contents, biome_numbers_by_block
 from terravane.world.area import Box
 from terravane.world.objects import object_box
 from terravane.world.records import Item, TownNpc
@@ -39,6 +39,7 @@ def add_tiles(contents: Contents, sample: Tiles | None) -> None:
     nothing = np.array([[AIR, NO_WALL, Liquid.NONE, -1]])  # Kind 0, for what is left out.
     contents.data["kinds"] = _describe(np.concatenate([nothing, traits[commonest]]))
 
+    contents.data["hasSample"] = sample is not None
     largest = len(traits)
     contents.add_plane("tiles", lambda box: tiles.look_up(kind_of, box), largest)
     if sample:
@@ -118,13 +119,12 @@ def _describe(traits: NDArray[np.integer]) -> dict[str, Any]:
     def number(name: str) -> int:
         return names.setdefault(name, len(names))
 
-    biome_of = {id_: n for biome, n in BIOME_NUMBERS.items() for id_ in infected_ids(biome)}
     return {
         "block": [0 if block == AIR else number(Block.name(block)) for block in blocks],
         "wall": [number(Wall.name(wall)) for wall in walls],
         "liquid": [number(Liquid(liquid).name.capitalize()) for liquid in liquids],
         "colour": colours,
-        "biome": id_map(biome_of, 0)[blocks].tolist(),
+        "biome": biome_numbers_by_block()[blocks].tolist(),
         "names": [*names],
     }
 

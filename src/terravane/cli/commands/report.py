@@ -2,6 +2,7 @@
 
 import sys
 import webbrowser
+from multiprocessing import parent_process
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from terravane.cli.options import (
 )
 from terravane.cli.seeds import sketch_from
 from terravane.report.build import DEFAULT_DAYS, write_report
+from terravane.spread.simulation import MOST_DAYS
 from terravane.world.world import World
 
 
@@ -32,7 +34,7 @@ from terravane.world.world import World
 )
 @click.option(
     "--days",
-    type=click.IntRange(0, 3650),
+    type=click.IntRange(0, MOST_DAYS),
     default=DEFAULT_DAYS,
     show_default=True,
     help="Days of spread to simulate; 0 for none.",
@@ -70,7 +72,9 @@ def report(
     terravane report --seed 1.1.1.1395236827
     """
     written = write_report(world, path, spoilers=not no_spoilers, overwrite=replace, **options)
-    if sys.stdout.isatty() if show is None else show:
+    if show is None:  # A batch runs in workers, and would open a tab for every world.
+        show = sys.stdout.isatty() and parent_process() is None
+    if show:
         webbrowser.open(written.path.resolve().as_uri())
     random = "" if written.random_seed is None else f", with random seed {written.random_seed}"
     return Answer(

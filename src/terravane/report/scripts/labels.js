@@ -10,7 +10,7 @@ import { state } from "report/state.js";
 const TIERS = [-1, -2, -3, -4, 1, 2];
 const GAP = 3;
 const FIRST_TIER = 14;
-const SAME_SPOT = 14;
+const LONGEST_LIFT = 130;
 const MOST_LABELS = 40;
 
 const layer = one("#labels", HTMLElement);
@@ -21,10 +21,12 @@ const labels = new Map();
 function labelOf(place) {
   const known = labels.get(place);
   if (known) return known;
-  const button = layer.appendChild(make("button", "label", place.name));
+  const button = layer.appendChild(
+    make("button", "label", place.name, make("b", "", place.chance)),
+  );
   button.dataset.place = String(report.places.indexOf(place));
   button.tabIndex = -1; // The lists offer the same places to the keyboard.
-  if (place.threat) button.style.borderColor = css(report.biomes[place.threat].colour);
+  if (place.threat) button.style.setProperty("--key", css(report.biomes[place.threat].colour));
   const label = { button, width: button.offsetWidth, height: button.offsetHeight };
   labels.set(place, label);
   return label;
@@ -34,23 +36,29 @@ function labelOf(place) {
 export function drawLabels(pen, obstacles) {
   const shown = pins();
   const taken = [...obstacles, ...shown.map(({ at }) => around(at, PIN_REACH))];
-  /** @type {Map<Place, Point>} */
-  const named = new Map();
+  const named = new Set();
   pen.beginPath();
   for (const { place, at } of shown) {
-    const crowded = [...named.values()].some(
-      (to) => Math.hypot(to.x - at.x, to.y - at.y) < SAME_SPOT,
-    );
-    if (crowded || named.size >= MOST_LABELS) continue;
+    if (named.size >= MOST_LABELS) break;
     const { button, width, height } = labelOf(place);
-    const spot = spotsFor(at, width, height).find(
+    const free = spotsFor(at, width, height).filter(
       (box) => !taken.some((other) => overlap(grown(box, GAP - 1), other)),
     );
+    // Best is a spot that stands in the way of no other pin's line.
+    const blocks = (/** @type {Box} */ box) =>
+      shown.some(
+        (pin) =>
+          pin.place !== place &&
+          box[0] < pin.at.x &&
+          pin.at.x < box[2] &&
+          Math.abs(pin.at.y - at.y) < LONGEST_LIFT,
+      );
+    const spot = free.find((box) => box[1] === free[0][1] && !blocks(box)) ?? free[0];
     if (!spot) continue;
     const end = spot[1] < at.y ? spot[3] : spot[1];
     // The line to a label is taken too, so that no later label lies across it.
     taken.push(spot, [at.x, Math.min(at.y, end), at.x + 1, Math.max(at.y, end)]);
-    named.set(place, at);
+    named.add(place);
     button.style.translate = `${Math.round(spot[0])}px ${Math.round(spot[1])}px`;
     pen.moveTo(at.x, at.y);
     pen.lineTo(at.x, end);
@@ -66,8 +74,12 @@ export function drawLabels(pen, obstacles) {
 
 /** @param {Point} at @param {number} width @param {number} height @returns {Box[]} */
 function spotsFor({ x, y }, width, height) {
+  // Where the world's top edge is near, labels go above it and leave the map clear.
+  const toTop = y - camera.toPixel(0, 0).y;
+  const lift = toTop < LONGEST_LIFT && y - toTop > 3 * height ? toTop + 6 : 0;
   return TIERS.flatMap((tier) => {
-    const distance = FIRST_TIER + (Math.abs(tier) - 1) * (height + GAP);
+    const distance =
+      Math.max(FIRST_TIER, tier < 0 ? lift : 0) + (Math.abs(tier) - 1) * (height + GAP);
     const top = tier < 0 ? y - distance - height : y + distance;
     if (top < 0 || top + height > camera.height) return [];
     return [x - width / 2, x - 8, x - width + 8].map((wanted) => {

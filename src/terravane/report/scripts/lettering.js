@@ -1,6 +1,5 @@
 /** Words on the map: the Compass and depth scales, and captions. */
 
-import { clamp, rect } from "report/boxes.js";
 import { camera } from "report/camera.js";
 import { report, worldBox } from "report/data.js";
 import { theme } from "report/dom.js";
@@ -8,7 +7,7 @@ import { covers } from "report/spoilers.js";
 import { state } from "report/state.js";
 
 const INTERVALS = [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10000];
-const LEAST_APART = { x: 96, y: 46 };
+const LEAST_APART = { x: 84, y: 40 };
 const SCALE_HEIGHT = 24;
 
 /**
@@ -57,19 +56,24 @@ export function drawScales(pen) {
 }
 
 /** Names the stripes, so that colour is not all that tells them apart, and any cover.
- * @param {CanvasRenderingContext2D} pen */
+ * @param {CanvasRenderingContext2D} pen @returns {Box[]} The pixels that this takes. */
 export function drawCaptions(pen) {
   const font = `600 ${camera.width < 600 ? 10 : 13}px`;
-  if (state.view === "forecast" && !state.found?.kinds) {
-    for (const caption of report.forecast?.captions[state.scenario] ?? []) {
-      write(pen, caption.text, camera.middleOf(caption), { font });
-    }
-  }
-  if (!state.underground) return;
   for (const cover of covers()) {
-    const [x, y, width, height] = rect(camera.toPixels(cover));
-    if (width < 70) continue;
-    const middle = { x: clamp(camera.width / 2, x + 35, x + width - 35), y: y + height / 2 };
-    write(pen, "Aether?", middle, { font, colour: "quiet" });
+    const [left, top, right, bottom] = camera.toPixels(cover);
+    const [from, to] = [Math.max(left, 0), Math.min(right, camera.width)];
+    const [above, below] = [Math.max(top, 0), Math.min(bottom, camera.height - SCALE_HEIGHT)];
+    if (to - from < 70 || below - above < 30) continue;
+    const text = report.underground.included ? "Covered: no spoilers" : "Left out: no spoilers";
+    if (state.underground)
+      write(pen, "Aether?", { x: (from + to) / 2, y: (above + below) / 2 }, { colour: "quiet" });
+    else write(pen, text, { x: to - 10, y: below - 13 }, { align: "right", colour: "quiet" });
   }
+  if (state.view !== "forecast" || state.found?.kinds) return [];
+  return (report.forecast?.captions[state.scenario] ?? []).map((caption) => {
+    const { x, y } = camera.middleOf(caption);
+    write(pen, caption.text, { x, y }, { font });
+    const reach = pen.measureText(caption.text).width / 2;
+    return [x - reach, y - 8, x + reach, y + 8];
+  });
 }

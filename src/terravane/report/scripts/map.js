@@ -65,27 +65,26 @@ function draw(scene, over) {
 
   // From afar the overlay is what matters, and close up the tiles under it.
   const closeness = clamp(Math.log2(camera.zoom) / 3, 0, 1);
+  const isForecast = over?.look.startsWith("forecast");
   const ground = scene.converted ? converted : present;
   let complete = drawRaster(ground, terrain(scene.tiles), "terrain", 1);
   if (over) {
-    pen.fillStyle = `rgb(17 20 30 / ${0.58 - 0.33 * closeness})`;
+    const dimming = isForecast ? 0.38 - 0.25 * closeness : 0.6 - 0.15 * closeness;
+    pen.fillStyle = `rgb(17 20 30 / ${dimming})`;
     pen.fillRect(...rect(camera.toPixels(worldBox)));
   }
   const onTop = over?.onTop;
   if (onTop) drawCovers(pen);
   if (over) {
-    const opacity = over.look.startsWith("forecast")
-      ? 0.78 - 0.46 * closeness
-      : 0.95 - 0.25 * closeness;
+    const opacity = isForecast ? 0.78 - 0.46 * closeness : 0.95 - 0.1 * closeness;
     complete = drawRaster(overlaid, over.painter, over.look, opacity) && complete;
   }
   if (!onTop) drawCovers(pen);
 
   drawGrid();
   drawOutlines(pen);
-  drawCaptions(pen);
   drawHits(pen);
-  drawLabels(pen, obstacles());
+  drawLabels(pen, [...drawCaptions(pen), ...obstacles()]);
   drawPins(pen);
   drawScales(pen);
   return complete;

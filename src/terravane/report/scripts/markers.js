@@ -25,16 +25,22 @@ const SHAPES = new Map(
 function isShown({ kind, x, y }) {
   if (kind === "pocket") return state.view === "infection" && !isCovered(x, y);
   if (kind === "aether") return state.aether;
-  return kind === "leak" || kind === "work" ? state.view === "quarantine" : state.marks.has(kind);
+  if (kind === "work") return false; // Its ring shows it.
+  return kind === "leak" ? state.view === "quarantine" : state.marks.has(kind);
 }
 
-/** The places in view with their pixels, the most important first. */
+/** The places in view with their pixels, the most important first. One hides any under it. */
 export function pins() {
-  const { selected } = state;
-  const shown = report.places.filter((place) => place !== selected && isShown(place));
-  return [...(selected && isShown(selected) ? [selected] : []), ...shown]
-    .map((place) => ({ place, at: camera.middleOf(place) }))
-    .filter(({ at }) => holds([0, 0, camera.width, camera.height], at.x, at.y));
+  const shown = report.places.filter(isShown);
+  /** @type {{place: Place, at: Point}[]} */
+  const placed = [];
+  for (const place of [...shown.filter((each) => each === state.selected), ...shown]) {
+    const at = camera.middleOf(place);
+    const hidden = placed.some((pin) => holds(around(pin.at, 1.5 * PIN_REACH), at.x, at.y));
+    if (!hidden && holds([0, 0, camera.width, camera.height], at.x, at.y))
+      placed.push({ place, at });
+  }
+  return placed;
 }
 
 /** @param {Point} pixel */
@@ -62,6 +68,7 @@ export function drawOutlines(pen) {
   pen.strokeStyle = theme("amber");
   for (const { box } of holdersInView()) pen.strokeRect(...rect(grown(camera.toPixels(box), 1.5)));
 
+  if (state.view === "quarantine") drawRings(pen);
   if (state.marks.has("zones")) {
     for (const [number, { name, box }] of report.zones.entries()) {
       const pixels = camera.toPixels(box);
@@ -72,6 +79,24 @@ export function drawOutlines(pen) {
   }
   if (report.aether && state.aether)
     outline(pen, camera.toPixels(report.aether.protected), "pink", []);
+}
+
+/** From afar, a barrier's own tiles are too thin to see. @param {CanvasRenderingContext2D} pen */
+function drawRings(pen) {
+  pen.beginPath();
+  for (const corners of report.quarantine?.rings ?? []) {
+    for (const [number, [column, row]] of corners.entries()) {
+      const { x, y } = camera.middleOf({ x: column, y: row });
+      if (number) pen.lineTo(x, y);
+      else pen.moveTo(x, y);
+    }
+    pen.closePath();
+  }
+  pen.setLineDash([4, 3]);
+  pen.lineWidth = 1;
+  pen.strokeStyle = theme("text");
+  pen.stroke();
+  pen.setLineDash([]);
 }
 
 /** @param {CanvasRenderingContext2D} pen
@@ -95,7 +120,7 @@ export function drawPins(pen) {
     const own = theme(`pin-${place.kind}`) || theme("text");
     pen.save();
     pen.translate(at.x, at.y);
-    pen.fillStyle = place.threat ? css(report.biomes[place.threat].colour) : own;
+    pen.fillStyle = place.kind === "pocket" ? css(report.biomes[place.threat].colour) : own;
     pen.stroke(shape);
     pen.fill(shape);
     pen.restore();

@@ -45,7 +45,11 @@ export function overlay({ present, tiles, converted, chances, arrivals, works, c
     return { painter: byValue(present, colours), look: `found ${found.name}` };
   }
   if (view === "forecast" && chances) {
-    return { painter: forecast(chances), look: `forecast ${chosen.scenario}`, onTop: true };
+    return {
+      painter: forecast(chances, !chosen.scenario && !!report.forecast?.tossUp),
+      look: `forecast ${chosen.scenario}`,
+      onTop: true,
+    };
   }
   if (arrivals) return { painter: spread(tiles, arrivals, chosen.day), look: `day ${chosen.day}` };
   if (works) {
@@ -69,8 +73,9 @@ function infection(tiles, opacity) {
   return byValue(tiles, colours);
 }
 
-/** @param {Plane} chances @returns {Painter} */
-function forecast(chances) {
+/** Where a stripe may be either biome, both colours show in bands: a blend would be a third one.
+ * @param {Plane} chances @param {boolean} banded @returns {Painter} */
+function forecast(chances, banded) {
   const [hallowColour, evilColour] = [report.hallow, report.evil].map(
     (biome) => report.biomes[biome].colour,
   );
@@ -79,10 +84,9 @@ function forecast(chances) {
     const evil = chanceAt(chances, EVIL_BYTE, x, y);
     const either = Math.min(hallow + evil, 1);
     if (!either) return 0;
-    // Where both may come, each keeps its colour in slanting bands; a blend would be a third one.
-    const band = (((x + y) / BAND) % 1) * either;
-    const evilShows = Math.min(hallow, evil) < 0.2 * either ? evil > hallow : band < evil;
-    return faded(evilShows ? evilColour : hallowColour, either ** 0.75);
+    const evilShare = evil / (hallow + evil);
+    const shown = banded ? Number((y / BAND) % 1 < evilShare) : evilShare;
+    return faded(mixed(hallowColour, evilColour, shown), either ** 0.75);
   };
 }
 
@@ -103,7 +107,9 @@ function spread(tiles, arrivals, today) {
 
 /** @param {Plane} tiles @param {Plane} works @returns {Painter} */
 function plan(tiles, works) {
-  const colours = Int32Array.from(report.works, ({ colour, opacity }) => faded(colour, opacity));
+  const colours = Int32Array.from(report.quarantine?.works ?? [], ({ colour, opacity }) =>
+    faded(colour, opacity),
+  );
   const infected = infection(tiles, 0.8);
   return (x, y) => colours[works.at(x, y)] || (isCovered(x, y) ? 0 : infected(x, y));
 }

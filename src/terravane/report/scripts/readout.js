@@ -51,8 +51,8 @@ function contents({ tiles, arrivals, works }, { x, y }) {
     ...row("Block", names[block[kind]]),
     ...row("Wall", names[wall[kind]]),
     ...row("Liquid", names[liquid[kind]]),
-    ...(biome ? row(report.biomes[biome].name, `arrives on day ${dayOf(arrival)}`, biome) : []),
-    ...(work ? row("Plan", report.works[work].name) : []),
+    ...(biome ? row(report.biomes[biome].name, `infected on day ${dayOf(arrival)}`, biome) : []),
+    ...(work ? row("Plan", report.quarantine?.works[work].name ?? "") : []),
   ];
 }
 

@@ -54,7 +54,7 @@ export function enableTimeline({ days, dryad }) {
     one(".timeline", HTMLElement).style.setProperty("--today", `${(100 * state.day) / days}%`);
     const figures = dryad.map(({ biome, percents }) => {
       const { name, colour } = report.biomes[biome];
-      const figure = make("li", "keyed", `${Math.round(percents[state.day])}% ${name}`);
+      const figure = make("li", "keyed", `${percents[state.day]}% ${name}`);
       figure.style.setProperty("--key", css(colour));
       return figure;
     });

@@ -15,6 +15,8 @@ interface Place extends Point {
   box: Box;
   /** The biome that threatens it, or 0. */
   threat: number;
+  /** The chance of that, in words. */
+  chance: string;
 }
 
 interface Npc extends Point {
@@ -73,12 +75,16 @@ interface ReportData {
   aether: { box: Box; protected: Box; veil: Box | null } | null;
   zones: { name: string; box: Box }[];
   /** Chances are sampled every `step` tiles. There is a plane, and captions, for each choice. */
-  forecast: { step: number; captions: Caption[][] } | null;
+  forecast: { step: number; captions: Caption[][]; tossUp: boolean } | null;
   hasSample: boolean;
   /** The Dryad's percentage for each biome on each day. */
   spread: { days: number; dryad: { biome: number; percents: number[] }[] } | null;
-  /** The colour and the name of each value in the plane of the quarantine plan. */
-  works: { name: string; colour: number; opacity: number }[];
+  quarantine: {
+    /** What each value in the plane of works stands for. */
+    works: { name: string; colour: number; opacity: number }[];
+    /** The corners of each barrier. */
+    rings: [x: number, y: number][][];
+  } | null;
 }
 
 interface State {
