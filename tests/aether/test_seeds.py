@@ -1,0 +1,211 @@
+"""Pasted seeds, their replay, and the Aether that they predict."""
+
+import csv
+import io
+import json
+
+import aether_accuracy
+import pytest
+from PIL import Image
+from support import cli, cli_json, needs_real_worlds, real_names, real_world
+
+import terravane
+from terravane import AIR, Biome, Block, InputError, predict_aether, sketch_world
+from terravane.aether.predict import FIRST_SITE_RECORD
+from terravane.game.pasted import parse_seed
+from terravane.game.replay import numbers_behind
+
+SEED = "1.1.2.436095035"
+
+
+@pytest.mark.parametrize(
+    ("seed", "made_in", "on_left", "surface", "rock", "center"),
+    [
+        (SEED, None, False, 337, 427, (232, 555)),
+        ("2.1.1.748851262", None, True, 493, 805, (6146, 1034)),
+        ("3.1.1.870771933", None, False, 600, 858, (659, 1165)),
+        ("3.1.1.870771933", "1.4.5", True, 588, 876, (7935, 1169)),
+        ("3.1.1.0.870771933", None, True, 588, 876, (7935, 1169)),
+    ],
+)
+def test_known_seeds(seed, made_in, on_left, surface, rock, center):
+    prediction = predict_aether(seed, made_in=made_in)
+    replay = prediction.replay
+    assert (replay.dungeon_on_left, replay.layout.surface, replay.layout.rock) == (
+        on_left,
+        surface,
+        rock,
+    )
+    assert prediction.center == center
+
+
+def test_the_id_and_the_shape_follow_too():
+    prediction = predict_aether(SEED)
+    assert prediction.replay.world_id == 338652122
+    assert (prediction.sites[0].variant, prediction.sites[0].radius) == ("domed", 107)
+
+
+def test_a_world_id_gives_its_seed_back():
+    assert 436095035 in numbers_behind(338652122, ["drunk"])
+
+
+@needs_real_worlds
+def test_real_worlds_follow_from_their_seeds():
+    names = real_names(lambda facts: facts["aether"])
+    names = [name for name in names if ".post." not in name and "stitched" not in name]
+    results = [r for name in names if (r := aether_accuracy.predicted(real_world(name)))]
+    assert all(same_header and candidate in (1, 2) for same_header, candidate in results)
+    assert (sum(candidate == 1 for _, candidate in results), len(results)) == FIRST_SITE_RECORD
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [f"  {SEED}\n", "1. 1. 2. 436095035", f"'{SEED}'", f"Seed: {SEED}", f"\ufeff{SEED}\u00a0"],
+)
+def test_stray_characters_change_nothing(pasted):
+    assert parse_seed(pasted) == parse_seed(SEED)
+
+
+@pytest.mark.parametrize(
+    ("pasted", "text", "secrets"),
+    [
+        ("For The Worthy", "For The Worthy", {"for_the_worthy"}),
+        ("DON\u2019T DIG UP", "DON\u2019T DIG UP", {"remix"}),
+        ("1.1.1.05162020", "05162020", {"drunk"}),
+        ("1.1.1.9.77", "77", {"drunk", "tenth_anniversary"}),
+        ("1.1.1.0.jagged rocks|15", "jagged rocks|15", set()),
+        ("1.1.1.my.own seed", "my.own seed", set()),
+    ],
+)
+def test_text_and_secrets(pasted, text, secrets):
+    seed = parse_seed(pasted, "Small")
+    assert (seed.text, seed.secrets) == (text, secrets)
+
+
+@pytest.mark.parametrize(
+    ("pasted", "size", "cause"),
+    [
+        (" ", "small", "empty"),
+        ("436095035", None, "--size"),
+        ("1.2.436095035", "small", "part missing"),
+        ("436,095,035", "small", "spreadsheet"),
+        ("4.36095E+08", "small", "spreadsheet"),
+        ("1.1.1.", None, "ends before"),
+        ("0.1.1.5", None, "standard world"),
+        ("1.1.1.999.5", None, "unknown secret"),
+        (SEED, "large", "small world, not large"),
+        ("5", "huge", "not a size"),
+    ],
+)
+def test_bad_seeds_name_the_cause(pasted, size, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_seed(pasted, size)
+
+
+@pytest.mark.parametrize(
+    ("seed", "made_in", "exists"),
+    [
+        ("1.1.1.celebrationmk10", None, True),
+        ("1.1.1.32.5", None, True),
+        (SEED, "1.4.3", False),
+        ("1.1.1.256.5", None, False),
+    ],
+)
+def test_seeds_that_give_no_place(seed, made_in, exists):
+    prediction = predict_aether(seed, made_in=made_in)
+    assert (prediction.center, prediction.exists) == (None, exists)
+    assert prediction.reason
+
+
+def test_a_sketch_has_the_header_and_the_ground():
+    sketch = sketch_world(SEED)
+    assert (sketch.format, sketch.seed, sketch.evil) == (279, "436095035", Biome.CRIMSON)
+    assert sketch.dungeon_known
+    assert not sketch.dungeon_on_left
+    x, y = sketch.header["spawn_x"], sketch.header["spawn_y"]
+    assert [sketch.tiles.at(x, row).block for row in (y - 1, y, 900)] == [
+        AIR,
+        Block.DIRT,
+        Block.STONE,
+    ]
+
+
+@pytest.mark.parametrize(("seed", "made_in"), [("2.1.1.getfixedboi", None), (SEED, "1.2.4")])
+def test_a_sketch_says_what_it_does_not_know(seed, made_in):
+    sketch = sketch_world(seed, made_in=made_in)
+    assert isinstance(sketch, terravane.Sketch)
+    assert not sketch.dungeon_known
+
+
+def test_both_versions_are_shown_until_one_is_named():
+    both = cli_json("aether", "find", "--seed", "870771933", "--size", "large", "--map", "a.png")
+    sides = [(a["made_in"], a["dungeon"], a["x"]) for a in both["answers"]]
+    assert sides == [("1.4.5", "west", 7935), ("1.4.4", "east", 659)]
+    with Image.open("a.png") as picture:
+        assert picture.width > 1000
+    one = cli_json("aether", "find", "--seed", "3.1.1.0.870771933", "--made-in", "1.4.4")
+    assert (one["x"], one["y"], len(one["answers"])) == (659, 1165, 1)
+
+
+def test_a_secret_seed_gets_the_zones_of_both_sides():
+    data = cli_json("aether", "find", "--seed", "1.1.1.NOT THE BEES", "--map", "a.png")
+    assert data["x"] is None
+    assert {zone["left"] for zone in data["zones"] if zone["name"] == "A"} == {200, 3738}
+
+
+@pytest.mark.parametrize("form", [[], ["--json"], ["--csv"], ["--map", "a.png"]])
+@pytest.mark.parametrize("degree", [1, 2, 3])
+def test_a_seeds_hint_gives_no_more_away(degree, form):
+    said = cli("aether", "find", "--seed", SEED, "--hint", degree, *form).output
+    assert "555" not in said
+    assert "436'" not in said
+    assert ("232" in said or "3,735" in said) == (degree == 3)
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        f"{SEED}\n\n2.1.1.748851262".encode(),
+        f"{SEED}\r\n2.1.1.748851262\r\n".encode("utf-16"),
+        f'Seed\r\n"{SEED}"\r\n""\r\n2.1.1.748851262\r\n'.encode("utf-8-sig"),
+        b"Ours;;\n;;\nSize;Seed;Made in\nsmall;436095035;1.4.4\nMedium;748851262;1.4.4\n",
+        f"note\tseed\r\u00e9, a\t{SEED}\r\t2.1.1.748851262\r".encode(),
+    ],
+)
+def test_seed_lists_as_people_save_them(contents):
+    rows = json.loads(cli("aether", "find", "--seed-file", "-", "--json", stdin=contents).stdout)
+    assert [(row["x"], row["y"]) for row in rows] == [(232, 555), (6146, 1034)]
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [(b"caf\xe9\n", "UTF-8"), (b"\n\n", "empty"), (f"{SEED},mine".encode(), "several cells")],
+)
+def test_unreadable_lists_name_the_cause(contents, cause):
+    assert cause in cli("aether", "find", "--seed", "-", stdin=contents, status=1).output
+
+
+def test_a_bad_seed_stops_no_other():
+    said = cli("aether", "find", "--seed", "12", "--seed", SEED, status=1).output
+    assert "--size" in said.splitlines()[1]
+    assert "3,735' West" in said.splitlines()[2]
+
+
+def test_csv_keeps_a_formula_as_text_and_reads_back():
+    options = "--size", "small", "--made-in", "1.4.5", "--csv"
+    said = cli("aether", "find", "--seed", "=A1,B1", "--seed", "-7", *options).stdout
+    assert [row["seed"] for row in csv.DictReader(io.StringIO(said))] == ["'=A1,B1", "-7"]
+    assert cli("aether", "find", "--seed", "-", "--csv", stdin=said).stdout == said
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["demo", "--csv"],
+        ["--seed", SEED, "--csv", "--json"],
+        ["--seed", SEED, "--seed", SEED, "--map", "a.png"],
+    ],
+)
+def test_wrong_usage(arguments):
+    assert "Error" in cli("aether", "find", *arguments, status=2).output
