@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -16,11 +17,10 @@ def pytest_sessionstart(session):
     if "site-packages" in package.parts:
         return
     for source in package.rglob("*_kernel.py"):
-        newest = max(
-            path.stat().st_mtime
-            for path in source.parent.glob(f"{source.stem}.p[yx]*")
-            if path.suffix != ".pyd"
-        )
+        imported = re.findall(r"cython\.cimports\.terravane\.([\w.]+)", source.read_text("utf-8"))
+        headers = [package.joinpath(*module.split(".")) for module in imported]
+        inputs = [source, *(path.with_suffix(".pxd") for path in (source, *headers))]
+        newest = max(path.stat().st_mtime for path in inputs if path.exists())
         binaries = [
             p for p in source.parent.glob(f"{source.stem}.*") if p.suffix in (".so", ".pyd")
         ]

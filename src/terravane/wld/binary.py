@@ -1,11 +1,17 @@
 """The format's primitives: little-endian numbers and length-prefixed text."""
 
 import struct
+from functools import lru_cache
 from typing import Any
 
 
 class MalformedError(Exception):
     """Bytes that do not follow the format. `codec` words this for the user."""
+
+
+@lru_cache(maxsize=256)
+def _layout(codes: str) -> struct.Struct:
+    return struct.Struct(f"<{codes}")
 
 
 class Reader:
@@ -23,7 +29,11 @@ class Reader:
 
     def numbers(self, codes: str) -> tuple[Any, ...]:
         """Several values, by their `struct` codes."""
-        return struct.unpack(f"<{codes}", self.take(struct.calcsize(f"<{codes}")))
+        layout = _layout(codes)
+        if self.position + layout.size > len(self.data):
+            raise MalformedError
+        self.position += layout.size
+        return layout.unpack_from(self.data, self.position - layout.size)
 
     def number(self, code: str) -> Any:
         return self.numbers(code)[0]
@@ -51,7 +61,7 @@ class Reader:
 
 
 def pack(codes: str, *values: Any) -> bytes:
-    return struct.pack(f"<{codes}", *values)
+    return _layout(codes).pack(*values)
 
 
 def pack_text(text: str) -> bytes:

@@ -126,7 +126,8 @@ def _read_all_but_tiles(contents: bytes) -> tuple[Stored, Mapping[str, Any]]:
     with _reading("table of sections", format_):
         # A newer format may add sections. They are kept as bytes.
         spare = len(bounds) - (_AFTER_TILES + len(known) + 1)
-        if bounds != sorted(bounds) or spare < 0 or (spare and format_ <= NEWEST_FORMAT):
+        in_order = list(prelude.pointers[: len(bounds)]) == sorted(bounds)
+        if not in_order or spare < 0 or (spare and format_ <= NEWEST_FORMAT):
             raise MalformedError
     sections = tuple(memoryview(data)[start:end] for start, end in pairwise([*bounds, len(data)]))
 

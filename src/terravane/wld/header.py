@@ -1,7 +1,8 @@
 """The world header: one table of fields drives both reading and writing."""
 
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from terravane.wld.binary import Reader, pack, pack_text
@@ -121,10 +122,14 @@ _FIELDS: tuple[tuple[int | range, str, str], ...] = (
 )
 
 
-def _fields(format_: int) -> Iterator[tuple[str, str]]:
-    for formats, type_, names in _FIELDS:
-        if format_ in formats if isinstance(formats, range) else format_ >= formats:
-            yield from ((name, type_) for name in names.split())
+@lru_cache(maxsize=64)
+def _fields(format_: int) -> list[tuple[str, str]]:
+    return [
+        (name, type_)
+        for formats, type_, names in _FIELDS
+        if (format_ in formats if isinstance(formats, range) else format_ >= formats)
+        for name in names.split()
+    ]
 
 
 def _read(reader: Reader, type_: str) -> Any:

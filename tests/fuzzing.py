@@ -1,0 +1,96 @@
+"""Feeds the reader damaged files: python tests/fuzzing.py CASES SEED. See .ci/fuzz."""
+
+import gzip
+import sys
+import warnings
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import numpy as np
+from specimens import sidecar, specimen
+
+import terravane
+from terravane.wld.codec import reads_back_as
+from terravane.wld.container import read_prelude, wrap
+from terravane.wld.sidecar import with_sidecar
+
+_EXTREMES = [
+    b"\x00",
+    b"\xff",
+    b"\x7f",
+    b"\x80",
+    b"\xff\x7f",
+    b"\xff\xff",
+    b"\xff\xff\xff\x7f",
+    bytes(4),
+]
+
+
+def mutated(data, dice, start=0, stop=None):
+    data = bytearray(data)
+    for _ in range(dice.choice([1, 1, 1, 2, 4, 16])):
+        at = dice.randrange(start, stop or len(data) + 1) % (len(data) + 1)
+        kind = dice.random()
+        if kind < 0.4 and at < len(data):
+            data[at] ^= 1 << dice.randrange(8)
+        elif kind < 0.9:
+            patch = dice.choice(_EXTREMES) if kind < 0.65 else dice.randbytes(dice.randint(1, 4))
+            data[at : at + len(patch)] = patch
+        elif kind < 0.97:
+            data[at : at + dice.randrange(4)] = dice.randbytes(dice.randrange(4))
+        else:
+            del data[at:]
+    return bytes(data)
+
+
+def damaged_files(dice):
+    """Endless damaged worlds. Half have only their tiles damaged, so as to reach the kernel."""
+    formats = (88, 102, 120, 156, 179, 194, 248, 279, 319, 325)
+    files = [terravane.encode(specimen(f, seed=f).with_header(**_lean(f))) for f in formats]
+    while True:
+        data = dice.choice(files)
+        kind = dice.random()
+        if kind < 0.5:
+            yield mutated(data, dice, *read_prelude(data).pointers[1:3])
+        elif kind < 0.95:
+            yield mutated(data, dice)
+        else:
+            yield mutated(wrap(data), dice) if kind < 0.975 else wrap(mutated(data, dice))
+
+
+def _lean(format_):
+    return {"kill_counts": (1, 2)} if format_ >= 109 else {}
+
+
+def fuzz(cases, seed):
+    """Returns how many were read and how many refused. Anything else raises."""
+    dice = Random(seed)
+    host = terravane.decode(terravane.encode(specimen()))
+    nbt = gzip.decompress(sidecar(np.arange(12 * 40).reshape(12, 40) % 3))
+    outcomes = Counter()
+    for case, data in zip(range(cases), damaged_files(dice), strict=False):
+        try:
+            with warnings.catch_warnings(action="ignore", category=terravane.NewerFormatWarning):
+                if case % 20 == 0:
+                    packed = gzip.compress(mutated(nbt, dice, 0, dice.choice([200, None])), 1)
+                    with_sidecar(host, packed if case % 100 else mutated(packed, dice))
+                else:
+                    world = terravane.decode(data)
+                    if case % 8 == 1:
+                        _check_saving(world, data)
+            outcomes["read"] += 1
+        except terravane.WorldFileError:
+            outcomes["refused"] += 1
+    return outcomes
+
+
+def _check_saving(world, data):
+    assert terravane.encode(world) == data
+    edited = terravane.set_tiles(world, wires=1)
+    with suppress(terravane.SaveError):  # The damage may have made what the format cannot hold.
+        assert reads_back_as(terravane.encode(edited), edited)
+
+
+if __name__ == "__main__":
+    print(dict(fuzz(int(sys.argv[1]), int(sys.argv[2]))))
