@@ -298,6 +298,17 @@ def test_refill_restores_the_pool_and_closes_a_hole():
     assert_sealed(add_aether(holed, refill=True), FIRST.center)
 
 
+@needs_real_worlds
+@pytest.mark.parametrize("name", real_names(lambda facts: facts["aether"]))
+def test_refill_gives_a_real_pool_back(name):
+    world = real_world(name)
+    full = find_aether(world)
+    draft = world.tiles.draft()
+    draft.set(Box.around(*full.center, 45), liquid=0)
+    refilled = add_aether(world.with_tiles(draft.finish()), refill=True)
+    assert abs(find_aether(refilled).shimmer - full.shimmer) <= 25
+
+
 def test_refill_floods_no_home_and_needs_an_aether():
     dry = set_tiles(add_aether(ROCK), liquid="none")
     with pytest.raises(RefusedError, match="flood"):

@@ -74,6 +74,7 @@ def test_stray_characters_change_nothing(pasted):
         ("1.1.1.05162020", "05162020", {"drunk"}),
         ("1.1.1.9.77", "77", {"drunk", "tenth_anniversary"}),
         ("1.1.1.0.jagged rocks|15", "jagged rocks|15", set()),
+        ("cafe\u0301\u00a0seed", "caf\u00e9 seed", set()),
         ("1.1.1.my.own seed", "my.own seed", set()),
     ],
 )
@@ -94,6 +95,7 @@ def test_text_and_secrets(pasted, text, secrets):
         ("0.1.1.5", None, "standard world"),
         ("1.1.1.999.5", None, "unknown secret"),
         (SEED, "large", "small world, not large"),
+        ("my\tseed", "small", "control codes"),
         ("5", "huge", "not a size"),
     ],
 )
@@ -183,6 +185,12 @@ def test_seed_lists_as_people_save_them(contents):
 )
 def test_unreadable_lists_name_the_cause(contents, cause):
     assert cause in cli("aether", "find", "--seed", "-", stdin=contents, status=1).output
+
+
+def test_further_seeds_need_no_option_of_their_own():
+    rows = cli_json("aether", "find", "--seed", SEED, "2.1.1.748851262")
+    assert [row["x"] for row in rows] == [232, 6146]
+    assert "quotes" in cli("aether", "find", "--seed", "my", "seed", status=2).output
 
 
 def test_a_bad_seed_stops_no_other():

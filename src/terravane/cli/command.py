@@ -12,6 +12,7 @@ from terravane.cli import options as shared
 from terravane.cli.answer import Answer
 from terravane.cli.delivery import Delivery, Result
 from terravane.cli.words import say
+from terravane.game.pasted import is_plainly_a_seed
 from terravane.saves.finding import as_path, locate
 from terravane.saves.reading import load
 from terravane.world.world import World
@@ -58,8 +59,13 @@ def world_command(
     def run(worlds: tuple[str, ...], as_json: bool, **options: Any) -> None:
         delivery = Delivery.take_from(options, writes)
         seed = {key: options.pop(key) for key in ("seeds", "size", "made_in") if from_seed}
+        if seed.get("seeds") and all(map(is_plainly_a_seed, (*seed["seeds"], *worlds))):
+            seed["seeds"], worlds = (*seed["seeds"], *worlds), ()
         if worlds and any(seed.values()):
-            raise click.UsageError("Give either a WORLD, or --seed with --size and --made-in.")
+            raise click.UsageError(
+                "Give either a WORLD, or --seed with --size and --made-in. "
+                "A seed with spaces needs quotes."
+            )
         sources = [source for typed in worlds for source in _sources(typed)]
         job = Job(answerer, options, delivery)
         if from_seed and not worlds:

@@ -53,7 +53,7 @@ def csv_lines(rows: Iterable[Sequence[Any]]) -> list[str]:
 
 
 def _is_blank(line: str) -> bool:
-    return not line.strip().strip(f'{_SEPARATORS}" ') or line.startswith("# ")
+    return not line.strip().strip(f'{_SEPARATORS}" ') or line.startswith(("# ", "```"))
 
 
 def _from_table(lines: list[str]) -> Iterator[ListedSeed] | None:

@@ -1,6 +1,7 @@
 """A seed as players paste it: copied from the game in either form, or bare."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
@@ -33,6 +34,7 @@ _ZENITH = frozenset(SECRET_SEEDS) - {"skyblock"}
 
 _LONGEST = 1000
 _BLANKS = " \t\r\n\u00a0\u200b\u200e\u200f\u202f\u3000\ufeff"
+_CONTROL = re.compile("[\x00-\x1f\x7f]")
 _QUOTED = re.compile("[\"'`\u2018\u201c](.*)[\"'`\u2019\u201d]")
 _COPIED = re.compile(
     r"(?:seed\s*:?\s*)?([0-9])\s*\.\s*([0-9])\s*\.\s*([0-9])\s*\.(?:\s*([0-9]{1,4})\s*\.(?=.))?(.*)",
@@ -42,7 +44,7 @@ _COPIED = re.compile(
 _MANGLED = {
     "a copied seed with a part missing or too long": re.compile(r"[0-9]\.[0-9]\..*"),
     "a number that a spreadsheet has reformatted": re.compile(
-        r"-?[0-9]{1,3}([,.' \u00a0\u202f][0-9]{3})+([.,]0+)?"
+        r"-?[0-9]{1,3}([,.' \u202f][0-9]{3})+([.,]0+)?"
         r"|-?[0-9]+[.,]0+|-?[0-9]([.,][0-9]+)?[eE]\+[0-9]+"
     ),
 }
@@ -103,13 +105,16 @@ class Seed:
 
 def parse_seed(pasted: str | int, size: str | None = None, *, own_size_wins: bool = False) -> Seed:
     """Reads `1.1.2.436095035`, `1.1.2.0.436095035`, or a bare number or text with its `size`."""
-    text = str(pasted).strip(_BLANKS)
+    # The game hashes what was typed: whole letters and plain spaces, not a web page's.
+    text = unicodedata.normalize("NFC", str(pasted)).strip(_BLANKS).replace("\u00a0", " ")
     if quoted := _QUOTED.fullmatch(text):
         text = quoted[1].strip(_BLANKS)
     if not text:
         raise InputError("The seed is empty. Copy it from the game's list of worlds.")
-    if len(text) > _LONGEST or "\n" in text:
-        raise InputError(f"That is not a seed: one is a line of at most {_LONGEST:,} characters.")
+    if len(text) > _LONGEST or _CONTROL.search(text):
+        raise InputError(
+            "That is not a seed: one is a line of plain text, with no tabs or control codes."
+        )
     if size is not None and (size := size.strip().lower()) not in SIZES:
         raise InputError(f'"{size}" is not a size. Choose small, medium or large.')
     if copied := _COPIED.fullmatch(text):
@@ -127,6 +132,11 @@ def parse_seed(pasted: str | int, size: str | None = None, *, own_size_wins: boo
             f'The seed "{text}" does not give the world\'s size. Add --size small, medium or large.'
         )
     return Seed(text, size, secrets=_secrets_named(text))
+
+
+def is_plainly_a_seed(text: str) -> bool:
+    """A copied seed or a whole number, and so not one word of a longer seed."""
+    return bool(_COPIED.fullmatch(text) or text.isdecimal())
 
 
 def _copied_seed(copied: re.Match[str], size: str | None, own_size_wins: bool) -> Seed:
