@@ -48,16 +48,20 @@ def world_command(
     name: str | None = None,
     draws: bool = False,
     writes: str = "",
+    only_with: str = "",
     from_seed: Answerer | None = None,
 ) -> click.Command:
     """A command named and documented after `answerer`, which carries its own `click.option`s.
 
     `draws` adds --map. `writes` adds the options for writing a world, and is the suffix of a copy.
+    `only_with` names the flag without which it writes nothing; -o and --in-place imply that.
     `from_seed` adds --seed; it is called with `seeds`, `size` and `made_in` in place of the world.
     """
 
     def run(worlds: tuple[str, ...], as_json: bool, **options: Any) -> None:
         delivery = Delivery.take_from(options, writes)
+        if only_with and (delivery.output or delivery.in_place):
+            options[only_with] = True
         seed = {key: options.pop(key) for key in ("seeds", "size", "made_in") if from_seed}
         if seed.get("seeds") and all(map(is_plainly_a_seed, (*seed["seeds"], *worlds))):
             seed["seeds"], worlds = (*seed["seeds"], *worlds), ()

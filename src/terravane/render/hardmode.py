@@ -58,7 +58,7 @@ def draw_plan(plan: HardmodePlan, subtitle: str) -> Image.Image:
         if areas:
             picture.legend(name, colour)
     for outcome in sorted(plan.places, key=lambda outcome: not outcome.hit_by):
-        place, name = outcome.place, _short_name(outcome.place)
+        place, name = outcome.place, short_name(outcome.place)
         if outcome.hit_by:
             biome = outcome.hit_by[-1]
             picture.label(place.x, place.y, f"{name}: {biome.label}", BIOME_COLOURS[biome])
@@ -77,18 +77,18 @@ def _draw_aftermath(outlook: Outlook) -> Image.Image:
             stripe.centre(y), y, f"{stripe.biome.label} stripe", BIOME_COLOURS[stripe.biome]
         )
     for place in places(world):
-        picture.label(place.x, place.y, _short_name(place))
+        picture.label(place.x, place.y, short_name(place))
     return picture.image()
 
 
-def _short_name(place: Place) -> str:
+def short_name(place: Place) -> str:
     return f"{place.npcs[0].kind}'s town" if place.npcs else place.name
 
 
 def _risk_label(
     risk: PlaceRisk, outlook: Outlook, colours: tuple[Colour, Colour]
 ) -> tuple[str, Colour]:
-    name = _short_name(risk.place)
+    name = short_name(risk.place)
     if risk.worst < LIKELY_FROM:
         return name, GREEN
     chances = {

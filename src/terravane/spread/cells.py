@@ -13,18 +13,21 @@ from terravane.game.ids import AIR, MODDED, Block, Liquid, id_map, id_table
 from terravane.game.versions import Era
 from terravane.world.area import Box
 from terravane.world.tile import Records, TileFlag, has_flag
-from terravane.world.tiles import TileView
+from terravane.world.tiles import TileView, Value
 
 Cells = NDArray[np.uint16]
 
 KINDS = 256  # The low byte of a cell.
+SHELF = 32  # Rows; the kernels have it as a shift by 5.
 EDGE = 10  # The game updates and converts nothing this close to the world's edge.
 LONGEST_VINE = 10
+CLEANSING_REACH = 6  # Of Chlorophyte.
 # Where thorns can grow, as rows of dx, dy from the grass that they stand on.
 THORN_ENVELOPE = np.array(
     [(dx, dy) for dx in range(-4, 5) for dy in range(-6, 8) if 2 * abs(dx) + abs(dy) <= 8], np.int32
 )
 
+_COLUMNS_AT_ONCE = 64
 _SOAKED_FROM = 33
 _FIRST_SLOPED_UNDERNEATH = 4
 
@@ -135,8 +138,26 @@ class Kinds:
             cells[where] |= np.uint16(flag)
         return cells
 
-    def cells(self, tiles: TileView, box: Box | None = None) -> Cells:
-        return tiles.look_up(self.cell_of_each(tiles.palette), box)
+    def shelved(self, tiles: TileView, box: Box) -> Cells:
+        return shelve(tiles, self.cell_of_each(tiles.palette), box, self.OTHER_SOLID)
+
+
+def shelve(tiles: TileView, table: NDArray[Value], box: Box, beyond: int) -> NDArray[Value]:
+    """`tiles.look_up` as an array `[y // 32, x, y % 32]`, filled up with `beyond`.
+
+    The kernels hop about and look at a few columns each time. On shelves those share a page of
+    memory; in an array `[x, y]` each has its own, which is several times slower.
+    """
+    shelves = np.empty((-(-box.height // SHELF), box.width, SHELF), table.dtype)
+    shelves[-1:] = beyond
+    for left in range(box.left, box.right, _COLUMNS_AT_ONCE):
+        part = Box(left, box.top, left + _COLUMNS_AT_ONCE, box.bottom).within(box)
+        plane, columns = tiles.look_up(table, part), part.slices_in(box)[0]
+        full, rest = divmod(box.height, SHELF)
+        by_shelf = plane[:, : full * SHELF].reshape(part.width, full, SHELF)
+        shelves[:full, columns] = by_shelf.swapaxes(0, 1)
+        shelves[full:, columns, :rest] = plane[:, full * SHELF :]
+    return shelves
 
 
 @cache

@@ -11,6 +11,7 @@ import numpy as np
 from cython.cimports.terravane.spread.ground_kernel import Ground, Process
 
 from terravane.game.ids import Block
+from terravane.spread import cells as layout
 from terravane.spread.cells import Flag, Trait, Zone
 
 NEITHER = cython.declare(cython.int, Zone.NEITHER)
@@ -22,7 +23,7 @@ ROOTED = cython.declare(cython.int, Trait.ROOTED)
 _SEEDING_CHANCE = 1 / 300
 CREEPING_CHANCE = cython.declare(cython.double, 2 / 3)
 SEEDING_REACH = cython.declare(cython.int, 10)
-CLEANSING_REACH = cython.declare(cython.int, 6)
+CLEANSING_REACH = cython.declare(cython.int, layout.CLEANSING_REACH)
 
 
 @cython.final
@@ -41,7 +42,9 @@ class Ore(Process):
     crowding: cython.int[:, :, ::1]  # The ore within each limit's reach of each square.
 
     def __init__(self, ground: Ground, seed: int, rules: Any) -> None:
-        Process.__init__(self, ground, seed, CHLOROPHYTE, CHLOROPHYTE)
+        Process.__init__(
+            self, ground, seed, CHLOROPHYTE, CHLOROPHYTE | Trait.INFECTED | Trait.GRASS | Trait.SOIL
+        )
         rule = rules.tables["chlorophyte_growth"]
         self.cleansing = rules.cleansing
         self.repeats = rule["cleaning_repeats"]
@@ -61,9 +64,8 @@ class Ore(Process):
         reach: cython.int
         column: cython.int
         row: cython.int
-        if y >= self.first_row and not self.ground.cells[x, y] & ACTUATED:
-            self.queue(x, y)
-        if self.ground.cells[x, y] & 255 != self.ore:
+        self._wake(x, y)
+        if self.ground.cell(x, y) & 255 != self.ore:
             return
         x, y = x >> 3, y >> 3
         for limit in range(4):
@@ -74,7 +76,21 @@ class Ore(Process):
 
     @cython.cfunc
     def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
-        self.meet(x, y)
+        kind: cython.int = self.ground.cell(x, y) & 255
+        column: cython.int
+        row: cython.int
+        if kind == self.ore:
+            self.meet(x, y)
+        elif self.cleansing[kind] != kind and self.ground.guarded[x >> 3, y >> 3]:
+            for column in range(x - CLEANSING_REACH, x + CLEANSING_REACH + 1):
+                for row in range(y - CLEANSING_REACH, y + CLEANSING_REACH + 1):
+                    if self.ground.has(column, row, CHLOROPHYTE):
+                        self._wake(column, row)
+
+    @cython.cfunc
+    def _wake(self, x: cython.int, y: cython.int) -> cython.void:
+        if y >= self.first_row and not self.ground.cell(x, y) & ACTUATED:
+            self.queue(x, y)
 
     @cython.cfunc
     def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
@@ -87,7 +103,7 @@ class Ore(Process):
         while True:
             to_x = x + self.dice.between(-CLEANSING_REACH, CLEANSING_REACH + 1)
             to_y = y + self.dice.between(-CLEANSING_REACH, CLEANSING_REACH + 1)
-            kind = ground.cells[to_x, to_y] & 255
+            kind = ground.cell(to_x, to_y) & 255
             if self.cleansing[kind] == kind:
                 break
             ground.change(to_x, to_y, self.cleansing[kind], -1)
@@ -96,19 +112,42 @@ class Ore(Process):
         if self.dice.fraction() < CREEPING_CHANCE:
             side: cython.int = self.dice.below(4)
             to_x, to_y = x + (side == 0) - (side == 1), y + (side == 2) - (side == 3)
-            if ground.cells[to_x, to_y] & 255 == self.mud or ground.has(to_x, to_y, JUNGLE_GRASS):
-                self.grow(to_x, to_y)
-        return True
+            if self._can_creep_to(to_x, to_y):
+                ground.change(to_x, to_y, self.ore, -1)
+        # Looking around costs more than a few idle draws.
+        return self.dice.below(4) > 0 or self._has_work(x, y)
 
     @cython.cfunc
-    def grow(self, x: cython.int, y: cython.int) -> cython.void:
-        """Makes a tile ore, unless there is too much around it."""
+    def _has_work(self, x: cython.int, y: cython.int) -> cython.bint:
+        column: cython.int
+        row: cython.int
+        kind: cython.int
+        for column in range(x - CLEANSING_REACH, x + CLEANSING_REACH + 1):
+            for row in range(y - CLEANSING_REACH, y + CLEANSING_REACH + 1):
+                kind = self.ground.cell(column, row) & 255
+                if self.cleansing[kind] != kind:
+                    return True
+        return (
+            self._can_creep_to(x - 1, y)
+            or self._can_creep_to(x + 1, y)
+            or self._can_creep_to(x, y - 1)
+            or self._can_creep_to(x, y + 1)
+        )
+
+    @cython.cfunc
+    def _can_creep_to(self, x: cython.int, y: cython.int) -> cython.bint:
+        muddy: cython.bint = self.ground.cell(x, y) & 255 == self.mud
+        return (muddy or self.ground.has(x, y, JUNGLE_GRASS)) and self.has_room(x, y)
+
+    @cython.cfunc
+    def has_room(self, x: cython.int, y: cython.int) -> cython.bint:
+        """Whether there is little enough ore around a tile for more to grow."""
         first: cython.int = 0 if y < self.rock else 2
         limit: cython.int
         for limit in range(first, first + 2):
             if self.crowding[limit, x >> 3, y >> 3] > self.limits[limit, 1]:
-                return
-        self.ground.change(x, y, self.ore, -1)
+                return False
+        return True
 
 
 @cython.final
@@ -126,13 +165,14 @@ class Seeding(Process):
     @cython.cfunc
     def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
         ground: Ground = self.ground
-        if y < self.veins.first_row or ground.cells[x, y] & ACTUATED:
+        if y < self.veins.first_row or ground.cell(x, y) & ACTUATED:
             return False
         if not ground.has(x, y, JUNGLE_GRASS):
             return False
         if self.draw_zone(band, y) != NEITHER:
             x += self.dice.between(-SEEDING_REACH, SEEDING_REACH + 1)
             y += self.dice.between(-SEEDING_REACH, SEEDING_REACH + 1)
-            if ground.cells[x, y] & 255 == self.veins.mud and not ground.has(x, y - 1, ROOTED):
-                self.veins.grow(x, y)
+            muddy: cython.bint = ground.cell(x, y) & 255 == self.veins.mud
+            if muddy and not ground.has(x, y - 1, ROOTED) and self.veins.has_room(x, y):
+                ground.change(x, y, self.veins.ore, -1)
         return True

@@ -6,23 +6,33 @@ cdef class Process
 
 @cython.final
 cdef class Ground:
-    cdef unsigned short[:, ::1] cells
+    cdef unsigned short[:, :, ::1] shelves
     cdef unsigned int[::1] traits
     cdef unsigned char[:, ::1] guarded
     cdef double[:, ::1] rates
     cdef int[:, ::1] log
-    cdef int width, height, logged, band_split
+    cdef int width, height, edge, outside, logged, band_split
     cdef double[2] band_rates
     cdef int sunflower_reach, chlorophyte_first, chlorophyte_last
     cdef Process first_process
 
-    cdef int cell(self, int x, int y) except? -1
-    cdef bint has(self, int x, int y, int traits) except? -1
-    cdef bint is_updated(self, int x, int y) except? -1
+    # These three are here so that every kernel can inline them.
+    cdef inline int cell(self, int x, int y) except -1:
+        if 0 <= x < self.width and 0 <= y < self.height:
+            return self.shelves[y >> 5, x, y & 31]
+        return self.outside
+
+    cdef inline bint has(self, int x, int y, int traits) except -1:
+        return self.traits[self.cell(x, y) & 255] & traits != 0
+
+    cdef inline bint is_updated(self, int x, int y) noexcept:
+        return self.edge <= x < self.width - self.edge and self.edge <= y < self.height - self.edge
+
     cdef int count(self, int x, int y, int first, int last, int traits) except? -1
     cdef bint under_sunflower(self, int x, int y) except? -1
     cdef int chlorophyte_near(self, int x, int y) except? -1
     cdef void change(self, int x, int y, int kind, int parent) except *
+    cdef void _introduce(self, int x, int y, unsigned int traits) except *
     cdef void _guard(self, int x, int y) except *
 
 cdef class Process:
@@ -33,7 +43,7 @@ cdef class Process:
     cdef unsigned int meets, notices
     cdef int[:, :, ::1] waiting
     cdef int[2] sizes
-    cdef unsigned char[:, ::1] queued
+    cdef unsigned int[:, ::1] queued
 
     cdef void queue(self, int x, int y) except *
     cdef int draw_zone(self, int band, int y) except? -1

@@ -19,8 +19,8 @@ from cython.cimports.terravane.game.random_kernel import GameRandom
 from terravane.spread import cells as layout
 from terravane.spread.cells import Trait, Zone
 
-EDGE = cython.declare(cython.int, layout.EDGE)
-OUTSIDE = cython.declare(cython.int, layout.Kinds.OTHER_SOLID)
+CLEANSING_REACH = cython.declare(cython.int, layout.CLEANSING_REACH)
+ONE = cython.declare(cython.uint, 1)
 UPPER = cython.declare(cython.int, Zone.UPPER)
 LOWER = cython.declare(cython.int, Zone.LOWER)
 NEITHER = cython.declare(cython.int, Zone.NEITHER)
@@ -35,11 +35,12 @@ _REACH = 3
 @cython.final
 @cython.cclass
 class Ground:
-    """Cells `[x, y]` and the questions that the rules ask about them. Changes `cells` in place."""
+    """Cells and the questions that the rules ask about them. Changes `shelves` in place."""
 
-    def __init__(self, cells: Any, rules: Any) -> None:
-        self.cells = cells
-        self.width, self.height = cells.shape
+    def __init__(self, shelves: Any, height: int, rules: Any) -> None:
+        self.shelves = shelves
+        self.width, self.height = shelves.shape[1], height
+        self.edge, self.outside = layout.EDGE, layout.Kinds.OTHER_SOLID
         self.traits = rules.traits
         self.sunflower_reach = rules.sunflower_reach
         self.chlorophyte_first, self.chlorophyte_last = rules.chlorophyte_window
@@ -61,23 +62,29 @@ class Ground:
         process: Process
         interests: cython.uint = SUNFLOWER | CHLOROPHYTE
         traits: cython.uint
+        shelf: cython.int
         x: cython.int
         y: cython.int
         for process in processes:
             process.following, self.first_process = self.first_process, process
             interests |= process.meets
-        for x in range(self.width):
-            for y in range(self.height):
-                traits = self.traits[self.cells[x, y] & 255]
-                if not traits & interests:
-                    continue
-                if traits & (SUNFLOWER | CHLOROPHYTE):
-                    self._guard(x, y)
-                process = self.first_process
-                while process is not None:
-                    if traits & process.meets:
-                        process.meet(x, y)
-                    process = process.following
+        shelves: cython.ushort[:, :, ::1] = self.shelves
+        by_kind: cython.uint[::1] = self.traits
+        for shelf in range(shelves.shape[0]):
+            for x in range(shelves.shape[1]):
+                for y in range(shelves.shape[2]):
+                    traits = by_kind[shelves[shelf, x, y] & 255]
+                    if traits & interests:
+                        self._introduce(x, 32 * shelf + y, traits)
+
+    def _introduce(self, x: cython.int, y: cython.int, traits: cython.uint) -> cython.void:
+        if traits & (SUNFLOWER | CHLOROPHYTE):
+            self._guard(x, y)
+        process: Process = self.first_process
+        while process is not None:
+            if traits & process.meets:
+                process.meet(x, y)
+            process = process.following
 
     def advance(self, days: float) -> Any:
         """Lets time pass. Returns a row for each change: x, y, old kind, new kind, parent."""
@@ -96,15 +103,6 @@ class Ground:
         """Lets go of the processes, which hold on to the ground in turn."""
         self.first_process = None
 
-    def cell(self, x: cython.int, y: cython.int) -> cython.int:
-        return self.cells[x, y] if 0 <= x < self.width and 0 <= y < self.height else OUTSIDE
-
-    def has(self, x: cython.int, y: cython.int, traits: cython.int) -> cython.bint:
-        return self.traits[self.cell(x, y) & 255] & traits != 0
-
-    def is_updated(self, x: cython.int, y: cython.int) -> cython.bint:
-        return EDGE <= x < self.width - EDGE and EDGE <= y < self.height - EDGE
-
     def count(
         self, x: cython.int, y: cython.int, first: cython.int, last: cython.int, traits: cython.int
     ) -> cython.int:
@@ -114,7 +112,7 @@ class Ground:
         row: cython.int
         for column in range(max(x + first, 0), min(x + last + 1, self.width)):
             for row in range(max(y + first, 0), min(y + last + 1, self.height)):
-                found += self.traits[self.cells[column, row] & 255] & traits != 0
+                found += self.traits[self.cell(column, row) & 255] & traits != 0
         return found
 
     def under_sunflower(self, x: cython.int, y: cython.int) -> cython.bint:
@@ -134,8 +132,8 @@ class Ground:
         self, x: cython.int, y: cython.int, kind: cython.int, parent: cython.int
     ) -> cython.void:
         """`parent` is which of the 3 x 3 tiles grew onto this one, column by column, or -1."""
-        old: cython.int = self.cells[x, y] & 255
-        self.cells[x, y] += kind - old
+        old: cython.int = self.cell(x, y) & 255
+        self.shelves[y >> 5, x, y & 31] += kind - old
         if self.logged == self.log.shape[0]:
             self.log = np.concatenate([self.log, self.log])
         self.log[self.logged, 0], self.log[self.logged, 1] = x, y
@@ -152,7 +150,9 @@ class Ground:
 
     def _guard(self, x: cython.int, y: cython.int) -> cython.void:
         guard: cython.int = 1 if self.has(x, y, SUNFLOWER) else 2
-        reach: cython.int = self.sunflower_reach + 1 if guard == 1 else -self.chlorophyte_first
+        reach: cython.int = self.sunflower_reach + 1
+        if guard == 2:
+            reach = max(-self.chlorophyte_first, CLEANSING_REACH)
         column: cython.int
         row: cython.int
         for column in range(max(x - reach, 0) >> 3, (min(x + reach, self.width) >> 3) + 1):
@@ -173,12 +173,12 @@ class Process:
         self.meets, self.notices = meets, notices
         self.pace = 1.0  # The share of a tile's updates that it gets.
         self.waiting = np.empty((2, 1024, 2), np.int32)  # [band, place in the queue, x or y]
-        self.queued = np.zeros((ground.width, ground.height // 8 + 1), np.uint8)  # A bit a tile.
+        self.queued = np.zeros((ground.shelves.shape[0], ground.width), np.uint32)  # A bit a tile.
 
     def queue(self, x: cython.int, y: cython.int) -> cython.void:
-        if not self.ground.is_updated(x, y) or self.queued[x, y >> 3] & (1 << (y & 7)):
+        if not self.ground.is_updated(x, y) or self.queued[y >> 5, x] >> (y & 31) & 1:
             return
-        self.queued[x, y >> 3] |= 1 << (y & 7)
+        self.queued[y >> 5, x] |= ONE << (y & 31)
         band: cython.int = y >= self.ground.band_split
         size: cython.int = self.sizes[band]
         if size == self.waiting.shape[1]:
@@ -197,7 +197,6 @@ class Process:
     def run(self, days: cython.double) -> cython.void:
         band: cython.int
         place: cython.int
-        last: cython.int
         x: cython.int
         y: cython.int
         left: cython.double  # The time that remains, in updates of one tile.
@@ -210,14 +209,13 @@ class Process:
                 place = self.dice.below(self.sizes[band])
                 x, y = self.waiting[band, place, 0], self.waiting[band, place, 1]
                 if not self.act(x, y, band):
-                    self.queued[x, y >> 3] &= ~(1 << (y & 7))
+                    self.queued[y >> 5, x] &= ~(ONE << (y & 31))
                     self.sizes[band] -= 1
-                    last = self.sizes[band]
-                    self.waiting[band, place, 0] = self.waiting[band, last, 0]
-                    self.waiting[band, place, 1] = self.waiting[band, last, 1]
+                    self.waiting[band, place, 0] = self.waiting[band, self.sizes[band], 0]
+                    self.waiting[band, place, 1] = self.waiting[band, self.sizes[band], 1]
 
     def meet(self, x: cython.int, y: cython.int) -> cython.void:
-        """Hears of a cell at the start. They come column by column, from the top."""
+        """Hears of a cell at the start. Those above it and left of it have been met."""
         self.queue(x, y)
 
     def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:

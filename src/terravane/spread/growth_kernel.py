@@ -64,9 +64,14 @@ class Growth(Process):
         self.envelope = layout.THORN_ENVELOPE
 
     @cython.cfunc
+    def meet(self, x: cython.int, y: cython.int) -> cython.void:
+        if self.ground.is_updated(x, y) and self._is_alive(x, y, NEITHER):
+            self.queue(x, y)
+
+    @cython.cfunc
     def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
         ground: Ground = self.ground
-        kind: cython.int = ground.cells[x, y] & 255
+        kind: cython.int = ground.cell(x, y) & 255
         place: cython.int
         if (ground.traits[old] | ground.traits[kind]) & GRASS:
             self._carry_along(x, y, kind)
@@ -83,6 +88,11 @@ class Growth(Process):
         zone: cython.int = self.draw_zone(band, y)
         if zone != NEITHER and self._update(x, y, zone, True):
             return True
+        return self._is_alive(x, y, zone)
+
+    @cython.cfunc
+    def _is_alive(self, x: cython.int, y: cython.int, zone: cython.int) -> cython.bint:
+        """Whether an update could do anything, other than one of `zone`."""
         other: cython.int
         for other in range(NEITHER):
             if (
@@ -102,7 +112,7 @@ class Growth(Process):
     def _update(
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
-        cell: cython.int = self.ground.cells[x, y]
+        cell: cython.int = self.ground.cell(x, y)
         traits: cython.uint = self.ground.traits[cell & 255]
         soaked: cython.bint = zone == UPPER and cell & SOAKED
         alive: cython.bint = False
@@ -123,14 +133,14 @@ class Growth(Process):
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
         ground: Ground = self.ground
-        kind: cython.int = ground.cells[x, y] & 255
+        kind: cython.int = ground.cell(x, y) & 255
         place: cython.int
         new: cython.int
         to_x: cython.int
         to_y: cython.int
         for place in range(9):
             to_x, to_y = x + place // 3 - 1, y + place % 3 - 1
-            new = self.overgrowth[zone, kind, ground.cells[to_x, to_y] & 255]
+            new = self.overgrowth[zone, kind, ground.cell(to_x, to_y) & 255]
             if not new or not self._is_bare(to_x, to_y):
                 continue
             if ground.traits[new] & SOURCE and ground.has(to_x, to_y - 1, SUNFLOWER):
@@ -151,7 +161,7 @@ class Growth(Process):
             lava = False
             for row in range(y - 1, y + 2):
                 bare |= self.ground.has(column, row, OPEN)
-                lava |= self.ground.cells[column, row] & LAVA != 0
+                lava |= self.ground.cell(column, row) & LAVA != 0
             bare = bare and not lava
         return bare
 
@@ -159,8 +169,8 @@ class Growth(Process):
     def _sprout(
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
-        cell: cython.int = self.ground.cells[x, y]
-        above: cython.int = self.ground.cells[x, y - 1]
+        cell: cython.int = self.ground.cell(x, y)
+        above: cython.int = self.ground.cell(x, y - 1)
         kind: cython.int = cell & 255
         if above & 255 or cell & ROUGH_TOP or (zone == UPPER and above & DAMP):
             return False
@@ -178,7 +188,7 @@ class Growth(Process):
     def _branch(
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
-        kind: cython.int = self.ground.cells[x, y] & 255
+        kind: cython.int = self.ground.cell(x, y) & 255
         side: cython.int
         if self.thorn_chance[zone, kind] == 0 or self._thorns_beside(x, y) > 2:
             return False
@@ -205,7 +215,7 @@ class Growth(Process):
         place: cython.int
         root_x: cython.int
         root_y: cython.int
-        if ground.cells[x, y] & 255 or self._thorns_beside(x, y) > 1:
+        if ground.cell(x, y) & 255 or self._thorns_beside(x, y) > 1:
             return False
         for place in range(self.envelope.shape[0]):
             root_x, root_y = x - self.envelope[place, 0], y - self.envelope[place, 1]
@@ -222,7 +232,7 @@ class Growth(Process):
     ) -> cython.bint:
         ground: Ground = self.ground
         length: cython.int = 0
-        if ground.cells[x, y + 1] & (255 | LAVA):
+        if ground.cell(x, y + 1) & (255 | LAVA):
             return False
         while ground.has(x, y - length, VINE):
             length += 1
@@ -242,13 +252,13 @@ class Growth(Process):
         """The plant on a block and the vine under it change with it, or die."""
         ground: Ground = self.ground
         plant: cython.int = self.plant_of[grass]
-        if ground.cells[x, y] & (ROUGH_TOP | ACTUATED):
+        if ground.cell(x, y) & (ROUGH_TOP | ACTUATED):
             plant = 0
-        if ground.has(x, y - 1, PLANT) and ground.cells[x, y - 1] & 255 != plant:
+        if ground.has(x, y - 1, PLANT) and ground.cell(x, y - 1) & 255 != plant:
             ground.change(x, y - 1, plant, -1)
         y += 1
         while ground.has(x, y, VINE):
-            if ground.cells[x, y] & 255 != self.vine_of[grass]:
+            if ground.cell(x, y) & 255 != self.vine_of[grass]:
                 ground.change(x, y, self.vine_of[grass], -1)
             self.queue(x, y)
             y += 1

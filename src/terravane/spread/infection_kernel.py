@@ -46,7 +46,7 @@ class Infection(Process):
 
     @cython.cfunc
     def meet(self, x: cython.int, y: cython.int) -> cython.void:
-        traits: cython.uint = self.ground.traits[self.ground.cells[x, y] & 255]
+        traits: cython.uint = self.ground.traits[self.ground.cell(x, y) & 255]
         if traits & SOURCE:
             self._queue_victims(x, y, traits & SOURCE, False)
         elif traits & CHLOROPHYTE:
@@ -54,7 +54,7 @@ class Infection(Process):
 
     @cython.cfunc
     def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
-        traits: cython.uint = self.ground.traits[self.ground.cells[x, y] & 255]
+        traits: cython.uint = self.ground.traits[self.ground.cell(x, y) & 255]
         if traits & SOURCE:
             self._queue_victims(x, y, traits & SOURCE, True)
             self._queue_cleansable(x, y, 0)
@@ -70,7 +70,7 @@ class Infection(Process):
         pick: cython.int = self.dice.below(49)
         from_x: cython.int = x + pick // 7 - 3
         from_y: cython.int = y + pick % 7 - 3
-        cell: cython.int = self.ground.cells[from_x, from_y]
+        cell: cython.int = self.ground.cell(from_x, from_y)
         side: cython.int = self.ground.traits[cell & 255] & SOURCE
         if not side or cell & ACTUATED or not self.ground.is_updated(from_x, from_y):
             return True
@@ -88,7 +88,7 @@ class Infection(Process):
     @cython.cfunc
     def _attack(self, x: cython.int, y: cython.int, side: cython.int) -> cython.bint:
         """Whether the biome whose trait is `side` converts a tile."""
-        kind: cython.int = self.ground.cells[x, y] & 255
+        kind: cython.int = self.ground.cell(x, y) & 255
         new: cython.int = self.conversions[side >> 1, kind]
         guards: cython.int
         if not (new or self.stops_cleanse) or not self.ground.is_updated(x, y):
@@ -106,16 +106,14 @@ class Infection(Process):
 
     @cython.cfunc
     def _is_at_stake(self, x: cython.int, y: cython.int) -> cython.bint:
-        return self.ground.traits[self.ground.cells[x, y] & 255] & TAKEN or self._is_cleansable(
-            x, y
-        )
+        return self.ground.traits[self.ground.cell(x, y) & 255] & TAKEN or self._is_cleansable(x, y)
 
     @cython.cfunc
     def _is_cleansable(self, x: cython.int, y: cython.int) -> cython.bint:
         """In a remix world, an attack that Chlorophyte stops cleanses its target."""
         if not self.stops_cleanse or not self.ground.has(x, y, EVIL):
             return False
-        kind: cython.int = self.ground.cells[x, y] & 255
+        kind: cython.int = self.ground.cell(x, y) & 255
         return self.cleansing[kind] != kind and self.ground.chlorophyte_near(x, y) > 0
 
     @cython.cfunc
@@ -142,5 +140,5 @@ class Infection(Process):
         row: cython.int
         for column in range(max(left, 0), min(right + 1, ground.width)):
             for row in range(max(top, 0), min(bottom + 1, ground.height)):
-                if ground.traits[ground.cells[column, row] & 255] & (side << 3):
+                if ground.traits[ground.cell(column, row) & 255] & (side << 3):
                     self.queue(column, row)

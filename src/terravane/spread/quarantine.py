@@ -44,6 +44,7 @@ class Leg:
     ring: int  # From 1.
     kind: str  # "shaft" or "tunnel"
     box: Box  # From its first tile of work to its last.
+    middle: tuple[int, int]  # A tile of its middle line.
     stretches: tuple[Stretch, ...]
     dug: int
     placed: int
@@ -56,11 +57,14 @@ class Quarantine:
     contains: bool  # Whether it holds the infection in, not out.
     legs: tuple[Leg, ...]  # Clockwise around each ring. Sides that need no work are left out.
     rings: tuple[tuple[tuple[int, int], ...], ...]  # The corners of each one's middle line.
+    band: Area = field(repr=False)  # The rings themselves.
     enclosed: Area = field(repr=False)
     lining: int
     # Infected blocks that a protecting barrier shuts in, and which have to go.
     infected_inside: int
+    purified: int  # Tiles changed by `purify`.
     v_may_land_inside: bool
+    chance_of_the_v: float
     # `find_leaks` on `world`: of the protected area, or of all that lies outside the rings.
     check: Inspection = field(repr=False)
 
@@ -137,27 +141,35 @@ def plan_quarantine(
 
     draft = world.tiles.draft()
     rings = seal(threat, draft, cores, biomes, material, contains=protect is None)
-    built = world.with_tiles(draft.finish())
-    legs = _legs(rings, world.tiles, built.tiles, material)
-    enclosed = Area.union([ring.enclosed for ring in rings])
+    walled = world.with_tiles(draft.finish())
+    band = Area.union(ring.band for ring in rings)
+    enclosed = Area.union(ring.enclosed for ring in rings)
     if protect is None:
-        banded = Area.union([enclosed, *(ring.band for ring in rings)])
-        areas = [Area.of_box(world.tiles.box, "the rest of the world").without(banded)]
-        inside = Area.of_box(Box(0, 0, 0, 0))
+        areas = [Area.of_box(world.tiles.box, "the rest of the world").without(enclosed, band)]
+        clean = Area.of_box(Box(0, 0, 0, 0))
     else:
-        inside = enclosed = Area.union([enclosed, *areas] if rings else areas)
-    if purify:
-        built = plan_purify(built, area=inside).world
-    if built.tiles is not world.tiles and (rings or purify or protect is None):
+        clean = enclosed = Area.union([*(ring.enclosed for ring in rings), *areas])
+    built = plan_purify(walled, area=clean).world if purify else walled
+    if rings or purify or protect is None:
         check = inspect(threat, built, areas)
 
-    sources = threat.rules.each(built.tiles.palette, Trait.SOURCE)
-    infected = int(np.count_nonzero(built.tiles.look_up(sources, inside.box) & inside.mask))
-    survey = Survey(threat.rules, built.tiles, inside.box)
-    struck = any((threat.struck(survey, b) & survey.pack(inside)).any() for b in threat.landings)
-    corners = tuple(tuple(ring.corners) for ring in rings)
+    sources = built.tiles.look_up(threat.rules.each(built.tiles.palette, Trait.SOURCE), clean.box)
+    survey = Survey(threat.rules, built.tiles, clean.box)
+    struck = any((threat.struck(survey, b) & survey.pack(clean)).any() for b in threat.landings)
     return Quarantine(
-        world, built, protect is None, legs, corners, enclosed, material, infected, struck, check
+        before=world,
+        world=built,
+        contains=protect is None,
+        legs=_legs(rings, world.tiles, walled.tiles, material),
+        rings=tuple(tuple(ring.corners) for ring in rings),
+        band=band,
+        enclosed=enclosed,
+        lining=material,
+        infected_inside=int(np.count_nonzero(sources & clean.mask)),
+        purified=Changes(walled.tiles, built.tiles).count if purify else 0,
+        v_may_land_inside=struck,
+        chance_of_the_v=threat.chance_of_the_v([r.enclosed for r in rings] or areas) * struck,
+        check=check,
     )
 
 
@@ -235,8 +247,17 @@ def _legs(rings: list[Works], before: Tiles, after: Tiles, material: int) -> tup
             counted = Area.union([counted, Area.of_box(trench.box)])
             if stretches := trench.stretches(dug, placed):
                 box = Box.enclosing(stretch.box for stretch in stretches)
+                middle = trench.box.center
                 kind = "shaft" if trench.vertical else "tunnel"
                 legs.append(
-                    Leg(number, kind, box, tuple(stretches), int(dug.sum()), int(placed.sum()))
+                    Leg(
+                        number,
+                        kind,
+                        box,
+                        middle,
+                        tuple(stretches),
+                        int(dug.sum()),
+                        int(placed.sum()),
+                    )
                 )
     return tuple(legs)

@@ -7,7 +7,7 @@ import numpy as np
 
 from terravane.game.biomes import EVILS, Biome
 from terravane.spread import reach_kernel, squares
-from terravane.spread.cells import EDGE, KINDS, Trait, Zone
+from terravane.spread.cells import EDGE, KINDS, SHELF, Trait, Zone
 from terravane.spread.ground_kernel import Ground
 from terravane.spread.rules import Rules, spreads, taken_by
 from terravane.spread.squares import Bits
@@ -46,8 +46,8 @@ class Survey:
         self.rules = rules
         wanted = (around or tiles.box).grown(WINDOW_MARGIN).within(tiles.box)
         self.window = squares.tiles_of(squares.covering(wanted)).within(tiles.box)
-        self.cells = rules.kinds.cells(tiles, self.window)
-        self._ground = Ground(self.cells, rules)
+        self._shelves = rules.kinds.shelved(tiles, self.window)
+        self._ground = Ground(self._shelves, self.window.height, rules)
         self._ground.start([])
         self.inner = self.pack(Area.of_box(self.window.grown(-EDGE).within(self.window)))
         self._ways: dict[bool, Ways] = {}
@@ -160,7 +160,11 @@ class Survey:
         lanes = np.zeros((KINDS, _LANES), np.uint16)
         for lane, trait in enumerate(traits):
             lanes[:, lane] = self.rules.having(trait)
-        packed = np.zeros((*self.inner.shape, _LANES), np.uint16)
-        reach_kernel.pack(self.cells, lanes.view(np.uint64)[:, 0], packed.view(np.uint64)[..., 0])
+        packed = np.zeros(
+            (len(self.inner), len(self._shelves) * SHELF // squares.SIDE, _LANES), np.uint16
+        )
+        reach_kernel.pack(
+            self._shelves, lanes.view(np.uint64)[:, 0], packed.view(np.uint64)[..., 0]
+        )
         for lane, trait in enumerate(traits):
-            self._sets[trait] = np.ascontiguousarray(packed[..., lane])
+            self._sets[trait] = np.ascontiguousarray(packed[:, : self.inner.shape[1], lane])

@@ -28,24 +28,23 @@ STEP_Y = cython.declare(cython.int[8], [-1, 0, 1, -1, 1, -1, 0, 1])
 
 
 def pack(
-    cells: cython.const[cython.ushort][:, ::1],
+    shelves: cython.const[cython.ushort][:, :, ::1],
     lanes: cython.const[cython.ulonglong][::1],
     packed: cython.ulonglong[:, ::1],
 ) -> None:
     """Fills four sets of squares at once. A kind's `lanes` has the low bit of each it is in."""
+    shelf: cython.Py_ssize_t
     x: cython.Py_ssize_t
     y: cython.Py_ssize_t
-    row: cython.Py_ssize_t
     column: cython.ulonglong
-    height: cython.Py_ssize_t = cells.shape[1]
-    for x in range(cells.shape[0]):
-        for row in range(height >> 2):
-            y = row << 2
-            column = lanes[cells[x, y] & 255] | lanes[cells[x, y + 1] & 255] << 1
-            column |= lanes[cells[x, y + 2] & 255] << 2 | lanes[cells[x, y + 3] & 255] << 3
-            packed[x >> 2, row] |= column << (x & 3) * 4
-        for y in range(height & ~3, height):
-            packed[x >> 2, y >> 2] |= lanes[cells[x, y] & 255] << ((x & 3) * 4 + (y & 3))
+    for x in range(shelves.shape[1]):
+        for shelf in range(shelves.shape[0]):
+            for y in range(0, 32, 4):
+                column = lanes[shelves[shelf, x, y] & 255]
+                column |= lanes[shelves[shelf, x, y + 1] & 255] << 1
+                column |= lanes[shelves[shelf, x, y + 2] & 255] << 2
+                column |= lanes[shelves[shelf, x, y + 3] & 255] << 3
+                packed[x >> 2, 8 * shelf + (y >> 2)] |= column << (x & 3) * 4
 
 
 def spare_the_guarded(ground: Ground, takeable: cython.ushort[:, ::1], guards: cython.int) -> None:

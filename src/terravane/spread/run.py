@@ -9,7 +9,7 @@ from terravane.biomes.growth import settle_growth
 from terravane.errors import RefusedError
 from terravane.game.ids import AIR, id_map
 from terravane.game.versions import GameVersion
-from terravane.spread.cells import Trait
+from terravane.spread.cells import SHELF, Trait, shelve
 from terravane.spread.chlorophyte_kernel import Ore, Seeding
 from terravane.spread.ground_kernel import Ground
 from terravane.spread.growth_kernel import Growth
@@ -22,7 +22,6 @@ from terravane.world.tiles import Draft
 from terravane.world.world import World
 
 _PLANT_STYLES = 6  # The first few frames of every plant are plain blades.
-_COLUMNS_AT_ONCE = 256
 
 
 class Events(NamedTuple):
@@ -38,10 +37,10 @@ class Run:
     """Walls never affect blocks, so a run gives the same blocks with `walls` as without."""
 
     def __init__(self, world: World, rules: Rules, seed: int, *, walls: bool = True) -> None:
-        self.world, self.rules = world, rules
+        self.world, self.rules, self.has_walls = world, rules, walls
         self._seeds = (np.random.SeedSequence(seed).generate_state(6) >> 1).tolist()
-        self._cells = rules.kinds.cells(world.tiles)
-        self._ground = ground = Ground(self._cells, rules)
+        self._cells = rules.kinds.shelved(world.tiles, world.tiles.box)
+        self._ground = ground = Ground(self._cells, world.height, rules)
         self._overgrown: list[NDArray[np.int32]] = [np.empty((0, 5), np.int32)]
         ticks_of_rain = world.header["rain_time"] if world.flag("raining") else 0
         self._days_of_rain = max(ticks_of_rain, 0) / rules.tables["spread"]["ticks_per_day"]
@@ -55,7 +54,7 @@ class Run:
             processes += [veins, Seeding(ground, self._seeds[3], veins)]
         self._walls = None
         if walls and not rules.frozen:
-            self._walls = world.tiles.look_up(self._wall_places())
+            self._walls = shelve(world.tiles, self._wall_places(), world.tiles.box, 0)
             processes.append(Walls(ground, self._seeds[4], rules, self._walls))
         ground.start(processes)
 
@@ -75,7 +74,9 @@ class Run:
 
     def blocks(self, box: Box) -> NDArray[np.int16]:
         """The block ids in a box now. Blocks that no biome table names are not told apart."""
-        blocks: NDArray[np.int16] = self.rules.kinds.blocks[self._cells[box.slices] & 255]
+        box = box.within(self.world.tiles.box)
+        cells = self._cells[:, box.left : box.right].swapaxes(0, 1).reshape(box.width, -1)
+        blocks: NDArray[np.int16] = self.rules.kinds.blocks[cells[:, box.top : box.bottom] & 255]
         return blocks
 
     def result(self) -> World:
@@ -83,8 +84,8 @@ class Run:
         tiles, kinds = self.world.tiles, self.rules.kinds
         draft = tiles.draft()
         old_kinds = kinds.of_block[tiles.palette["block"]]
-        xs, ys = self._differences(self._cells, old_kinds)
-        old, new = old_kinds[tiles.grid[xs, ys]], self._cells[xs, ys] & 255
+        xs, ys, new = self._differences(self._cells, old_kinds, kinds.OTHER_SOLID)
+        old = old_kinds[tiles.grid[xs, ys]]
         solid = ~self.rules.having(Trait.OPEN)[new]
         storable = kinds.blocks[new] < GameVersion(self.world.format).block_count
         if not storable[solid].all():
@@ -95,9 +96,9 @@ class Run:
         draft.set_each(xs[solid], ys[solid], block=kinds.blocks[new[solid]])
         self._hand_on_paint(draft)
         if self._walls is not None:
-            wall_xs, wall_ys = self._differences(self._walls, self._wall_places())
+            wall_xs, wall_ys, places = self._differences(self._walls, self._wall_places(), 0)
             walls = self.rules.wall_spread()[0]
-            draft.set_each(wall_xs, wall_ys, wall=walls[self._walls[wall_xs, wall_ys]])
+            draft.set_each(wall_xs, wall_ys, wall=walls[places])
         settle_growth(draft, self.rules.game, self.world.format)
 
         # What is left to write is new, or was changed by more than its ground.
@@ -116,16 +117,14 @@ class Run:
         return np.asarray(id_map(places, 0)[self.world.tiles.palette["wall"]], np.uint8)
 
     def _differences(
-        self, plane: NDArray[np.uint8] | NDArray[np.uint16], was: NDArray[np.uint8]
-    ) -> tuple[Coordinates, Coordinates]:
-        """The tiles in which a plane's low byte is no longer what the palette's table gave."""
-        tiles, found = self.world.tiles, []
-        for left in range(0, tiles.width, _COLUMNS_AT_ONCE):
-            box = Box(left, 0, left + _COLUMNS_AT_ONCE, tiles.height)
-            differs = plane[box.slices].astype(np.uint8) != tiles.look_up(was, box)
-            found.append(left * tiles.height + np.flatnonzero(differs))
-        xs, ys = np.divmod(np.concatenate(found), tiles.height)
-        return xs.astype(np.int32), ys.astype(np.int32)
+        self, shelves: NDArray[np.uint8] | NDArray[np.uint16], was: NDArray[np.uint8], beyond: int
+    ) -> tuple[Coordinates, Coordinates, NDArray[np.uint8]]:
+        """The tiles whose low byte is no longer what the palette's table gave, and that byte."""
+        tiles = self.world.tiles
+        now = shelves.astype(np.uint8)
+        changed = np.flatnonzero(now != shelve(tiles, was, tiles.box, beyond))
+        shelf, xs, rows = np.unravel_index(changed, now.shape)
+        return xs.astype(np.int32), (SHELF * shelf + rows).astype(np.int32), now.take(changed)
 
     def _hand_on_paint(self, draft: Draft) -> None:
         """Grass gives its paint, or its lack of it, to each tile that it grows onto."""

@@ -58,8 +58,14 @@ class Spread:
 
     @cached_property
     def world(self) -> World:
-        """The world at the end."""
-        return self._first_run.result()
+        """The world at the end. Unless the walls were simulated, that takes the run again."""
+        run = self._first_run
+        if not run.has_walls:
+            run = Run(self.start, self.rules, self.random_seed, walls=True)
+            for _day in range(self.days):
+                run.advance(1)
+            run.stop()
+        return run.result()
 
 
 def simulate_spread(
@@ -69,6 +75,7 @@ def simulate_spread(
     runs: int = 1,
     hardmode: bool = False,
     layout: str | None = None,
+    walls: bool = False,
     game: str | GameVersion | None = None,
     random_seed: int | None = None,
     progress: Callable[[], None] | None = None,
@@ -77,6 +84,7 @@ def simulate_spread(
 
     With `hardmode`, a world that is not yet in it starts each run with a V of its own, in the
     `layout` that `start_hardmode` takes.
+    Walls affect nothing but `Spread.world`; `walls` saves time for a caller who will want that.
     `progress` is called after every day of every run.
     """
     for name, number, most in (("days", days, MOST_DAYS), ("runs", runs, MOST_RUNS)):
@@ -93,7 +101,7 @@ def simulate_spread(
             start = start_hardmode(
                 world, game=version, layout=layout, random_seed=seed, allow_modded=True
             )
-        return Run(start, Rules(start, version), seed, walls=number == 0)
+        return Run(start, Rules(start, version), seed, walls=walls and number == 0)
 
     def play(run: Run, arrival: NDArray[np.int16] | None = None) -> Outcome:
         chronicle = Chronicle(watched, run.world, run.rules)

@@ -18,9 +18,9 @@ RULES = cython.declare(cython.int, 2)
 @cython.final
 @cython.cclass
 class Walls(Process):
-    """Changes `walls` in place: each tile's place in the list that `Rules.wall_spread` gives."""
+    """Changes `walls` in place: shelves of each tile's place in `Rules.wall_spread`'s list."""
 
-    walls: cython.uchar[:, ::1]
+    walls: cython.uchar[:, :, ::1]
     triggers: cython.uchar[:, :, ::1]
     results: cython.uchar[:, :, ::1]
     supports: cython.uchar[:, :, ::1]
@@ -34,10 +34,12 @@ class Walls(Process):
         self.first, self.last = rules.tables["wall_spread"]["support_window"]
         x: cython.int
         y: cython.int
-        for x in range(ground.width):
-            for y in range(ground.height):
-                if self.walls[x, y]:
-                    self.meet(x, y)
+        shelf: cython.int
+        for shelf in range(self.walls.shape[0]):
+            for x in range(self.walls.shape[1]):
+                for y in range(self.walls.shape[2]):
+                    if self.walls[shelf, x, y]:
+                        self.meet(x, 32 * shelf + y)
 
     @cython.cfunc
     def meet(self, x: cython.int, y: cython.int) -> cython.void:
@@ -63,16 +65,16 @@ class Walls(Process):
             if biome >= 0:
                 pick = self.dice.below(25)
                 to_x, to_y = x + pick // 5 - 2, y + pick % 5 - 2
-                new = self.results[rule, biome, self.walls[to_x, to_y]]
+                new = self.results[rule, biome, self.walls[to_y >> 5, to_x, to_y & 31]]
                 if new and self._is_supported(rule, biome, x, y):
-                    self.walls[to_x, to_y] = new
+                    self.walls[to_y >> 5, to_x, to_y & 31] = new
                     self.meet(to_x, to_y)
         # Looking for targets costs more than a few idle draws.
         return self.dice.below(3) > 0 or self._has_targets(x, y)
 
     @cython.cfunc
     def _biome(self, rule: cython.int, x: cython.int, y: cython.int) -> cython.int:
-        return self.triggers[rule, self.walls[x, y], self.ground.cells[x, y] & 255] - 1
+        return self.triggers[rule, self.walls[y >> 5, x, y & 31], self.ground.cell(x, y) & 255] - 1
 
     @cython.cfunc
     def _has_targets(self, x: cython.int, y: cython.int) -> cython.bint:
@@ -85,7 +87,7 @@ class Walls(Process):
             if biome >= 0 and self.ground.is_updated(x, y):
                 for column in range(x - 2, x + 3):
                     for row in range(y - 2, y + 3):
-                        if self.results[rule, biome, self.walls[column, row]]:
+                        if self.results[rule, biome, self.walls[row >> 5, column, row & 31]]:
                             return True
         return False
 
@@ -97,6 +99,6 @@ class Walls(Process):
         row: cython.int
         for column in range(x + self.first, x + self.last + 1):
             for row in range(y + self.first, y + self.last + 1):
-                if self.supports[rule, biome, self.ground.cells[column, row] & 255]:
+                if self.supports[rule, biome, self.ground.cell(column, row) & 255]:
                     return True
         return False

@@ -28,7 +28,7 @@ class Stretch:
     """Part of a run: dug out in its whole width, or lined along one side."""
 
     work: str  # "dig" or "line"
-    side: str  # Of a lining: "west", "east", "ceiling", "floor", "middle", or "all" for a plug.
+    side: str  # Of a lining: "west", "east", "ceiling", "floor", or "all" for a plug.
     box: Box
 
 
@@ -59,25 +59,27 @@ class Trench:
             taken_up |= dilate(living[:, layer], _SHORTEST_BREAK_IN_LINING, axis=0)
 
     def line(self, layer: int, where: Mask) -> None:
+        """A middle is never filled alone: a plug of the whole width is easier to follow."""
         self.lined[:, layer] = _joined(self.lined[:, layer] | where, _SHORTEST_BREAK_IN_LINING)
+        self.lined[self.lined[:, MIDDLE]] = True
 
     def stretches(self, dug: Mask, placed: Mask) -> list[Stretch]:
         """The work that was in fact done, given as masks of the tiles."""
-        lined = (
-            placed | self.lined & _joined(placed.any(axis=1), _SHORTEST_BREAK_IN_LINING)[:, None]
-        )
-        plugged = lined.all(axis=1)
-        opened = _joined((dug & ~placed).any(axis=1), _SHORTEST_BREAK_IN_DIGGING) & self.dug
-        names = ("west", "middle", "east") if self.vertical else ("ceiling", "middle", "floor")
+        lined = self.lined | placed
+        plugged = lined[:, MIDDLE]
+        opened = _joined((dug & ~placed).any(axis=1), _SHORTEST_BREAK_IN_DIGGING)
+        opened &= self.dug & ~plugged
+        names = ("west", "east") if self.vertical else ("ceiling", "floor")
         parts = [("dig", "", opened, range(WIDTH)), ("line", "all", plugged, range(WIDTH))]
-        for layer, name in enumerate(names):
+        for layer, name in zip((0, WIDTH - 1), names, strict=True):
             parts.append(("line", name, lined[:, layer] & ~plugged, range(layer, layer + 1)))
-        return [
+        stretches = [
             Stretch(work, side, Box.of_cells(self.xs[span][:, layers], self.ys[span][:, layers]))
             for work, side, where, layers in parts
             for span in _spans(where)
             if work == "dig" or placed[span][:, layers].any()
         ]
+        return sorted(stretches, key=lambda each: each.box.top if self.vertical else each.box.left)
 
 
 class Works:
@@ -99,13 +101,14 @@ class Works:
         state = self._progress()
         for trench in self.trenches:
             found = trench.oriented(living.mask_over(trench.box) & self._allowed(trench.box))
+            ground = draft.look_up(site.is_ground(self.rules, draft.palette), trench.box)
+            earthy = (found & trench.oriented(ground)).any(axis=1)
             if self._begun:
+                # Digging on through soil that digging laid bare would never end.
+                trench.line(MIDDLE, earthy & ~trench.dug)
                 trench.line_against(found)
             else:
-                ground = trench.oriented(
-                    draft.look_up(site.is_ground(self.rules, draft.palette), trench.box)
-                )
-                trench.dug = _joined((found & ground).any(axis=1), _SHORTEST_BREAK_IN_DIGGING)
+                trench.dug = _joined(earthy, _SHORTEST_BREAK_IN_DIGGING)
         first, self._begun = not self._begun, True
         placed = self._place(draft, material)
         while self._hold_back_liquid_and_sand(draft):

@@ -54,7 +54,7 @@ def whole_objects(
 def remove_objects(
     draft: Draft, xs: Coordinates, ys: Coordinates
 ) -> tuple[Coordinates, Coordinates]:
-    """Removes the block at each listed tile, and the rest of its object. Returns all those tiles."""
+    """Removes the block at each listed tile, and the rest of its object. Returns their tiles."""
     all_xs, all_ys = whole_objects(draft, xs, ys)
     draft.set_each(all_xs, all_ys, block=AIR)
     return all_xs, all_ys
