@@ -1,0 +1,186 @@
+from statistics import median
+
+import numpy as np
+import pytest
+from hardmode_accuracy import calibrate, pairs, scores
+from support import (
+    EXPECTED,
+    REAL_WORLDS,
+    cli,
+    cli_json,
+    flat_world,
+    needs_real_worlds,
+    real_names,
+    real_world,
+)
+
+import terravane
+from terravane import Block, Box, forecast, plan_hardmode, set_tiles, start_hardmode
+
+SMALL = flat_world(4200, 1200, ground=300, seed="1395236827", dungeon_x=3600, dungeon_y=300)
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "expected"),
+    [
+        ({"dungeon_x": 500}, {}, [0.95, 0.025, 0.025]),
+        ({}, {}, [0.95 * 2 / 3, 0.95 / 3, 0.05 / 3, 0.05 / 3, 0.05 / 6, 0.05 / 6]),
+        ({}, {"restarted": True}, [0.95, 0.025, 0.025]),
+        ({}, {"layout": "right"}, [0.95, 0.025, 0.025]),
+        ({}, {"game": "1.4.5"}, [0.5, 0.5]),
+        ({"seed": "words", "dungeon_x": 500}, {"game": "1.3.5"}, [0.5, 0.5]),
+        ({"dungeon_x": 500}, {"game": "1.3.3"}, [0.5, 0.5]),
+    ],
+)
+def test_scenarios_and_their_weights(header, options, expected):
+    outlook = forecast(SMALL.with_header(**header), **options)
+    assert [scenario.probability for scenario in outlook.scenarios] == pytest.approx(expected)
+
+
+def test_the_left_layout_is_the_likelier_and_1_4_5_reads_the_real_side():
+    assert [scenario.layout for scenario in forecast(SMALL).scenarios[:2]] == ["left", "right"]
+    assert {scenario.layout for scenario in forecast(SMALL, game="1.4.5").scenarios} == {"right"}
+
+
+@pytest.mark.parametrize(("game", "widths"), [("1.4.3", (200, 249)), ("1.4.4", (304, 379))])
+def test_medium_stripes_were_narrow_before_1_4_4(game, widths):
+    evil = forecast(flat_world(6400, 4, ground=1, seed="1"), game=game).scenarios[0].evil
+    assert (evil.widths[0], evil.widths[-1]) == widths
+
+
+def test_the_same_input_gives_the_same_chances_however_they_are_asked_for():
+    outlook = forecast(SMALL, at=[(1290, 400)])
+    assert np.array_equal(outlook.hallow, forecast(SMALL).hallow)
+    assert outlook.hallow.shape == outlook.evil.shape == (4200, 1200)
+    assert 0 <= outlook.evil.min() <= (outlook.hallow + outlook.evil).max() <= 1.000001
+    assert 0.1 < outlook.places[0].hallow < 0.6
+    assert outlook.places[0].hallow == pytest.approx(outlook.hallow[1290, 400], abs=1e-5)
+    assert outlook.hallow[:, -5:].max() == 0
+
+
+def test_places_given_a_chance_are_hit_that_often():
+    xs, ys = (axis.ravel().astype(np.int32) for axis in np.mgrid[800:3400:13, 151:400:81])
+    chances, rates = calibrate(forecast(SMALL), xs, ys, conversions=1000)
+    errors = np.sqrt(np.maximum(chances * (1 - chances), 0.004) / 1000)
+    assert ((chances > 0.1) & (chances < 0.9)).sum() > 100
+    assert (abs(rates - chances) < 4.5 * errors).all()
+    assert (abs(rates - chances) < 2 * errors).mean() > 0.9
+
+
+def test_town_risks_are_as_often_as_conversions_do_the_harm():
+    demo = terravane.demo_world()
+    risks = forecast(demo, game="1.4.5").places
+    plans = [plan_hardmode(demo, game="1.4.5", random_seed=seed).places for seed in range(80)]
+    assert sum(0.1 < (risk.homes_lost or risk.pylon_stops or 0) < 0.9 for risk in risks) >= 2
+    for risk, *outcomes in zip(risks, *plans, strict=True):
+        chance = risk.homes_lost or risk.pylon_stops or 0
+        rate = np.mean([bool(outcome.evicted or outcome.pylon_stopped) for outcome in outcomes])
+        assert abs(rate - chance) <= 3 * np.sqrt(chance * (1 - chance) / 80) + 0.01
+
+
+def test_the_ground_and_the_regions():
+    world = set_tiles(SMALL, Box(2496, 320, 2624, 384), block="sand")
+    outlook = forecast(world, restarted=True)
+    hallow, evil = outlook.landings(outlook.scenarios[0])
+    assert (hallow.x, hallow.y, evil.x) == pytest.approx((1176 + 180, 300, 2759 - 180), abs=4)
+    assert len(outlook.safe_stretches) == 3
+    for first, last in outlook.safe_stretches:
+        assert (outlook.hallow + outlook.evil)[first : last + 1, 300].max() < 0.01
+    (desert,) = outlook.regions
+    assert desert.evil == pytest.approx(outlook.evil[2496:2624, 320:384].mean(), abs=0.01)
+    assert desert.converted == pytest.approx(desert.evil + desert.hallow)
+
+
+@pytest.mark.parametrize(
+    ("options", "follows"),
+    [
+        ({}, True),
+        ({"layout": "right"}, True),
+        ({"hallow": "right"}, False),
+        ({"left_start": 300}, False),
+    ],
+)
+def test_a_v_is_found_after_the_fact(options, follows):
+    plan = plan_hardmode(SMALL, random_seed=3, **options)
+    aftermath = forecast(plan.world).aftermath
+    assert aftermath.follows_seed is follows
+    for found, real in zip(aftermath.stripes, plan.stripes, strict=True):
+        assert (found.biome, found.side) == (real.biome, real.side)
+        assert abs(found.start_x - real.start_x) < 110
+
+
+@pytest.mark.parametrize(
+    "box",
+    [Box(0, 0, 0, 0), Box(0, 0, 4200, 1200), Box(0, 320, 900, 1200), Box(1200, 500, 1800, 650)],
+)
+def test_no_v_is_invented(box):
+    world = set_tiles(SMALL, box, block=Block.PEARLSTONE).with_header(hardmode=True)
+    assert forecast(world).aftermath.stripes == []
+
+
+def test_a_purified_v_is_gone():
+    terravane.save(terravane.purify(start_hardmode(SMALL)), "a.wld")
+    said = cli_json("forecast", "a.wld")
+    assert (said["scenarios"], said["landed"]["hallow"], said["landed"]["evil"]) == ([], None, None)
+
+
+@needs_real_worlds
+@pytest.mark.parametrize("name", real_names(lambda facts: "hallow_stripe" in facts))
+def test_real_vs_are_found(name):
+    found, expected = forecast(real_world(name)).aftermath.hallow, EXPECTED[name]["hallow_stripe"]
+    assert found.side == expected["side"]
+    assert abs(found.start_x - expected["fitted_start_x"]) <= 75
+
+
+@needs_real_worlds
+def test_scores_on_real_pairs():
+    results = {pair.name: scores(pair) for pair in pairs(REAL_WORLDS)}
+    assert [name for name, result in results.items() if not result[0]] == [
+        "v194-medium-corruption-b"
+    ]
+    assert [name for name, result in results.items() if result[1] == "right"] == [
+        "v279-small-corruption-c"
+    ]
+    followed = [result[2] for result in results.values() if result[0]]
+    assert median(score.overlap for score in followed) >= 0.70
+    assert median(score.brier for score in followed) <= 0.04
+
+
+def test_the_words():
+    terravane.save(SMALL.with_header(drunk=True), "a.wld")
+    said = cli("forecast", "a.wld", "--at", "1,240' West, 310' deep").output
+    for words in (
+        "63%",
+        "Restart the game",
+        "No trench",
+        "flips at every dawn",
+        "1.4.4.9",
+        "At 1,239' West",
+    ):
+        assert words in said
+    assert "Restart" not in cli("forecast", "a.wld", "--restarted").output
+    assert "only the ranges are known" in cli("forecast", "a.wld", "--game", "1.4.5").output
+
+
+def test_the_json_keys_that_scripts_rely_on():
+    said = cli_json("forecast", "demo")
+    assert said["scenarios"][0]["probability"] == 0.95
+    assert (
+        said["scenarios"][0]["hallow"].items() >= {"side": "left", "start_x": [1176, 1176]}.items()
+    )
+    assert said["scenarios"][1]["evil"]["start_x"] == [2524, 2940]
+    assert {place["kind"] for place in said["places"]} == {"spawn", "town", "pylon", "dungeon"}
+    assert all(place.keys() >= {"name", "x", "y", "hallow", "evil"} for place in said["places"])
+    assert max(place["evil"] for place in said["places"]) > 0.9
+
+
+def test_a_seed_alone_gives_its_worlds_scenarios():
+    from_seed = cli_json("forecast", "--seed", "1.1.1.1395236827", "--map", "seed.png")
+    stripes = [
+        [s[biome]["start_x"] for s in said["scenarios"] for biome in ("hallow", "evil")]
+        for said in (from_seed, cli_json("forecast", "demo"))
+    ]
+    assert (stripes[0], from_seed["game"]) == (stripes[1], "1.4.4.9")
+    assert not cli_json("forecast", "--seed", "1395236827", "--size", "small")["scenarios"][0][
+        "seeded"
+    ]

@@ -1,0 +1,128 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import flat_world
+
+import terravane
+from terravane import Box, InputError, parse_area, parse_position
+from terravane.world.places import region, towns
+from terravane.world.positions import parse_areas, parse_column
+from terravane.world.records import TownNpc
+
+WORLD = flat_world(4200, 1200, ground=300, world_surface=337.0, spawn_x=2100, spawn_y=300)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1240 west, 310 deep",
+        "1,240' West, 310' deep",
+        "1,240\u2019 West 310\u2019 Caverns",
+        "1240w 310d",
+        "1240w,310d",
+        "1240 ft west and 310 feet below",
+        "1.240 WEST / 310 down",
+        "1\u00a0240 west; 310 Underground",
+        '"310 deep, 1240 west"',
+        "1480,492",
+        "tile (1480, 492)",
+        "x=1480 y=492",
+        "1,239' West, 310' deep (tile 1480, 492)",
+    ],
+)
+def test_positions_as_people_type_them(text):
+    assert parse_position(WORLD, text) == (1480, 492)
+
+
+def test_a_compass_reading_alone_is_on_the_ground_under_any_island():
+    world = terravane.set_tiles(WORLD, Box(1400, 100, 1500, 120), block="cloud")
+    assert parse_position(world, "1240w") == (1480, 300)
+    assert parse_position(world, "center, level") == (2100, 337)
+
+
+@given(st.integers(0, 4199), st.integers(0, 1199))
+def test_readings_that_we_print_lead_back_to_their_tile(x, y):
+    layout = WORLD.layout
+    found = parse_position(WORLD, f"{layout.compass(x)}, {layout.depth(y)}")
+    assert found == (2100 if x == 2099 else x, y)  # Two columns read "Center".
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1,240", "one number or two"),
+        ("1240", "not a position"),
+        ("310 deep", "no Compass reading"),
+        ("10 west, 20 east", "not a position"),
+        ("9000 west", "outside this world"),
+        ("100, 5000", "outside this world"),
+        ("", "not a position"),
+    ],
+)
+def test_bad_positions_name_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_position(WORLD, text)
+
+
+@pytest.mark.parametrize("column", ["1,240' West", "1480", "1,480", "x=1480", 1480])
+def test_columns(column):
+    assert parse_column(WORLD.layout, column) == 1480
+
+
+@pytest.mark.parametrize(
+    ("text", "box"),
+    [
+        ("100,200 to 300,400", Box(100, 200, 301, 401)),
+        ("300, 400, 100, 200", Box(100, 200, 301, 401)),
+        ("100,200:300,400 +10", Box(90, 190, 311, 411)),
+        ("1,240' west, 20 up to 1,000' west, 310 deep", Box(1480, 327, 1601, 493)),
+        ("1240w..1000w", Box(1480, 0, 1601, 1200)),
+        ("Spawn", Box(2080, 280, 2121, 321)),
+        ("spawn+100 ft", Box(2050, 250, 2151, 351)),
+        ("1240w, 310d + 5", Box(1475, 487, 1486, 498)),
+        ("4000,1000 to 9000,9000", Box(4000, 1000, 4200, 1200)),
+    ],
+)
+def test_areas(text, box):
+    assert parse_area(WORLD, text).box == box
+
+
+@pytest.mark.parametrize(
+    ("area", "cause"),
+    [
+        ("atlantis", "not an area"),
+        ("towns", 'no "towns"'),
+        ("jungle", "no jungle"),
+        ("10w, 10d to 20w", "only one corner"),
+        ("5000,1 to 6000,2", "outside"),
+        (np.zeros((3, 3), bool), "shape"),
+    ],
+)
+def test_bad_areas_name_the_cause(area, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_area(WORLD, area)
+
+
+def test_towns_are_chains_of_homes_and_can_be_named():
+    homes = [(17, 1000), (18, 1100), (22, 1050), (20, 3000), (37, 500)]
+    npcs = [TownNpc(id_, f"Name{id_}", 0, 0, False, x, 300) for id_, x in homes]
+    world = replace(WORLD, npcs=(*npcs, TownNpc(19, "", 0, 0, True, 2000, 300)))
+    assert [town.name for town in towns(world)] == ["Guide, Merchant +1", "Dryad"]
+    assert len(parse_areas(world, "towns")) == 2
+    assert (
+        parse_area(world, "nurse+0").box
+        == parse_area(world, "NAME18+0").box
+        == Box.around(1100, 300)
+    )
+    assert parse_area(world, "Nurse's town+0").box == Box(1000, 300, 1101, 301)
+
+
+def test_a_region_leaves_out_scraps_and_beaches():
+    world = WORLD
+    for box in (Box(1024, 320, 1536, 640), Box(3008, 320, 3040, 352), Box(0, 320, 352, 640)):
+        world = terravane.set_tiles(world, box, block="sand")
+    desert = region(world, "desert")
+    assert (desert.box, desert.size) == (Box(1024, 320, 1536, 640), 512 * 320)
