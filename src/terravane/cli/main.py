@@ -58,6 +58,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
+    invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="terravane")
@@ -67,6 +68,10 @@ def main() -> None:
     WORLD is a .wld file, the name of one of your worlds, a folder of them, or `demo`.
     A .wld file with no command gets its report.
     """
+    if click.get_current_context().invoked_subcommand is None:
+        from terravane.cli.commands.worlds import welcome
+
+        say(welcome())
 
 
 def run() -> None:

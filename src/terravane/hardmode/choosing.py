@@ -6,16 +6,18 @@ from random import Random
 
 import numpy as np
 
+from terravane.biomes.towns import Townscape
 from terravane.game.biomes import Biome
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.versions import GameVersion
 from terravane.hardmode.odds import random_seeds
 from terravane.hardmode.scenarios import Scenario, StripeRange, scenarios, stripe_bounds
-from terravane.hardmode.stripe import Side, Stripe, stripe_edges, sum_between, sums_by_step
+from terravane.hardmode.stripe import Columns, Side, Stripe, stripe_edges, sum_between, sums_by_step
 from terravane.world.area import Area, Box
 from terravane.world.world import World
 
 ROLLS = 1000  # For each stripe of each scenario, when there is something to avoid.
+_WORSE_THAN_NEAR = 1 << 30  # One tile of an area to avoid outweighs all of its surroundings.
 _ROW_SLACK = 3  # A stripe's edges are known in the middle row of each step, and move this much.
 
 
@@ -48,7 +50,9 @@ def choose(world: World, game: GameVersion, wishes: Wishes, dice: Random) -> Cho
         natural += [scenario for scenario in others if scenario.layout not in layouts]
         ranked += _ranked(natural[len(ranked) :], wishes, dice)
 
-    roller = _Roller(stripe_bounds(world, game), wishes.avoid, dice)
+    roller = _Roller(
+        stripe_bounds(world, game), wishes.avoid, _surroundings(world, game, wishes), dice
+    )
     tried = []
     for scenario in ranked:
         pairs = zip((Biome.HALLOW, wishes.evil), (scenario.hallow, scenario.evil), strict=True)
@@ -89,32 +93,66 @@ def _allows(scenario: Scenario, stripe: Stripe) -> bool:
     )
 
 
-class _Roller:
-    """Rolls stripes, keeping the first that does the least harm to the areas to avoid."""
+def _surroundings(world: World, game: GameVersion, wishes: Wishes) -> dict[Biome, list[Box]]:
+    """Where each stripe, though it missed them, could evict or stop what is to be avoided."""
+    if not wishes.avoid:
+        return {}
 
-    def __init__(self, bounds: Box, avoid: Sequence[Area], dice: Random) -> None:
+    def is_avoided(x: int, y: int) -> bool:
+        return any(area.within(Box.around(x, y)).size for area in wishes.avoid)
+
+    townscape = Townscape(world, game)
+    windows = [w.box for pylon, w in townscape.windows.items() if is_avoided(pylon.x, pylon.y)]
+    homes = [
+        home.evil.box
+        for home in townscape.homes
+        if is_avoided(*(at := (home.npc.home_x, home.npc.home_y)))
+        or any(w.holds(*at) for w in windows)
+    ]
+    return {Biome.HALLOW: windows, wishes.evil: [*windows, *homes]}
+
+
+class _Roller:
+    """Rolls stripes, keeping the first that does the least harm."""
+
+    def __init__(
+        self, bounds: Box, avoid: Sequence[Area], surroundings: dict[Biome, list[Box]], dice: Random
+    ) -> None:
         self._dice = dice
-        areas = [area.within(bounds) for area in avoid]
-        self._avoid = [(a.box, *sums_by_step(a.mask, a.box)) for a in areas if not a.box.is_empty]
-        self._rows = max((box.bottom for box, _, _ in self._avoid), default=0)
-        self._rolled: dict[StripeRange, tuple[int, int, int, int]] = {}
+        self._harms = {}
+        avoided = [self._weighed(area.within(bounds), _WORSE_THAN_NEAR) for area in avoid]
+        for biome, boxes in surroundings.items():
+            near = [self._weighed(Area.of_box(box.within(bounds)), 1) for box in boxes]
+            self._harms[biome] = [harm for harm in (*avoided, *near) if harm]
+        self._rolled: dict[tuple[Biome, StripeRange], tuple[int, Stripe]] = {}
+
+    @staticmethod
+    def _weighed(area: Area, weight: int) -> tuple[int, Box, slice, Columns] | None:
+        return None if area.box.is_empty else (weight, area.box, *sums_by_step(area.mask, area.box))
 
     def roll(self, biome: Biome, stripe: StripeRange) -> tuple[int, Stripe]:
-        if stripe not in self._rolled:
-            self._rolled[stripe] = self._best_of(stripe)
-        harm, start, width, seed = self._rolled[stripe]
-        return harm, Stripe(biome, stripe.side, start, width, seed)
+        if (biome, stripe) not in self._rolled:
+            self._rolled[biome, stripe] = self._best_of(biome, stripe)
+        return self._rolled[biome, stripe]
 
-    def _best_of(self, stripe: StripeRange) -> tuple[int, int, int, int]:
-        rolls = ROLLS if self._avoid else 1
+    def _best_of(self, biome: Biome, stripe: StripeRange) -> tuple[int, Stripe]:
+        areas = self._harms.get(biome, [])
+        rolls = ROLLS if areas else 1
         starts = np.array(self._dice.choices(stripe.starts, k=rolls), np.int32)
         widths = np.array(self._dice.choices(stripe.widths, k=rolls), np.int32)
         seeds = random_seeds(self._dice, rolls)
-        lefts, rights = stripe_edges(seeds, stripe.side, widths, self._rows, widest=True)
+        rows = max((box.bottom for _, box, _, _ in areas), default=0)
+        lefts, rights = stripe_edges(seeds, stripe.side, widths, rows, widest=True)
         lefts += starts[:, None] - _ROW_SLACK
         rights += starts[:, None] + _ROW_SLACK
+        leftmost, rightmost = lefts.min(axis=0), rights.max(axis=0)
         harms = np.zeros(rolls, np.int64)
-        for box, steps, sums in self._avoid:
-            harms += sum_between(sums, box, lefts[:, steps], rights[:, steps])
+        for weight, box, steps, sums in areas:
+            if leftmost[steps].min() < box.right and rightmost[steps].max() > box.left:
+                harms += np.int64(weight) * sum_between(
+                    sums, box, lefts[:, steps], rights[:, steps]
+                )
         best = harms.argmin()
-        return int(harms[best]), int(starts[best]), int(widths[best]), int(seeds[best])
+        return int(harms[best]), Stripe(
+            biome, stripe.side, int(starts[best]), int(widths[best]), int(seeds[best])
+        )

@@ -111,7 +111,7 @@ def edges(
 
     A tile is converted if any stamp reaches it. With one jitter for each stamp, and not for each
     tile, a row becomes an interval while every tile keeps exactly its chance. With `widest`, the
-    interval holds all that the stripe could convert.
+    interval holds all that the stripe could convert, to within a rounding error of one tile.
     """
     dice: GameRandom = GameRandom(0)
     steps: cython.Py_ssize_t = lefts.shape[1]

@@ -36,9 +36,11 @@ def read_summary(path: Path) -> Summary:
 def sidecar_of(path: Path) -> Path:
     """Where a world's .twld is: `A.twld` for `A.wld`, and `A.twld.bak` for `A.wld.bak`."""
     at = path.name.lower().rfind(".wld")
-    if at < 0:
-        return path.with_name(f"{path.name}.twld")
-    return path.with_name(f"{path.name[:at]}.twld{path.name[at + len('.wld') :]}")
+    start, end = (path.name, "") if at < 0 else (path.name[:at], path.name[at + len(".wld") :])
+    beside = path.parent / f"{start}.twld{end}"
+    if path.is_symlink() and path.is_file() and not beside.exists():
+        return sidecar_of(path.resolve())
+    return beside
 
 
 def read_file(path: Path, limit: int = -1) -> bytes:

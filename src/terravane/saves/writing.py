@@ -131,22 +131,30 @@ def _locked(path: Path) -> Iterator[None]:
     real = path.resolve()
     if not real.parent.is_dir():
         raise SaveError(f"{path} could not be written: its folder does not exist.")
+    lock = real.with_name(f".{real.name}.lock")
     try:
-        with FileLock(real.with_name(f".{real.name}.lock"), timeout=0):
-            yield
+        with FileLock(lock, timeout=0):
+            try:
+                yield
+            finally:
+                with suppress(OSError):  # Windows cannot while it is held, and does so on release.
+                    lock.unlink()
     except Timeout:
         raise SaveError(f"Another Terravane is writing {path.name}. Try again.") from None
 
 
 @contextmanager
-def _staged(path: Path, contents: bytes) -> Iterator[Path]:
-    """A hidden file beside `path` that is known to hold `contents`, with its owner and mode."""
+def _staged(path: Path, contents: bytes, like: Path | None = None) -> Iterator[Path]:
+    """A hidden file beside `path` that is known to hold `contents`, with its owner and mode.
+
+    `like` names another file to take those from.
+    """
     real = path.resolve()  # A server's world is often a link.
     staged = real.with_name(f".terravane-{os.urandom(6).hex()}{_TEMPORARY_SUFFIX}")
     try:
         with staged.open("xb") as file:
-            if real.exists():
-                _copy_permissions(real, staged)
+            if (like or real).exists():
+                _copy_permissions(like or real, staged)
             file.write(contents)
             file.flush()
             os.fsync(file.fileno())
@@ -199,6 +207,6 @@ def _back_up(path: Path, contents: bytes | None, sidecar: bytes | None) -> Path:
     stem.parent.mkdir(parents=True, exist_ok=True)
     for file, kept in ((sidecar_of(backup), sidecar), (backup, contents)):
         if kept is not None:
-            write_file(file, kept, overwrite=False)
-            file.chmod(S_IMODE((path if path.exists() else file).stat().st_mode))
+            with _staged(file, kept, like=path) as staged:
+                _publish(staged, file, overwrite=False)
     return backup if contents is not None else sidecar_of(backup)

@@ -22,6 +22,8 @@ _TILES_PER_BATCH = 1 << 18
 
 
 def decode_tiles(data: memoryview, framed: Mask, width: int, height: int) -> Tiles:
+    if len(data) < width:  # Each column takes a byte or more. Find that out before allocating.
+        raise MalformedError
     palette = Palette(as_words(np.empty(0, RECORD)))
     offsets = np.zeros(width + 1, np.int64)
     grid: Grid = np.empty((width, height), np.uint16)

@@ -156,7 +156,7 @@ def _box_between(world: World, typed: str, one: str, other: str) -> Box:
 
 
 def _coordinates(layout: Layout, text: str) -> tuple[int | None, int | None]:
-    if re.fullmatch(r"\d,\d{3}", text):
+    if re.fullmatch(r"[1-9],\d{3}", text):
         raise InputError(f'"{text}" could be one number or two. {_POSITION_HELP}')
     if tile := _TILE.fullmatch(text):
         return int(tile[1]), int(tile[2])

@@ -1,10 +1,11 @@
 """`terravane worlds`."""
 
+import re
 from typing import Any
 
 import click
 
-from terravane.cli.command import finish
+from terravane.cli.command import DEMO, finish
 from terravane.cli.delivery import Result
 from terravane.cli.options import json_option
 from terravane.cli.words import counted, table
@@ -17,10 +18,25 @@ from terravane.saves.folders import save_folder
 def command(as_json: bool) -> None:
     """List the worlds on this computer: the game's, Steam Cloud's and tModLoader's."""
     found = find_worlds()
-    finish(Result(world_lines(found), [_data(world) for world in found], 0), as_json)
+    finish(Result(_lines(found), [_data(world) for world in found], 0), as_json)
 
 
-def world_lines(found: list[FoundWorld]) -> list[str]:
+def welcome() -> list[str]:
+    """For `terravane` alone: the worlds, and what to try on the latest played."""
+    found = find_worlds()
+    # Only a name that no shell would read anything into is offered for pasting.
+    plain = (w.path.stem for w in found if w.summary and re.fullmatch(r"\w[\w.-]*", w.path.stem))
+    world = next(plain, DEMO)
+    ideas = [
+        [f"terravane forecast {world} --map forecast.png", "where Hardmode will strike"],
+        [f"terravane aether find {world} --hint 1", "which way the shimmer is"],
+        [f"terravane report {world}", "all of it on one page"],
+        ["terravane --help", "every command"],
+    ]
+    return [*_lines(found), "", "Try:", *table(ideas)]
+
+
+def _lines(found: list[FoundWorld]) -> list[str]:
     if not found:
         return [
             f"No worlds were found in {save_folder()}, Steam Cloud or tModLoader's folders.",
