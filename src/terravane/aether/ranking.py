@@ -16,6 +16,7 @@ from terravane.world.world import World
 
 # What it costs to leave one tile of each claim walled in; in the hollow it is in the way as well.
 _HARM = {Claim.GENERATED: 1, Claim.MODDED: 3, Claim.TRAIL: 10, Claim.BUILT: 100}
+_CHEST_HARM = 100
 _HOLLOW_FACTOR = 10
 _BANDS = (0.0, 0.35, 0.6, 0.8, 0.92, 1.0)  # Half an egg as a stack of boxes, by share of height.
 _ROWS_TO_SPARE = 5
@@ -84,7 +85,11 @@ def rank_sites(
     claims = surveyor.claims(region)
     fits &= in_shell(_Sums(claims == Claim.LANDMARK)) == 0
     built = in_shell(_Sums(claims == Claim.BUILT))
-    harms = _Sums(np.array([_HARM.get(claim, 0) for claim in Claim], np.uint8)[claims])
+    harm_of_tile = np.array([_HARM.get(claim, 0) for claim in Claim], np.uint8)[claims]
+    for chest in world.chests:
+        if region.holds(chest.x, chest.y):
+            harm_of_tile[chest.x - region.left, chest.y - region.top] = _CHEST_HARM
+    harms = _Sums(harm_of_tile)
     rim = 2 * MARGIN + 1
     fits &= harms.within(x, pool + rim, y - rim, y + pool / POOL_SQUASH + rim + 1) == 0
     in_hollow = harms.within(x, radius, y - corridor - MARGIN, y + MARGIN)
