@@ -10,6 +10,7 @@ import numpy as np
 
 from terravane.biomes.conversion import Swaps, stripe_swaps
 from terravane.biomes.towns import Count, Townscape, count_on
+from terravane.errors import RefusedError
 from terravane.game.biomes import Biome, biome_tables
 from terravane.game.ids import Block, id_table
 from terravane.game.versions import GameVersion
@@ -19,6 +20,7 @@ from terravane.hardmode.convert import hallow_the_zone, hives_convert, zone_area
 from terravane.hardmode.scenarios import Scenario, Strike, scenarios, strike_of, stripe_bounds
 from terravane.hardmode.stripe import Side
 from terravane.hardmode.town_risks import Futures
+from terravane.wld.sketch import Sketch
 from terravane.world.area import Area, Box, Coordinates, Mask
 from terravane.world.places import REGIONS, Place, ground_rows, places, region
 from terravane.world.positions import PositionLike, parse_position
@@ -238,6 +240,11 @@ def forecast(
     that the game has been restarted since it last created a world, which makes that certain;
     `layout` ("left" or "right") fixes either. `at` adds spots to `Outlook.places`.
     """
+    if isinstance(world, Sketch) and world.flag("remix") and not world.dungeon_known:
+        raise RefusedError(
+            "This seed gets no V: its Hallow takes the end of the world opposite the dungeon, "
+            "which the seed's text does not tell. Give the world's file for more."
+        )
     version = world.played_in(game)
     strike = strike_of(world, version)
     side = None if layout is None else Side.parse(layout)

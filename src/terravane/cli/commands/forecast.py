@@ -9,7 +9,6 @@ from terravane.cli.command import world_command
 from terravane.cli.options import game_option, layout_option
 from terravane.cli.seeds import sketch_from
 from terravane.cli.words import percent, table
-from terravane.errors import RefusedError
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.units import Layout
 from terravane.hardmode.aftermath import SEED_TOLERANCE, Aftermath
@@ -70,11 +69,6 @@ def forecast_seed(
 ) -> Answer:
     sketch = sketch_from(seeds, size, made_in)
     options["game"] = options["game"] or str(sketch.pasted.versions(None)[0])
-    if sketch.flag("remix") and not sketch.dungeon_known:
-        raise RefusedError(
-            "This seed gets no V: its Hallow takes the end of the world opposite the dungeon, "
-            "which the seed's text does not tell. Give the world's file for more."
-        )
     return forecast(sketch, **options)
 
 
