@@ -1,5 +1,6 @@
 """What goes into a page. Each layer adds its own part."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +30,7 @@ class Contents:
     words: dict[str, Any] = field(default_factory=dict)  # For the template.
     planes: dict[str, dict[str, Any]] = field(default_factory=dict)
     places: list[dict[str, Any]] = field(default_factory=list)
+    outlines: list[dict[str, Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -54,6 +56,12 @@ class Contents:
             values, whole, largest=largest, only=self.included, base=base
         )
 
+    def add_outline(
+        self, view: str, corners: Sequence[tuple[int, int]], biome: Biome | None = None
+    ) -> None:
+        """A dashed shape in one view. It lies on top of any cover."""
+        self.outlines.append({"view": view, "corners": corners, "biome": _number(biome)})
+
     def add_place(
         self,
         kind: str,
@@ -72,7 +80,7 @@ class Contents:
                 "x": x,
                 "y": y,
                 "box": box or Box.around(x, y),
-                "threat": BIOME_NUMBERS[threat] if threat else 0,
+                "threat": _number(threat),
                 "chance": chance,
             }
         )
@@ -85,3 +93,7 @@ def biome_numbers_by_block() -> NDArray[np.int16]:
 
 def colour_number(colour: Colour) -> int:
     return int.from_bytes(colour)
+
+
+def _number(biome: Biome | None) -> int:
+    return BIOME_NUMBERS[biome] if biome else 0

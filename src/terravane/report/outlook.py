@@ -33,6 +33,7 @@ def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> 
     told = {place: fate_in_words(fate, spread.days) for place, fate in fates.items() if spread}
     if world.hardmode and spread:  # What is left to fear is the spread.
         risks.sort(key=lambda risk: _days_left(fates[risk.place]))
+        contents.notes.append("The days come from one simulated run, with nobody digging.")
     contents.words |= {
         "fates": told,
         "jungle_fate": next((told[place] for place in told if place.kind == "jungle"), ""),
@@ -43,6 +44,10 @@ def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> 
     }
     contents.notes += _notes(outlook)
     contents.data["forecast"] = None
+    for stripe in outlook.aftermath.stripes if outlook.aftermath else ():
+        sides = ((-1, 0), (1, 0), (1, world.height - 1), (-1, world.height - 1))
+        corners = [(stripe.centre(y) + side * stripe.width // 2, y) for side, y in sides]
+        contents.add_outline("infection", corners, stripe.biome)
     if not foretells:
         return
 

@@ -34,7 +34,6 @@ def add_quarantine(contents: Contents, protect: AreaLike | Iterable[AreaLike]) -
     words = {"inspection": inspection, "plan": None, "refusal": "", **_leaks(contents, inspection)}
     marked = [(_PROTECTED, inspection.area)]
     marked += [(_LEAK, leak.tiles) for leak in inspection.leaks if leak.is_crossing]
-    rings: tuple[Any, ...] = ()
     try:
         plan = None if inspection.sealed else plan_quarantine(world, protect, game=contents.game)
     except RefusedError as refusal:  # The leaks are still worth seeing.
@@ -45,7 +44,8 @@ def add_quarantine(contents: Contents, protect: AreaLike | Iterable[AreaLike]) -
         for value, where in ((_DIG, old != new), (_LINE, (old != new) & (new == plan.lining))):
             marked.append((value, Area.of_cells(xs[where], ys[where])))
         words |= {"plan": plan, "lining": Block.name(plan.lining), "legs": _legs(contents, plan)}
-        rings = plan.rings
+        for corners in plan.rings:
+            contents.add_outline("quarantine", corners)
 
     def values(box: Box) -> NDArray[np.uint8]:
         plane = np.zeros(box.shape, np.uint8)
@@ -59,7 +59,7 @@ def add_quarantine(contents: Contents, protect: AreaLike | Iterable[AreaLike]) -
         {"name": name, "colour": colour_number(colour), "opacity": opacity}
         for name, colour, opacity in _WORKS
     ]
-    contents.data["quarantine"] = {"works": works, "rings": rings}
+    contents.data["quarantine"] = {"works": works}
     contents.words["quarantine"] = words
     contents.notes += inspection.limits
 

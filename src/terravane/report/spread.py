@@ -49,7 +49,7 @@ def fate_in_words(fate: Fate, days: int) -> str:
         f"{what} {f'on day {day}' if day else 'at the start'}"
         for day, what in sorted(events, key=lambda event: event[0])
     )
-    return told[0].upper() + told[1:] if told else f"Not reached by day {days}"
+    return told or f"not reached by day {days}"
 
 
 def first_day(when: Days | None) -> int | None:

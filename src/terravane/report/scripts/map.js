@@ -18,7 +18,7 @@ const canvas = one("#canvas", HTMLCanvasElement);
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
 const [present, converted, overlaid] = [new Raster(4), new Raster(4), new Raster(2)];
 
-/** @type {{scene: import("report/scene.js").Scene, over: ReturnType<typeof overlay>} | null} */
+/** @type {{scene: import("report/scene.js").Scene, over: Overlay | null} | null} */
 let shown = null;
 let requested = false;
 
@@ -53,7 +53,7 @@ function redraw() {
   });
 }
 
-/** @param {import("report/scene.js").Scene} scene @param {ReturnType<typeof overlay>} over */
+/** @param {import("report/scene.js").Scene} scene @param {Overlay | null} over */
 function draw(scene, over) {
   const [width, height] = [camera.width, camera.height].map((size) =>
     Math.round(size * devicePixelRatio),
@@ -63,23 +63,17 @@ function draw(scene, over) {
   pen.fillStyle = theme("night");
   pen.fillRect(0, 0, camera.width, camera.height);
 
-  // From afar the overlay is what matters, and close up the tiles under it.
-  const closeness = clamp(Math.log2(camera.zoom) / 3, 0, 1);
-  const isForecast = over?.look.startsWith("forecast");
   const ground = scene.converted ? converted : present;
   let complete = drawRaster(ground, terrain(scene.tiles), "terrain", 1);
   if (over) {
-    const dimming = isForecast ? 0.38 - 0.25 * closeness : 0.6 - 0.15 * closeness;
-    pen.fillStyle = `rgb(17 20 30 / ${dimming})`;
+    const faded = over.fades ? clamp(Math.log2(camera.zoom) / 3, 0, 1) : 0;
+    pen.fillStyle = `rgb(17 20 30 / ${over.fades ? 0.4 - 0.3 * faded : 0.52})`;
     pen.fillRect(...rect(camera.toPixels(worldBox)));
-  }
-  const onTop = over?.onTop;
-  if (onTop) drawCovers(pen);
-  if (over) {
-    const opacity = isForecast ? 0.78 - 0.46 * closeness : 0.95 - 0.1 * closeness;
+    if (over.onTop) drawCovers(pen);
+    const opacity = over.fades ? 0.8 - 0.52 * faded : 0.92;
     complete = drawRaster(overlaid, over.painter, over.look, opacity) && complete;
   }
-  if (!onTop) drawCovers(pen);
+  if (!over?.onTop) drawCovers(pen);
 
   drawGrid();
   drawOutlines(pen);

@@ -68,7 +68,7 @@ export function drawOutlines(pen) {
   pen.strokeStyle = theme("amber");
   for (const { box } of holdersInView()) pen.strokeRect(...rect(grown(camera.toPixels(box), 1.5)));
 
-  if (state.view === "quarantine") drawRings(pen);
+  for (const shape of report.outlines) if (shape.view === state.view) drawShape(pen, shape);
   if (state.marks.has("zones")) {
     for (const [number, { name, box }] of report.zones.entries()) {
       const pixels = camera.toPixels(box);
@@ -81,22 +81,23 @@ export function drawOutlines(pen) {
     outline(pen, camera.toPixels(report.aether.protected), "pink", []);
 }
 
-/** From afar, a barrier's own tiles are too thin to see. @param {CanvasRenderingContext2D} pen */
-function drawRings(pen) {
+/** @param {CanvasRenderingContext2D} pen @param {ReportData["outlines"][number]} shape */
+function drawShape(pen, { corners, biome }) {
+  const pixels = corners.map(([x, y]) => camera.middleOf({ x, y }));
+  const colour = biome ? css(report.biomes[biome].colour) : theme("text");
   pen.beginPath();
-  for (const corners of report.quarantine?.rings ?? []) {
-    for (const [number, [column, row]] of corners.entries()) {
-      const { x, y } = camera.middleOf({ x: column, y: row });
-      if (number) pen.lineTo(x, y);
-      else pen.moveTo(x, y);
-    }
-    pen.closePath();
-  }
+  for (const { x, y } of pixels) pen.lineTo(x, y);
+  pen.closePath();
   pen.setLineDash([4, 3]);
   pen.lineWidth = 1;
-  pen.strokeStyle = theme("text");
+  pen.strokeStyle = colour;
   pen.stroke();
   pen.setLineDash([]);
+  if (!biome) return;
+  pen.fillStyle = `${colour}1f`;
+  pen.fill();
+  const middle = { x: (pixels[0].x + pixels[2].x) / 2, y: (pixels[0].y + pixels[2].y) / 2 };
+  write(pen, report.biomes[biome].name, middle, { font: "600 12px" });
 }
 
 /** @param {CanvasRenderingContext2D} pen

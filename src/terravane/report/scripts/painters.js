@@ -35,9 +35,7 @@ export function terrain(tiles) {
   };
 }
 
-/** What the view lays over the terrain, with a name that changes whenever its colours do.
- * One that gives nothing away lies on top of the covers.
- * @param {Scene} scene @returns {{painter: Painter, look: string, onTop?: boolean} | null} */
+/** @param {Scene} scene @returns {Overlay | null} */
 export function overlay({ present, tiles, converted, chances, arrivals, works, chosen }) {
   const { view, found } = chosen;
   if (found?.kinds) {
@@ -49,6 +47,7 @@ export function overlay({ present, tiles, converted, chances, arrivals, works, c
       painter: forecast(chances, !chosen.scenario && !!report.forecast?.tossUp),
       look: `forecast ${chosen.scenario}`,
       onTop: true,
+      fades: true,
     };
   }
   if (arrivals) return { painter: spread(tiles, arrivals, chosen.day), look: `day ${chosen.day}` };
@@ -57,7 +56,7 @@ export function overlay({ present, tiles, converted, chances, arrivals, works, c
     return { painter: plan(tiles, works), look, onTop: true };
   }
   if (view === "terrain") return null;
-  return { painter: infection(tiles, view === "sample" ? 0.7 : 1), look: `${view} ${converted}` };
+  return { painter: infection(tiles, 1), look: `infection ${converted}`, fades: view === "sample" };
 }
 
 /** @param {Plane} plane @param {Int32Array} colours @returns {Painter} */
@@ -96,7 +95,7 @@ function spread(tiles, arrivals, today) {
   const atFirst = infection(tiles, 0.55);
   const colours = Int32Array.from({ length: 4 * (today + 1) }, (_, arrival) => {
     const recency = dayOf(arrival) / Math.max(today, 1);
-    const colour = mixed(report.biomes[biomeOf(arrival)].colour, WHITE, 0.45 * recency ** 6);
+    const colour = mixed(report.biomes[biomeOf(arrival)].colour, WHITE, 0.3 * recency ** 6);
     return biomeOf(arrival) ? faded(colour, 0.8 + 0.2 * recency) : 0;
   });
   return (x, y) => {

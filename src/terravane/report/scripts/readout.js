@@ -51,14 +51,14 @@ function contents({ tiles, arrivals, works }, { x, y }) {
     ...row("Block", names[block[kind]]),
     ...row("Wall", names[wall[kind]]),
     ...row("Liquid", names[liquid[kind]]),
-    ...(biome ? row(report.biomes[biome].name, `infected on day ${dayOf(arrival)}`, biome) : []),
+    ...(biome ? row("Infected", `on day ${dayOf(arrival)}`, biome) : []),
     ...(work ? row("Plan", report.quarantine?.works[work].name ?? "") : []),
   ];
 }
 
 /** @param {import("report/scene.js").Scene} scene @param {Point} tile */
-function outlook({ chances, converted }, { x, y }) {
-  if (!chances || converted) return [];
+function outlook({ chances }, { x, y }) {
+  if (!chances) return [];
   return [
     ...row("Hallow", `${percent(chanceAt(chances, HALLOW_BYTE, x, y))} chance`, report.hallow),
     ...row(report.evilName, `${percent(chanceAt(chances, EVIL_BYTE, x, y))} chance`, report.evil),

@@ -16,7 +16,7 @@ export function enableTimeline({ days, dryad }) {
   let frame = 0;
 
   const highest = Math.max(...dryad.flatMap(({ percents }) => percents), 1);
-  const top = Math.ceil(highest / 5) * 5;
+  const top = Math.min(Math.floor(highest / 5) * 5 + 5, Math.max(highest, 100));
   one("#chart-top", HTMLElement).textContent = `${top}%`;
   chart.setAttribute("viewBox", `0 0 ${days} ${top}`);
   for (const [number, { biome, percents }] of dryad.entries()) {

@@ -79,12 +79,10 @@ interface ReportData {
   hasSample: boolean;
   /** The Dryad's percentage for each biome on each day. */
   spread: { days: number; dryad: { biome: number; percents: number[] }[] } | null;
-  quarantine: {
-    /** What each value in the plane of works stands for. */
-    works: { name: string; colour: number; opacity: number }[];
-    /** The corners of each barrier. */
-    rings: [x: number, y: number][][];
-  } | null;
+  /** What each value in the plane of works stands for. */
+  quarantine: { works: { name: string; colour: number; opacity: number }[] } | null;
+  /** Barriers, and the stripes of a V that has landed. */
+  outlines: { view: View; corners: [x: number, y: number][]; biome: number }[];
 }
 
 interface State {
@@ -116,3 +114,14 @@ interface Hit extends Point {
 
 /** A tile's colour as 0xAARRGGBB. */
 type Painter = (x: number, y: number) => number;
+
+/** What a view lays over the terrain. */
+interface Overlay {
+  painter: Painter;
+  /** Differs whenever the painter's colours do. */
+  look: string;
+  /** It gives nothing away, and so lies on top of the covers. */
+  onTop?: boolean;
+  /** It fades as the player zooms in, to show the tiles in their own colours. */
+  fades?: boolean;
+}
