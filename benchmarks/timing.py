@@ -36,7 +36,11 @@ def run_process(
 def best_process(
     arguments: Sequence[object], folder: Path, repeats: int, allowed: Sequence[int] = (0,)
 ) -> Run | None:
-    runs = [run_process(arguments, folder, allowed) for _ in range(repeats)]
+    runs = []
+    for _ in range(repeats):
+        for written in folder.glob("out.*"):
+            written.unlink()
+        runs.append(run_process(arguments, folder, allowed))
     return min((run for run in runs if run), default=None)
 
 

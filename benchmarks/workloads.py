@@ -1,0 +1,122 @@
+"""What is timed, and on which worlds."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+import terravane as tv
+
+WORLDS = {
+    "small": "v279-small-corruption-d.wld",
+    "medium": "v279-medium-corruption-hm-a.wld",
+    "large": "v279-large-stitched.wld",
+    "1.3": "v194-medium-crimson-a.pre.wld",
+    "1.4.5": "v318-small-corruption-a.wld",
+    "modded": "v279-small-corruption-c.pre.wld",
+    "much built": "v248-small-crimson-hm-a.wld",
+}
+
+
+class Subject:
+    """A world, as it is before Hardmode and after."""
+
+    def __init__(self, path: Path, scratch: Path) -> None:
+        self.path = path
+        self.scratch = scratch
+
+    @cached_property
+    def world(self) -> tv.World:
+        return tv.load(self.path)
+
+    @cached_property
+    def before(self) -> tv.World:
+        return self.world.with_header(hardmode=False)
+
+    @cached_property
+    def after(self) -> tv.World:
+        if self.world.hardmode:
+            return self.world
+        return tv.start_hardmode(self.world, allow_modded=True, random_seed=1)
+
+    @cached_property
+    def contents(self) -> bytes:
+        return self.path.read_bytes()
+
+    def before_path(self) -> Path:
+        return self._saved(self.before, "before") if self.world.hardmode else self.path
+
+    def after_path(self) -> Path:
+        return self.path if self.world.hardmode else self._saved(self.after, "after")
+
+    def _saved(self, world: tv.World, stage: str) -> Path:
+        path = self.scratch / f"{self.path.stem}-{stage}.wld"
+        return path if path.exists() else tv.save(world, path).path
+
+    def save(self) -> None:
+        saved = tv.save(self.after, self.scratch / "saved.wld")
+        for file in filter(None, (saved.path, saved.sidecar)):
+            file.unlink()
+
+
+def edit_every_column(world: tv.World) -> bytes:
+    edited = tv.replace_tiles(world, blocks={"Stone": "Ebonstone", "Dirt": "Mud", "Ash": "Silt"})
+    assert edited.tiles.stored.edited.mean() > 0.99
+    return tv.encode(edited)
+
+
+# Those that change a world write it, to a file that is not there yet.
+_OUT = "-o out.wld"
+COMMANDS = {
+    "info": "info {before}",
+    "map": "map {before}",
+    "forecast": "forecast {before}",
+    "forecast --map": "forecast {before} --map out.png",
+    "forecast, afterwards": "forecast {after}",
+    "hardmode": f"hardmode {{before}} --allow-modded --random-seed 1 {_OUT}",
+    "hardmode --avoid": "hardmode {before} --allow-modded --random-seed 1 --avoid jungle "
+    f"--avoid spawn --least-harmful {_OUT}",
+    "aether find": "aether find {before}",
+    "aether zones": "aether zones {before}",
+    "aether add": f"aether add {{before}} --another {_OUT}",
+    "spread": "spread {after} --days 100 --runs 1 --random-seed 1",
+    "leaks": "leaks {after} --protect spawn",
+    "quarantine": "quarantine {after} --protect spawn",
+    "purify": f"purify {{after}} {_OUT}",
+    "freeze": f"freeze {{after}} {_OUT}",
+    "report": "report {before} --random-seed 1 --no-open",
+}
+
+
+def _whole_forecast(subject: Subject) -> object:
+    outlook = tv.forecast(subject.before)
+    return outlook.places, outlook.regions, outlook.safe_stretches
+
+
+FUNCTIONS: dict[str, Callable[[Subject], object]] = {
+    "load": lambda s: tv.load(s.path),
+    "decode": lambda s: tv.decode(s.contents),
+    "encode": lambda s: tv.encode(s.after),
+    "save": Subject.save,
+    "set_tiles": lambda s: tv.set_tiles(s.world, wires=1),
+    "replace_tiles": lambda s: tv.replace_tiles(s.world, blocks={"Stone": "Ebonstone"}),
+    "parse_area": lambda s: tv.parse_area(s.world, "jungle+30"),
+    "places": lambda s: tv.places(s.world),
+    "draw_map": lambda s: tv.draw_map(s.world),
+    "dryad": lambda s: tv.dryad(s.after),
+    "biomes_at": lambda s: tv.biomes_at(s.world, *tv.parse_position(s.world, "center")),
+    "find_pockets": lambda s: tv.find_pockets(s.after),
+    "forecast": _whole_forecast,
+    "forecast().hallow": lambda s: tv.forecast(s.before).hallow,
+    "start_hardmode": lambda s: tv.start_hardmode(s.before, allow_modded=True, random_seed=1),
+    "find_aether": lambda s: tv.find_aether(s.world),
+    "aether_zones": lambda s: tv.aether_zones(s.world),
+    "add_aether": lambda s: tv.add_aether(s.before, another=True),
+    "predict_aether": lambda s: tv.predict_aether(s.world.seed, size=s.world.size_name),
+    "sketch_world": lambda s: tv.sketch_world(s.world.seed, s.world.size_name),
+    "simulate_spread": lambda s: tv.simulate_spread(s.after, 100, random_seed=1),
+    "find_leaks": lambda s: tv.find_leaks(s.after, "spawn"),
+    "plan_quarantine": lambda s: tv.plan_quarantine(s.after, "spawn"),
+    "purify": lambda s: tv.purify(s.after),
+    "freeze": lambda s: tv.freeze(s.world),
+    "write_report": lambda s: tv.write_report(s.before, s.scratch / "out.html", random_seed=1),
+}
