@@ -1,7 +1,7 @@
 /** Looks for blocks, walls, liquids, NPCs, items and signs. It never looks under a cover. */
 
 import { report } from "report/data.js";
-import { isCovered } from "report/spoilers.js";
+import { forEachOpenStretch, isCovered } from "report/spoilers.js";
 import { state } from "report/state.js";
 import { counted, grouped } from "report/words.js";
 
@@ -119,9 +119,9 @@ function census(tiles) {
   const key = `${state.underground} ${state.aether}`;
   const counts = censuses.get(key) ?? new Uint32Array(kinds.block.length);
   if (censuses.has(key)) return counts;
-  for (let x = 0; x < width; x++) {
-    for (let y = 0; y < height; y++) if (!isCovered(x, y)) counts[tiles.at(x, y)]++;
-  }
+  forEachOpenStretch((x, top, bottom) => {
+    for (let y = top; y < bottom; y++) counts[tiles.at(x, y)]++;
+  });
   censuses.set(key, counts);
   return counts;
 }
@@ -132,11 +132,9 @@ function patchesOf(tiles, matching) {
   // A rim of zeros spares the flood its tests for the world's edge.
   const stride = height + 2;
   const waiting = new Uint8Array((width + 2) * stride);
-  for (let x = 0; x < width; x++) {
-    for (let y = 0; y < height; y++) {
-      if (matching[tiles.at(x, y)] && !isCovered(x, y)) waiting[(x + 1) * stride + y + 1] = 1;
-    }
-  }
+  forEachOpenStretch((x, top, bottom) => {
+    for (let y = top; y < bottom; y++) waiting[(x + 1) * stride + y + 1] = matching[tiles.at(x, y)];
+  });
   const hits = [];
   for (let at = waiting.indexOf(1); at >= 0; at = waiting.indexOf(1, at)) {
     hits.push(flood(waiting, stride, at));

@@ -17,6 +17,7 @@ const GRID_FROM_ZOOM = 14;
 const canvas = one("#canvas", HTMLCanvasElement);
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
 const [present, converted, overlaid] = [new Raster(4), new Raster(4), new Raster(2)];
+let overlaidLayer = "";
 
 /** @type {{scene: import("report/scene.js").Scene, over: Overlay | null} | null} */
 let shown = null;
@@ -25,6 +26,10 @@ let requested = false;
 /** @param {import("report/scene.js").Scene} scene */
 export function show(scene) {
   shown = { scene, over: overlay(scene) };
+  // Another layer's pictures must not stand in for this one's: they could show through a cover.
+  const layer = scene.chosen.found?.kinds ? "found" : scene.chosen.view;
+  if (layer !== overlaidLayer) overlaid.clear();
+  overlaidLayer = layer;
   redraw();
 }
 

@@ -36,11 +36,14 @@ export function terrain(tiles) {
 }
 
 /** @param {Scene} scene @returns {Overlay | null} */
-export function overlay({ present, tiles, converted, chances, arrivals, works, chosen }) {
+export function overlay({ tiles, converted, chances, arrivals, works, chosen }) {
   const { view, found } = chosen;
   if (found?.kinds) {
     const colours = Int32Array.from(found.kinds, (matches) => (matches ? OPAQUE | 0xffe680 : 0));
-    return { painter: byValue(present, colours), look: `found ${found.name}` };
+    return {
+      painter: byValue(tiles, colours),
+      look: `found ${found.kinds.indexOf(1)} ${found.name}`,
+    };
   }
   if (view === "forecast" && chances) {
     return {

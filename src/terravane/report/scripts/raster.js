@@ -4,7 +4,7 @@ import { camera } from "report/camera.js";
 import { report } from "report/data.js";
 
 const SIDE = 256;
-const MOST_KEPT = 220;
+const KEPT_OUT_OF_VIEW = 120;
 const COARSEST = 64;
 
 export class Raster {
@@ -30,12 +30,14 @@ export class Raster {
     const span = SIDE * step;
     const [left, top, right, bottom] = camera.visible;
     let complete = true;
+    let kept = KEPT_OUT_OF_VIEW;
     pen.imageSmoothingEnabled = scale < 2;
     for (let x = left - (left % span); x < right; x += span) {
       for (let y = top - (top % span); y < bottom; y += span) {
         const late = performance.now() > deadline;
         const source =
           (late && this.#standIn(x, y, step)) || this.#fresh(x, y, step, painter, look);
+        kept++;
         complete &&= source.step === step && source.look === look;
         // Whole pixels, or hairlines would show between the pictures.
         const [x0, y0, x1, y1] = camera
@@ -46,7 +48,12 @@ export class Raster {
         pen.drawImage(source.canvas, fromX, fromY, side, side, x0, y0, x1 - x0, y1 - y0);
       }
     }
+    for (const key of [...this.#pictures.keys()].slice(0, -kept)) this.#pictures.delete(key);
     return complete;
+  }
+
+  clear() {
+    this.#pictures.clear();
   }
 
   /** @param {number} x @param {number} y @param {number} finest */
@@ -70,7 +77,6 @@ export class Raster {
     }
     this.#pictures.delete(key);
     this.#pictures.set(key, picture);
-    if (this.#pictures.size > MOST_KEPT) this.#pictures.delete([...this.#pictures.keys()][0]);
     return { ...picture, step };
   }
 }

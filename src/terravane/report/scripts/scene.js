@@ -6,7 +6,6 @@ import { loadPlane, report } from "report/data.js";
 
 /**
  * @typedef {object} Scene
- * @property {Plane} present The world as it is.
  * @property {Plane} tiles The world as this view shows it.
  * @property {boolean} converted Whether that is after the sample conversion.
  * @property {Plane | null} chances
@@ -19,15 +18,16 @@ import { loadPlane, report } from "report/data.js";
 export async function sceneFor(state) {
   const chosen = { ...state };
   const { view, after, scenario } = chosen;
-  const converted = report.hasSample && (view === "spread" || (view === "sample" && after));
-  const [present, tiles, chances, arrivals, works] = await Promise.all([
-    loadPlane("tiles"),
+  const future = view === "spread" || (view === "sample" && after);
+  // A search of tiles is of the world as it is.
+  const converted = report.hasSample && future && !chosen.found?.kinds;
+  const [tiles, chances, arrivals, works] = await Promise.all([
     loadPlane(converted ? "sample" : "tiles"),
     report.forecast && loadPlane(`chances-${view === "forecast" ? scenario : 0}`),
     view === "spread" ? loadPlane("arrivals") : null,
     view === "quarantine" ? loadPlane("works") : null,
   ]);
-  return { present, tiles, converted, chances, arrivals, works, chosen };
+  return { tiles, converted, chances, arrivals, works, chosen };
 }
 
 /** Where each biome's chance lies in a value of the plane of chances. */

@@ -2,7 +2,7 @@
 
 import { holds, rect } from "report/boxes.js";
 import { camera } from "report/camera.js";
-import { report } from "report/data.js";
+import { report, worldBox } from "report/data.js";
 import { css, theme } from "report/dom.js";
 import { state } from "report/state.js";
 
@@ -16,6 +16,20 @@ export function isCovered(x, y) {
   if (aether && state.aether && holds(aether.box, x, y)) return false;
   if (y >= report.underground.top && !state.underground) return true;
   return !state.aether && !!aether?.veil && holds(aether.veil, x, y);
+}
+
+/** Calls `visit` for each stretch of each column that is not covered.
+ * @param {(x: number, top: number, bottom: number) => void} visit */
+export function forEachOpenStretch(visit) {
+  const boxes = [worldBox, UNDERGROUND, aether?.box ?? worldBox, aether?.veil ?? worldBox];
+  const edges = [...new Set(boxes.flatMap(([, top, , bottom]) => [top, bottom]))].sort(
+    (a, b) => a - b,
+  );
+  for (let x = 0; x < width; x++) {
+    for (let next = 1; next < edges.length; next++) {
+      if (!isCovered(x, edges[next - 1])) visit(x, edges[next - 1], edges[next]);
+    }
+  }
 }
 
 /** The boxes that are drawn over. @returns {Box[]} */
