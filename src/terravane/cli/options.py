@@ -44,6 +44,9 @@ game_option = click.option(
 layout_option = click.option(
     "--layout", type=SIDE, help="Up to 1.4.4: the side that the game takes the dungeon to be on."
 )
+restarted_option = click.option(
+    "--restarted", is_flag=True, help="The game has been restarted since it last created any world."
+)
 map_option = click.option("--map", "map_path", type=OutputPath(".png"), help="Draw the answer.")
 overwrite_option = click.option(
     "--overwrite", is_flag=True, help="Replace an existing file. A world is backed up first."

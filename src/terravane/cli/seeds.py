@@ -12,3 +12,8 @@ def sketch_from(seeds: tuple[str, ...], size: str | None, made_in: str | None) -
     if len(seeds) > 1:
         raise click.UsageError("This command takes one --seed at a time.")
     return sketch_world(seeds[0], size, made_in)
+
+
+def game_for(sketch: Sketch, game: str | None) -> str:
+    """The version that will be played. Unless given, the seed's form decides, not --made-in."""
+    return game or str(sketch.pasted.versions(None)[0])

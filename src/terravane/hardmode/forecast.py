@@ -58,8 +58,13 @@ class PlaceRisk:
     pylon_stops: float | None = None
 
     @property
+    def harm(self) -> float:
+        """The likeliest thing that hurts. The Hallow alone does not."""
+        return max(self.evil, self.homes_lost or 0, self.pylon_stops or 0)
+
+    @property
     def worst(self) -> float:
-        return max(self.hallow, self.evil, self.homes_lost or 0, self.pylon_stops or 0)
+        return max(self.hallow, self.harm)
 
 
 class RegionRisk(NamedTuple):

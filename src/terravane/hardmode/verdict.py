@@ -3,7 +3,7 @@
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.units import percent
 from terravane.hardmode.aftermath import Aftermath
-from terravane.hardmode.forecast import LIKELY_FROM, Outlook, PlaceRisk
+from terravane.hardmode.forecast import LIKELY_FROM, Outlook
 from terravane.hardmode.scenarios import Strike
 from terravane.wld.sketch import Sketch
 from terravane.world.places import Place
@@ -54,8 +54,8 @@ def warning(outlook: Outlook) -> str:
     risks = [risk for risk in outlook.places if risk.place.kind in ("spawn", "town", "pylon")]
     if outlook.world.hardmode or not risks:
         return ""
-    worst = max(risks, key=_harm)
-    if _harm(worst) < LIKELY_FROM:
+    worst = max(risks, key=lambda risk: risk.harm)
+    if worst.harm < LIKELY_FROM:
         worst = max(risks, key=lambda risk: risk.hallow)
     name = place_name(worst.place)
     if worst.worst < LIKELY_FROM:
@@ -78,10 +78,6 @@ def why_unseeded(outlook: Outlook) -> str:
     if HARDMODE_RULES[outlook.game.era].follows_seed:
         return f"Terraria {outlook.game} turns this seed's text into a number that cannot be known"
     return f"In Terraria {outlook.game} the V does not follow the seed"
-
-
-def _harm(risk: PlaceRisk) -> float:
-    return max(risk.evil, risk.homes_lost or 0, risk.pylon_stops or 0)
 
 
 def _after_the_fact(outlook: Outlook, aftermath: Aftermath) -> str:

@@ -28,7 +28,7 @@ _CAPTION_DEPTH = 0.5  # As a share of the world's height.
 def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> None:
     world = contents.world
     foretells = not world.hardmode and outlook.strike is not Strike.NONE
-    risks = sorted(outlook.places, key=lambda r: (-round(_harm(r), 2), -round(r.worst, 2)))
+    risks = sorted(outlook.places, key=lambda r: (-round(r.harm, 2), -round(r.worst, 2)))
     fates = {fate.place: fate for fate in spread.fates} if spread else {}
     told = {place: fate_in_words(fate, spread.days) for place, fate in fates.items() if spread}
     if world.hardmode and spread:  # What is left to fear is the spread.
@@ -63,10 +63,6 @@ def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> 
     contents.words["scenarios"] = [
         (_scenario_name(outlook, scenario), scenario.probability) for scenario in outlook.scenarios
     ]
-
-
-def _harm(risk: PlaceRisk) -> float:
-    return max(risk.evil, risk.homes_lost or 0, risk.pylon_stops or 0)
 
 
 def _days_left(fate: Fate) -> list[float]:

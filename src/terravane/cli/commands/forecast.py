@@ -6,8 +6,8 @@ import click
 
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
-from terravane.cli.options import game_option, layout_option
-from terravane.cli.seeds import sketch_from
+from terravane.cli.options import game_option, layout_option, restarted_option
+from terravane.cli.seeds import game_for, sketch_from
 from terravane.cli.words import percent, table
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.units import Layout
@@ -34,9 +34,7 @@ from terravane.world.world import World
     multiple=True,
     help='Ask about one spot: "1240 west, 310 deep", or a tile.',
 )
-@click.option(
-    "--restarted", is_flag=True, help="The game has been restarted since it last created any world."
-)
+@restarted_option
 @layout_option
 @game_option
 def forecast(world: World, **options: Any) -> Answer:
@@ -68,7 +66,7 @@ def forecast_seed(
     seeds: tuple[str, ...], size: str | None, made_in: str | None, **options: Any
 ) -> Answer:
     sketch = sketch_from(seeds, size, made_in)
-    options["game"] = options["game"] or str(sketch.pasted.versions(None)[0])
+    options["game"] = game_for(sketch, options["game"])
     return forecast(sketch, **options)
 
 

@@ -16,8 +16,9 @@ from terravane.cli.options import (
     game_option,
     layout_option,
     random_seed_option,
+    restarted_option,
 )
-from terravane.cli.seeds import sketch_from
+from terravane.cli.seeds import game_for, sketch_from
 from terravane.report.build import DEFAULT_DAYS, write_report
 from terravane.spread.simulation import MOST_DAYS
 from terravane.world.world import World
@@ -48,9 +49,7 @@ from terravane.world.world import World
     default=None,
     help="Open the page in the browser.  [default: when run from a terminal]",
 )
-@click.option(
-    "--restarted", is_flag=True, help="The game has been restarted since it last created any world."
-)
+@restarted_option
 @layout_option
 @game_option
 @random_seed_option
@@ -98,7 +97,9 @@ def report(
 def report_seed(
     seeds: tuple[str, ...], size: str | None, made_in: str | None, **options: Any
 ) -> Answer:
-    return report(sketch_from(seeds, size, made_in), **options)
+    sketch = sketch_from(seeds, size, made_in)
+    options["game"] = game_for(sketch, options["game"])
+    return report(sketch, **options)
 
 
 command = world_command(report, from_seed=report_seed)
