@@ -251,11 +251,12 @@ def test_before_and_after(visit):
     assert readout(page)["Block"] == Block.name(Block.SAND)
 
 
-def test_present_infection(visit, demo):
+@pytest.mark.parametrize("view", ["infection", "quarantine"])
+def test_present_infection(visit, demo, view):
     xs, ys = demo.tiles.find(demo.tiles.palette["block"] == Block.EBONSTONE, Box(0, 0, 4200, 300))
     page = visit(at(xs[0], ys[0]) + "&view=terrain")
     assert not looks_like(page, Biome.CORRUPTION)
-    choose(page, "view", "infection")
+    choose(page, "view", view)
     assert looks_like(page, Biome.CORRUPTION)
 
 

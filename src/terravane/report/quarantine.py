@@ -59,7 +59,7 @@ def add_quarantine(contents: Contents, protect: AreaLike | Iterable[AreaLike]) -
         {"name": name, "colour": colour_number(colour), "opacity": opacity}
         for name, colour, opacity in _WORKS
     ]
-    contents.data["quarantine"] = {"works": works}
+    contents.data["quarantine"] = {"works": works, "box": inspection.area.box}
     contents.words["quarantine"] = words
     contents.notes += inspection.limits
 

@@ -25,6 +25,9 @@ const INPUTS = {
 /** @param {View} view */
 function showView(view) {
   update({ view });
+  // A barrier is small beside the whole world.
+  if (view === "quarantine" && report.quarantine && camera.showsAll)
+    camera.flyTo(report.quarantine.box);
 }
 
 /** @param {string} kind @param {boolean} on */
@@ -37,8 +40,7 @@ function setMark(kind, on) {
 
 /** @param {Place} place */
 export function goTo(place) {
-  if (place.kind === "leak" || place.kind === "work") showView("quarantine");
-  else if (initial.marks.has(place.kind)) setMark(place.kind, true);
+  if (initial.marks.has(place.kind)) setMark(place.kind, true);
   update({ selected: place });
   camera.flyTo(place.box);
   one(".map", HTMLElement).scrollIntoView({ block: "nearest" });

@@ -36,6 +36,8 @@ function labelOf(place) {
 export function drawLabels(pen, obstacles) {
   const shown = pins();
   const taken = [...obstacles, ...shown.map(({ at }) => around(at, PIN_REACH))];
+  const hit = state.found?.hits[state.found.current];
+  if (hit && !state.found?.kinds) taken.push(grown(camera.toPixels(hit.box), PIN_REACH));
   const named = new Set();
   pen.beginPath();
   for (const { place, at } of shown) {

@@ -15,7 +15,7 @@ const BACKGROUNDS = Int32Array.from(report.backgrounds);
 
 /** @param {number} colour @param {number} opacity */
 function faded(colour, opacity) {
-  return ((255 * opacity) << 24) | colour;
+  return opacity ? ((255 * opacity) << 24) | colour : 0;
 }
 
 /** @param {number} from @param {number} to @param {number} share */

@@ -79,8 +79,12 @@ interface ReportData {
   hasSample: boolean;
   /** The Dryad's percentage for each biome on each day. */
   spread: { days: number; dryad: { biome: number; percents: number[] }[] } | null;
-  /** What each value in the plane of works stands for. */
-  quarantine: { works: { name: string; colour: number; opacity: number }[] } | null;
+  quarantine: {
+    /** Round the protected area. */
+    box: Box;
+    /** What each value in the plane of works stands for. */
+    works: { name: string; colour: number; opacity: number }[];
+  } | null;
   /** Barriers, and the stripes of a V that has landed. */
   outlines: { view: View; corners: [x: number, y: number][]; biome: number }[];
 }
