@@ -3,9 +3,9 @@ cimport cython
 @cython.final
 cdef class GameRandom:
     cdef int[56] slots
-    cdef int first
-    cdef int second
+    cdef int cursor
 
+    cdef void refill(self) noexcept
     cpdef void reseed(self, int seed) noexcept
     cpdef int raw(self) noexcept
     cpdef double fraction(self) noexcept

@@ -18,6 +18,15 @@ def _subtract(minuend: cython.int, subtrahend: cython.int) -> cython.int:
     )
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _draw(minuend: cython.int, subtrahend: cython.int) -> cython.int:
+    value: cython.int = _subtract(minuend, subtrahend)
+    value -= value == 2147483647
+    return value + (2147483647 if value < 0 else 0)
+
+
 @cython.final
 @cython.cclass
 class GameRandom:
@@ -42,18 +51,22 @@ class GameRandom:
             self.slots[slot] = _subtract(self.slots[slot], self.slots[1 + (slot + 30) % 55])
             if self.slots[slot] < 0:
                 self.slots[slot] += MODULUS
-        self.first = 0
-        self.second = 21
+        self.cursor = 55
 
     def raw(self) -> cython.int:
-        self.first = 1 if self.first == 55 else self.first + 1
-        self.second = 1 if self.second == 55 else self.second + 1
-        value: cython.int = _subtract(self.slots[self.first], self.slots[self.second])
-        if value == MODULUS:
-            value -= 1
-        value += MODULUS if value < 0 else 0
-        self.slots[self.first] = value
-        return value
+        if self.cursor == 55:
+            self.refill()
+        self.cursor += 1
+        return self.slots[self.cursor]
+
+    def refill(self) -> cython.void:
+        """The next 55 draws at once. Each replaces its slot, less the slot 21 further round."""
+        slot: cython.int
+        for slot in range(1, 35):
+            self.slots[slot] = _draw(self.slots[slot], self.slots[slot + 21])
+        for slot in range(35, 56):
+            self.slots[slot] = _draw(self.slots[slot], self.slots[slot - 34])
+        self.cursor = 0
 
     def fraction(self) -> cython.double:
         """Uniform in [0, 1)."""
