@@ -1,0 +1,55 @@
+"""The manual's examples run, and its generated parts and links are up to date."""
+
+import re
+import runpy
+import shlex
+
+import pytest
+from click.testing import CliRunner
+from support import ROOT
+
+import terravane
+from terravane.cli.main import main
+
+PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+TEXTS = {name: page.read_text("utf-8") for name, page in PAGES.items()}
+EXAMPLES = sorted(
+    {
+        line.strip()
+        for text in TEXTS.values()
+        for line in re.findall(
+            r"(?:^ *|`|\$ )terravane ([^`\n]*(?: demo|--seed 1\.)[^`\n]*)", text, re.MULTILINE
+        )
+    }
+)
+
+
+@pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if "```python" in text])
+def test_python_examples_run(name, capsys):
+    exec("\n".join(re.findall(r"```python\n(.*?)```", TEXTS[name], re.DOTALL)), {})
+    assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("line", EXAMPLES)
+def test_command_examples_run(line):
+    result = CliRunner().invoke(main, shlex.split(line, comments=True), catch_exceptions=False)
+    assert result.exit_code in ((0, 3) if line.startswith("leaks") else (0,)), result.output
+
+
+def test_the_command_reference_is_current():
+    current = runpy.run_path(ROOT / "docs" / "commands.py")["reference"]()
+    assert TEXTS["commands.md"].split() == current.split(), "Run: python docs/commands.py"
+
+
+def test_the_library_page_names_everything_public():
+    assert [name for name in terravane.__all__ if f"`{name}`" not in TEXTS["library.md"]] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", TEXTS[name]):
+        target = PAGES[name].parent / (path or name)
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
