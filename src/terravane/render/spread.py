@@ -16,11 +16,11 @@ from terravane.world.area import Area, Box
 
 # From soon to late. They fall in lightness, so their order shows without colour too.
 _ARRIVALS: tuple[Colour, ...] = (
-    (255, 246, 170),
-    (255, 205, 84),
-    (250, 150, 50),
-    (226, 98, 48),
-    (176, 62, 62),
+    (255, 250, 190),
+    (253, 214, 60),
+    (168, 208, 70),
+    (72, 176, 104),
+    (28, 128, 122),
 )
 _EXPOSED: Colour = (226, 98, 48)
 _NAMED = 16
@@ -39,7 +39,7 @@ def draw_spread(spread: Spread, subtitle: str) -> Image.Image:
     for fate in sorted(spread.fates, key=lambda fate: _first_reached(fate) is None):
         day, name = _first_reached(fate), short_name(fate.place)
         when = "" if day is None else f": day {day:,}" if day else ": from the start"
-        picture.label(fate.place.x, fate.place.y, name + when, GREEN if day is None else AMBER)
+        picture.label(fate.place.x, fate.place.y, name + when, WHITE if day is None else AMBER)
     return picture.image()
 
 

@@ -160,6 +160,12 @@ def shelve(tiles: TileView, table: NDArray[Value], box: Box, beyond: int) -> NDA
     return shelves
 
 
+def unshelve(shelves: NDArray[Value], box: Box) -> NDArray[Value]:
+    """The array `[x, y]` over a box."""
+    columns = shelves[:, box.left : box.right].swapaxes(0, 1)
+    return columns.reshape(box.width, len(shelves) * SHELF)[:, box.top : box.bottom]
+
+
 @cache
 def kinds_in(era: Era) -> Kinds:
     return Kinds(era)

@@ -27,7 +27,7 @@ _NEAR_THE_AREA = 40
 _OPEN_GROUND_WIDTH = 60
 _WIDEST = 8000
 _MOST_EFFORT = 12_000_000
-_LOOKED_AROUND = 9
+_LOOKED_AROUND = 11
 
 
 class Reason(StrEnum):
@@ -47,7 +47,7 @@ class Reason(StrEnum):
     JUNGLE_THORN = "jungle thorn"
 
 
-def straight_edges(survey: Survey) -> Mask:
+def _straight_edges(survey: Survey) -> Mask:
     """The squares along which the ground ends in a straight side or ceiling."""
     ground = survey.ground & survey.inner
     edges = np.zeros(ground.shape, np.bool_)
@@ -67,23 +67,27 @@ def straight_edges(survey: Survey) -> Mask:
     return edges
 
 
-def inner_side(reached: Bits, seeds: Bits, area: Bits, edges: Mask) -> tuple[Mask, Mask]:
+def inner_side(survey: Survey, reached: Bits, seeds: Bits, area: Bits) -> tuple[Mask, Mask]:
     """The squares on the area's side of the barrier, and those that look like part of one."""
     starts = reached & area > 0
     widths = _widths_by_distance(starts)
-    beside = [edges]
+    beside = [_straight_edges(survey)]
     for _ in range(_BESIDE):
         beside.append(dilate(beside[-1], 1))
     for distance in reversed(range(len(beside))):
         widths[beside[distance]] = 1 + distance
 
-    linked = np.pad(reached[1:-1, 1:-1], 1)
+    # What grows in a trench can infect but not be infected, so it would link sides that are apart.
+    # Where it does cross, that shows when the spread is followed up to the cut.
+    linked = reached & ~(survey[Trait.OPEN] & squares.whole(beside[-1]) & ~seeds)
+    linked = np.pad(linked[1:-1, 1:-1], 1)
     ends = (seeds & linked > 0) & ~starts
     inside = Network(linked, widths).near_side(
         np.flatnonzero(starts & (linked > 0)), np.flatnonzero(ends), _MOST_EFFORT
     )
     # So wide a way in has no narrow place, and the area's own outline serves.
-    return starts if inside is None else inside.reshape(starts.shape) | starts, beside[-1]
+    inside = starts if inside is None else inside.reshape(starts.shape) | starts
+    return inside, dilate(beside[-1], _BESIDE)
 
 
 def _widths_by_distance(starts: Mask) -> NDArray[np.int16]:
@@ -99,20 +103,25 @@ def _widths_by_distance(starts: Mask) -> NDArray[np.int16]:
 
 
 def explain(
-    survey: Survey, reached: Reached, inside: Bits, ends: tuple[Bits, Bits], x: int, y: int
+    survey: Survey, reached: Reached, outer: Bits, ends: tuple[Bits, Bits], x: int, y: int
 ) -> tuple[Reason, int, int]:
     """The plainest way across the barrier near (x, y), and the tile where that is best seen.
 
-    `inside` is the area's side of the barrier; `ends` are the sources and the area.
+    `outer` is what is reached short of the cut; `ends` are the sources and the area.
     """
     box = Box.around(x, y, _LOOKED_AROUND).within(survey.window)
 
     def near(bits: Bits) -> Mask:
         return survey.unpack(bits, box)
 
-    tiles, outside = near(reached.tiles), ~near(inside)
-    rim = ~np.pad(np.ones((box.width - 4, box.height - 4), np.bool_), 2)
-    start, end = outside & (rim | near(ends[0])), ~outside & (rim | near(ends[1]))
+    tiles, outside = near(reached.tiles), near(outer)
+
+    def anchors(side: Mask, known: Bits) -> Mask:
+        """Tiles that are surely on one side. The cut can lie a square off the barrier itself."""
+        sure = side & (~dilate(tiles & ~side, squares.SIDE) | near(known))
+        return sure if (sure & tiles).any() else side
+
+    start, end = anchors(outside, ends[0]), anchors(~outside, ends[1])
 
     def sides(passable: Mask, reach: int) -> tuple[Mask, Mask]:
         return _spread(passable, start, reach), _spread(passable, end, reach)

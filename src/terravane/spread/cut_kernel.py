@@ -11,7 +11,7 @@ import numpy as np
 
 from terravane.spread import squares
 
-UNREACHED = cython.declare(cython.int, 2**31 - 1)
+UNREACHED = cython.declare(cython.int, 2**30)
 CUT_OFF = cython.declare(cython.int, -1)
 
 
@@ -110,7 +110,7 @@ class Network:
         self.searches += 1
         self.path[0], self.visits[start] = start, self.searches
         while self.distances[self.path[depth]] > 0:
-            square, best, nearest = self.path[depth], -1, UNREACHED
+            square, best, nearest = self.path[depth], -1, UNREACHED + 1
             self.effort -= 1
             for step in range(8):
                 following = square + self.steps[step]

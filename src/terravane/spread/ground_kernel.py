@@ -27,8 +27,8 @@ NEITHER = cython.declare(cython.int, Zone.NEITHER)
 SUNFLOWER = cython.declare(cython.int, Trait.SUNFLOWER)
 CHLOROPHYTE = cython.declare(cython.int, Trait.CHLOROPHYTE)
 
-# The processes take turns this often in a day: far more often than any tile is updated.
-_TURNS_PER_DAY = 720
+# The processes take turns this often in the time between two updates of a tile.
+_TURNS_PER_UPDATE = 32
 _REACH = 3
 
 
@@ -89,7 +89,7 @@ class Ground:
     def advance(self, days: float) -> Any:
         """Lets time pass. Returns a row for each change: x, y, old kind, new kind, parent."""
         process: Process
-        turns: cython.int = math.ceil(days * _TURNS_PER_DAY)
+        turns: cython.int = math.ceil(days * self.band_rates[0] * _TURNS_PER_UPDATE)
         turn: cython.double = days / max(turns, 1)
         self.logged = 0
         for _ in range(turns):

@@ -10,7 +10,7 @@ from terravane.errors import InputError
 from terravane.game.biomes import Biome
 from terravane.game.versions import GameVersion
 from terravane.spread import squares
-from terravane.spread.crossings import Reason, explain, inner_side, straight_edges
+from terravane.spread.crossings import Reason, explain, inner_side
 from terravane.spread.reach import Reached, Survey
 from terravane.spread.squares import Bits
 from terravane.spread.threat import Threat
@@ -24,8 +24,10 @@ _ONE_LEAK = 1
 _ONE_STRETCH = 6
 _FOLLOWED_BACK = 6
 
+_FAR_OFF = 200  # Tiles.
+
 _FIXES = {
-    Reason.INSIDE: "Purify it or dig it out: no barrier helps against what is behind it.",
+    Reason.INSIDE: "Purify or dig out all that is on this side of the barrier.",
     Reason.V: "No barrier stops the V. Purify afterwards, or protect a place out of its way.",
     Reason.OPEN: "Dig or build a barrier three tiles wide.",
     Reason.BRIDGE: "Dig it out to a gap of three, or replace it with brick or wood.",
@@ -96,6 +98,7 @@ class Inspection:
     leaks: tuple[Leak, ...]
     threats: tuple[Biome, ...]  # The biomes that the world has, or will get from its V.
     chance_of_the_v: float  # That it lands inside.
+    needs_a_barrier: bool  # Whether any infection outside the area can get in.
     _survey: Survey = field(repr=False)
     _reached: Bits = field(repr=False)
 
@@ -157,16 +160,33 @@ def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
     outer = {biome: bits & ~guarded for biome, bits in seeds.items()}
     reached = {biome: survey.reach(biome, outer[biome], guarded, purified) for biome in seeds}
     exposed = _union([np.zeros_like(guarded), *(each.tiles for each in reached.values())])
-    if entering := {biome: each for biome, each in reached.items() if (each.tiles & guarded).any()}:
+    entering = {biome: each for biome, each in reached.items() if (each.tiles & guarded).any()}
+    # What lies inside seldom stops at the area's edge, and the rest of it is no flaw in a barrier.
+    if leaks and entering and _is_walled_in(threat, world, area, entering):
+        exposed[:] = 0
+    elif entering:
         sources = _union(outer[biome] for biome in entering)
         ways_in = _union(each.tiles for each in entering.values())
-        inside, barrier = inner_side(ways_in, sources, guarded, straight_edges(survey))
+        inside, barrier = inner_side(survey, ways_in, sources, guarded)
         exposed &= ~squares.whole(inside)
         leaks += _crossings(survey, world, area, entering, outer, inside, barrier)
 
     chance = threat.chance_of_the_v(areas)
-    game = threat.rules.game
-    return Inspection(world, game, area, tuple(leaks), tuple(seeds), chance, survey, exposed)
+    found = tuple(leaks), tuple(seeds), chance, bool(entering)
+    return Inspection(world, threat.rules.game, area, *found, survey, exposed)
+
+
+def _is_walled_in(threat: Threat, world: World, area: Area, biomes: Iterable[Biome]) -> bool:
+    """Whether nothing can come to the area from far off."""
+    survey = Survey(threat.rules, world.tiles, area.box.grown(_FAR_OFF))
+    guarded = survey.pack(area)
+    for biome in biomes:
+        ways = survey.ways(biome)
+        seeds = survey.rim & (ways.takeable | ways.creeps_lower | survey.any_source)
+        reached = survey.reach(biome, seeds, guarded, survey.any_source).tiles
+        if not seeds.any() or (reached & guarded).any():
+            return False
+    return True
 
 
 def _crossings(
@@ -196,7 +216,7 @@ def _crossings(
     for tiles, x, y, biomes in _groups(survey, entries, at_barrier, _ONE_LEAK):
         whole_way = Reached(*(bits[part] for bits in reached[biomes[0]]))
         ends = seeds[biomes[0]][part], guarded
-        reason, x, y = explain(survey, whole_way, stops, ends, x, y)
+        reason, x, y = explain(survey, whole_way, outer[biomes[0]].tiles & ~stops, ends, x, y)
         leaks.append(Leak(x, y, biomes, reason, tiles))
     for tiles, x, y, biomes in _groups(survey, entries, ~at_barrier, _ONE_STRETCH):
         leaks.append(Leak(x, y, biomes, Reason.OPEN, tiles))

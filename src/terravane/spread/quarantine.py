@@ -16,13 +16,14 @@ from terravane.spread import site, squares
 from terravane.spread.cells import Trait
 from terravane.spread.leaks import Inspection, inspect, protected_areas
 from terravane.spread.reach import Survey
-from terravane.spread.rings import seal
+from terravane.spread.rings import Planner
 from terravane.spread.rules import spreads
 from terravane.spread.threat import Threat
 from terravane.spread.works import Stretch, Works
-from terravane.world.area import Area, Box, dilate
+from terravane.world.area import Area, Box
 from terravane.world.changes import Changes
 from terravane.world.flood import regions
+from terravane.world.places import Place, places
 from terravane.world.positions import AreaLike, parse_area
 from terravane.world.tile import is_solid
 from terravane.world.tiles import Tiles
@@ -34,7 +35,7 @@ DEFAULT_LINING = "Gray Brick"
 
 _CONTAINABLE = {biome.value: (biome,) for biome in Biome} | {"evil": EVILS, "all": tuple(Biome)}
 _SHARED_RING_WITHIN = 24  # Tiles from each of two places.
-_CELL = 8
+_CELL = 8  # Infection is ringed in cells of this size, with one to spare.
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,10 @@ class Quarantine:
             if solid[old] and new in (AIR, self.lining):
                 dug[old] += tiles
         return dug
+
+    @property
+    def places_inside(self) -> list[Place]:
+        return [p for p in places(self.before) if self.enclosed.within(p.box).mask.any()]
 
     @property
     def placed(self) -> int:
@@ -135,12 +140,12 @@ def plan_quarantine(
         areas = protected_areas(world, protect)
         check = inspect(threat, world, areas)
         biomes = check.threats
-        cores = _grouped(world, areas) if any(leak.is_crossing for leak in check.leaks) else []
+        cores = _grouped(world, areas) if check.needs_a_barrier else []
     else:
         biomes, cores = _infection(threat, contain)
 
     draft = world.tiles.draft()
-    rings = seal(threat, draft, cores, biomes, material, contains=protect is None)
+    rings = Planner(threat, draft, biomes, contains=protect is None).seal(cores, material)
     walled = world.with_tiles(draft.finish())
     band = Area.union(ring.band for ring in rings)
     enclosed = Area.union(ring.enclosed for ring in rings)
@@ -217,14 +222,12 @@ def _infection(threat: Threat, contain: Areas | bool) -> tuple[tuple[Biome, ...]
     bits = np.bitwise_or.reduce(list(seeds.values()))
     columns, rows = np.array(np.nonzero(bits), np.int32)
     cells = Area.of_cells(columns * squares.SIDE // _CELL, rows * squares.SIDE // _CELL)
+    cells = cells.grown(1, cells.box.grown(1))
     cores = []
-    for xs, ys in regions(dilate(cells.mask, _SHARED_RING_WITHIN // _CELL), diagonal=True):
+    for xs, ys in regions(cells.mask, diagonal=True):
         patch = Area.of_cells(xs + cells.box.left, ys + cells.box.top)
         box = Box(*(_CELL * edge for edge in patch.box))
-        near = Area(box, patch.mask.repeat(_CELL, axis=1).repeat(_CELL, axis=0)).within(
-            survey.window
-        )
-        cores.append(Area(near.box, near.mask & survey.unpack(bits, near.box)))
+        cores.append(Area(box, patch.mask.repeat(_CELL, axis=1).repeat(_CELL, axis=0)))
     # Whatever else is shut in with it has to be held too.
     present = tuple(b for b in Biome if b in biomes or survey[spreads(b)].any())
     return present, sorted(cores, key=lambda core: -core.size)

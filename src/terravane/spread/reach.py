@@ -16,6 +16,7 @@ from terravane.world.tiles import TileView
 
 # A window's rim acts as the world's edge does, and a vine can start this far outside a place.
 WINDOW_MARGIN = EDGE + 18
+_RIM = 3
 _THORNS_RISE = 6
 _CLEANSED_SQUARES = 2
 _LANES = 4
@@ -78,6 +79,20 @@ class Survey:
         return self[spreads(biome)] & self.inner
 
     @cached_property
+    def rim(self) -> Bits:
+        """The outermost tiles that spread, where the world goes on beyond them."""
+        left, top, right, bottom = self.window
+        within = self.window.grown(-EDGE - _RIM)
+        layout = self.rules.layout
+        core = Box(
+            within.left if left else 0,
+            within.top if top else 0,
+            within.right if right < layout.width else right,
+            within.bottom if bottom < layout.height else bottom,
+        )
+        return self.inner & ~self.pack(Area.of_box(core.within(self.window)))
+
+    @cached_property
     def any_source(self) -> Bits:
         hallow, corruption, crimson = (self[spreads(biome)] for biome in Biome)
         return hallow | corruption | crimson
@@ -106,7 +121,7 @@ class Survey:
         """Where jungle grass and its thorns are, or can grow."""
         # Chlorophyte turns dirt into mud.
         mud = self._exposed & self[Trait.SOIL] & (self[Trait.MUDDY] | self._cleansed)
-        grass = self[Trait.GRASS] & (self[Trait.MUDDY] & ~self.any_source | self._cleansed)
+        grass: Bits = self[Trait.GRASS] & (self[Trait.MUDDY] | self._cleansed)
         none = np.zeros_like(mud)
         upper, lower = self._updated
         ways = Ways(none, mud, mud, mud | grass, upper, lower, infects=False)

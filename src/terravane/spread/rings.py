@@ -13,11 +13,13 @@ from terravane.spread.reach import WINDOW_MARGIN, Survey
 from terravane.spread.squares import Bits
 from terravane.spread.threat import Threat
 from terravane.spread.works import Works
-from terravane.world.area import Area
+from terravane.world.area import Area, Mask
+from terravane.world.places import places
 from terravane.world.tiles import Draft
 
 # How far from its area a ring may go. The wider searches are for getting around large builds.
 _DETOURS = (48, 160, 480)
+_RINGS_APART = 4
 _KEPT_FROM_THE_EDGE = 5  # A ring passes outside this, where nothing spreads.
 
 # What a tile of the band costs. Digging or placing one block is 4.
@@ -26,119 +28,116 @@ _SOIL = 1
 _TRICKY = 4  # Liquid and sand, which have to be held back.
 _THROUGH_A_BUILD = 150
 _SHUTTING_INFECTION_IN = 300
+_SHUTTING_A_PLACE_IN = 900
 _IMPOSSIBLE = 20_000
 _EACH_RUN = 120
 _EACH_RUN_BY_SIZE = 0.3
 
 
-def seal(
-    threat: Threat,
-    draft: Draft,
-    cores: Sequence[Area],
-    biomes: Sequence[Biome],
-    material: int,
-    *,
-    contains: bool,
-) -> list[Works]:
-    """Builds a ring around each of `cores` that is not yet within one."""
-    rings: list[Works] = []
-    for core in cores:
-        core = core.within(draft.box.grown(-_KEPT_FROM_THE_EDGE).within(draft.box))
-        if core.without(*(ring.enclosed for ring in rings)).mask.any():
-            rings.append(_ring(threat, draft, route.hull(core), biomes, material, contains))
-    # Digging one ring can lay bare the dirt in another.
-    while len(rings) > 1 and any([_work(threat, draft, r, biomes, material) for r in rings]):  # noqa: C419
-        pass
-    return rings
+class Planner:
+    """Rings in one draft, against `biomes`. They hold those in if `contains`, and else out."""
 
+    def __init__(
+        self, threat: Threat, draft: Draft, biomes: Sequence[Biome], *, contains: bool
+    ) -> None:
+        self._threat, self._draft, self._biomes, self._contains = threat, draft, biomes, contains
 
-def _ring(
-    threat: Threat,
-    draft: Draft,
-    core: Area,
-    biomes: Sequence[Biome],
-    material: int,
-    contains: bool,
-) -> Works:
-    for detour in _DETOURS:
-        window = core.box.grown(detour).within(draft.box)
-        built = site.builds(draft, window)
-        off_limits = Area(window, site.untouchable(draft, window, built))
-        costs = _costs(threat, draft, core, biomes, built, off_limits, contains)
-        run_cost = _EACH_RUN + _EACH_RUN_BY_SIZE * sum(core.box.shape)
-        corners = route.cheapest_ring(costs, window, core, run_cost)
-        ring = Works(threat.rules, corners, off_limits, contains=contains)
-        band = ring.band.mask_over(window)
-        blocked = np.argwhere(band & (costs >= _IMPOSSIBLE))
-        if not len(blocked) and (detour == _DETOURS[-1] or not (band & built).any()):
-            _work(threat, draft, ring, biomes, material)
-            return ring
-    raise _no_way(threat, window.left + blocked[0, 0], window.top + blocked[0, 1])
+    def seal(self, cores: Sequence[Area], material: int) -> list[Works]:
+        """Builds rings around all of `cores`. To be contained, each must be in one piece."""
+        rings: list[Works] = []
+        for core in cores:
+            if core.without(*(ring.enclosed for ring in rings)).mask.any():
+                self._add_ring(rings, core)
+        for ring in rings:
+            self._work(ring, material)
+        return sorted(rings, key=lambda ring: ring.band.box)
 
+    def _add_ring(self, rings: list[Works], core: Area) -> None:
+        """Rings that come close become one, so that work on one never affects another."""
+        bounds = self._draft.box
+        while (core := core.within(bounds.grown(-_KEPT_FROM_THE_EDGE).within(bounds))).mask.any():
+            ring = self._route(route.trimmed(core) if self._contains else route.hull(core))
+            taken = Area.union([ring.enclosed, ring.band]).grown(_RINGS_APART, bounds)
+            met = [other for other in rings if other.band.without(taken).size < other.band.size]
+            swallowed = [other for other in met if not other.band.without(ring.enclosed).mask.any()]
+            rings[:] = [other for other in rings if other not in met]
+            if met == swallowed:
+                rings.append(ring)
+                return
+            if self._contains:
+                core = Area.union([taken, *(part for o in met for part in (o.enclosed, o.band))])
+            else:
+                core = Area.union([core, *(other.core for other in met)])
 
-def _costs(
-    threat: Threat,
-    draft: Draft,
-    core: Area,
-    biomes: Sequence[Biome],
-    built: NDArray[np.bool_],
-    off_limits: Area,
-    contains: bool,
-) -> NDArray[np.uint16]:
-    window = off_limits.box
-    survey = Survey(threat.rules, draft, window)
-    living = survey.unpack(_living(threat, survey, biomes, survey.inner, 0 * survey.inner), window)
-    records = draft.palette
-    by_record = _TRICKY * ((records["liquid_amount"] > 0) | site.among(records, "falling"))
-    by_record += _SOIL * threat.rules.each(records, Trait.SOIL)
-    costs = draft.look_up(by_record.astype(np.uint16), window)
-    costs += living * np.uint16(_WORK)
-    costs[built] += _THROUGH_A_BUILD
-    if not contains:
-        sources = survey.unpack(_sources(threat, survey), window)
-        if not (sources & core.mask_over(window)).any():
-            costs[route.shadows(sources, core, window)] += _SHUTTING_INFECTION_IN
-    # Digging nearby could bring buried soil to life, and felling a tree could make room.
-    soil = survey.unpack(survey[Trait.SOIL] & survey.inner, window)
-    costs[off_limits.mask & (living | soil)] = _IMPOSSIBLE
-    return costs
+    def _route(self, core: Area) -> Works:
+        bounds, obstacle = self._draft.box, np.empty(0)
+        for detour in _DETOURS:
+            window = core.box.grown(detour).within(bounds)
+            built = site.builds(self._draft, window)
+            off_limits = Area(window, site.untouchable(self._draft, window, built))
+            costs = self._costs(core, built, off_limits)
+            run_cost = _EACH_RUN + _EACH_RUN_BY_SIZE * sum(core.box.shape)
+            corners = route.cheapest_ring(costs, window, core, run_cost)
+            ring = Works(self._threat.rules, core, corners, off_limits, contains=self._contains)
+            band = ring.band.mask_over(window)
+            blocked = np.argwhere(band & (costs >= _IMPOSSIBLE)) + window[:2]
+            if len(blocked):
+                obstacle = blocked[0]
+            elif len(obstacle) and ring.band.box.width > bounds.width - 2 * EDGE:
+                break  # The only way around is by the world's own edges.
+            elif detour == _DETOURS[-1] or not (band & built).any():
+                return ring
+        raise _no_way(self._threat, *obstacle)
 
+    def _costs(self, core: Area, built: Mask, off_limits: Area) -> NDArray[np.uint16]:
+        window, rules, records = off_limits.box, self._threat.rules, self._draft.palette
+        survey = Survey(rules, self._draft, window)
+        living = survey.unpack(self._living(survey, survey.inner, 0 * survey.inner), window)
+        by_record = _TRICKY * ((records["liquid_amount"] > 0) | site.among(records, "falling"))
+        by_record += _SOIL * rules.each(records, Trait.SOIL)
+        costs = self._draft.look_up(by_record.astype(np.uint16), window)
+        costs += living * np.uint16(_WORK)
+        costs[built] += _THROUGH_A_BUILD
+        if self._contains:
+            homely = [place.box for place in places(self._threat.world) if place.kind != "dungeon"]
+            costs[route.ways_out(homely, core, window)] += _SHUTTING_A_PLACE_IN
+        else:
+            sources = survey.unpack(self._sources(survey), window)
+            if not (sources & core.mask_over(window)).any():
+                costs[route.shadows(sources, core, window)] += _SHUTTING_INFECTION_IN
+        # Digging nearby could bring buried soil to life.
+        soil = survey.unpack(survey[Trait.SOIL] & survey.inner, window)
+        costs[off_limits.mask & (living | soil)] = _IMPOSSIBLE
+        return costs
 
-def _living(
-    threat: Threat, survey: Survey, biomes: Sequence[Biome], infected: Bits, stops: Bits
-) -> Bits:
-    """All that is reached if everything on the `infected` side is lost that can be."""
-    rim = ~survey.pack(Area.of_box(survey.window.grown(-EDGE - 2).within(survey.window)))
-    living = np.zeros_like(infected)
-    for biome in biomes:
-        ways = survey.ways(biome)
-        seeds = ways.takeable | threat.seeds(survey, biome) | ways.creeps_lower & rim
-        living |= survey.reach(biome, seeds & infected, stops).tiles
-    return living
+    def _living(self, survey: Survey, infected: Bits, stops: Bits) -> Bits:
+        """All that is reached if everything on the `infected` side is lost that can be."""
+        living = np.zeros_like(infected)
+        for biome in self._biomes:
+            ways = survey.ways(biome)
+            seeds = (
+                ways.takeable | self._threat.seeds(survey, biome) | ways.creeps_lower & survey.rim
+            )
+            living |= survey.reach(biome, seeds & infected, stops).tiles
+        return living
 
+    def _work(self, ring: Works, material: int) -> None:
+        """Digs and lines until nothing lives in the band."""
+        while True:
+            survey = Survey(self._threat.rules, self._draft, ring.band.box.grown(WINDOW_MARGIN))
+            band, inside = survey.pack(ring.band), survey.pack(ring.enclosed)
+            outside = ~(band | inside)
+            infected, clean = (inside, outside) if self._contains else (outside, inside)
+            living = self._living(survey, infected | band & self._sources(survey), clean)
+            xs, ys = squares.cells_of(living & band, survey.window)
+            if not len(xs):
+                return
+            if not ring.tighten(self._draft, Area.of_cells(xs, ys), material):
+                raise _no_way(self._threat, xs[0], ys[0])
 
-def _work(
-    threat: Threat, draft: Draft, ring: Works, biomes: Sequence[Biome], material: int
-) -> bool:
-    """Digs and lines until nothing lives in the band. Says whether there was anything to do."""
-    worked = False
-    while True:
-        survey = Survey(threat.rules, draft, ring.band.box.grown(WINDOW_MARGIN))
-        band, inside = survey.pack(ring.band), survey.pack(ring.enclosed)
-        outside = ~(band | inside)
-        infected, clean = (inside, outside) if ring.contains else (outside, inside)
-        living = _living(threat, survey, biomes, infected | band & _sources(threat, survey), clean)
-        xs, ys = squares.cells_of(living & band, survey.window)
-        if not len(xs):
-            return worked
-        if not ring.tighten(draft, Area.of_cells(xs, ys), material):
-            raise _no_way(threat, xs[0], ys[0])
-        worked = True
-
-
-def _sources(threat: Threat, survey: Survey) -> Bits:
-    sources: Bits = np.bitwise_or.reduce([threat.seeds(survey, biome) for biome in Biome])
-    return sources
+    def _sources(self, survey: Survey) -> Bits:
+        sources: Bits = np.bitwise_or.reduce([self._threat.seeds(survey, b) for b in Biome])
+        return sources
 
 
 def _no_way(threat: Threat, x: int, y: int) -> RefusedError:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.spread.route_kernel import improve
+from terravane.spread.squares import extent
 from terravane.world.area import Area, Box, Mask, dilate
 
 Point = tuple[int, int]
@@ -33,6 +34,24 @@ def hull(area: Area) -> Area:
     return Area(tight.moved(box.left, box.top), (lefts <= columns) & (columns <= rights), area.name)
 
 
+def trimmed(area: Area) -> Area:
+    """The same tiles in the smallest box."""
+    return area.within(extent(area.mask).moved(area.box.left, area.box.top))
+
+
+def ways_out(boxes: list[Box], core: Area, window: Box) -> Mask:
+    """For each box, a straight line to the window's edge that misses the core, if there is one."""
+    lines = np.zeros(window.shape, np.bool_)
+    for x, y in (box.center for box in boxes if window.holds(*box.center)):
+        up, down = Box(x, window.top, x + 1, y + 1), Box(x, y, x + 1, window.bottom)
+        west, east = Box(window.left, y, x + 1, y + 1), Box(x, y, window.right, y + 1)
+        for line in (up, down, west, east):
+            if not core.within(line).mask.any():
+                lines[line.slices_in(window)] = True
+                break
+    return lines
+
+
 def shadows(obstacles: Mask, core: Area, window: Box) -> Mask:
     """A line from each obstacle straight away from a hull. A ring round it must cross that."""
     rows = slice(core.box.top - window.top, core.box.bottom - window.top)
@@ -53,9 +72,10 @@ def shadows(obstacles: Mask, core: Area, window: Box) -> Mask:
 def cheapest_ring(
     costs: NDArray[np.uint16], window: Box, core: Area, run_cost: float
 ) -> list[Point]:
-    """The corners of a ring three tiles wide around a hull, clockwise, by the cost of each tile.
+    """The corners of a ring three tiles wide around `core`, clockwise, by each tile's cost.
 
-    The ring is cut open along a line from the hull straight up, which makes it a shortest path.
+    The core must be in one piece and fill its box. The ring is cut open along a line from its top
+    straight up, which makes the ring a shortest path.
     """
     step = math.ceil(math.sqrt(window.width * window.height / _MOST_POINTS))
     tight = core.box.grown(CLEARANCE).moved(-window.left, -window.top)

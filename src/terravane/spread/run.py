@@ -9,7 +9,7 @@ from terravane.biomes.growth import settle_growth
 from terravane.errors import RefusedError
 from terravane.game.ids import AIR, id_map
 from terravane.game.versions import GameVersion
-from terravane.spread.cells import SHELF, Trait, shelve
+from terravane.spread.cells import SHELF, Trait, shelve, unshelve
 from terravane.spread.chlorophyte_kernel import Ore, Seeding
 from terravane.spread.ground_kernel import Ground
 from terravane.spread.growth_kernel import Growth
@@ -74,9 +74,8 @@ class Run:
 
     def blocks(self, box: Box) -> NDArray[np.int16]:
         """The block ids in a box now. Blocks that no biome table names are not told apart."""
-        box = box.within(self.world.tiles.box)
-        cells = self._cells[:, box.left : box.right].swapaxes(0, 1).reshape(box.width, -1)
-        blocks: NDArray[np.int16] = self.rules.kinds.blocks[cells[:, box.top : box.bottom] & 255]
+        cells = unshelve(self._cells, box.within(self.world.tiles.box))
+        blocks: NDArray[np.int16] = self.rules.kinds.blocks[cells & 255]
         return blocks
 
     def result(self) -> World:

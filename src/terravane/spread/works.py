@@ -67,8 +67,8 @@ class Trench:
         """The work that was in fact done, given as masks of the tiles."""
         lined = self.lined | placed
         plugged = lined[:, MIDDLE]
-        opened = _joined((dug & ~placed).any(axis=1), _SHORTEST_BREAK_IN_DIGGING)
-        opened &= self.dug & ~plugged
+        opened = (dug & ~placed).any(axis=1)
+        opened |= _joined(opened, _SHORTEST_BREAK_IN_DIGGING) & self.dug & ~plugged
         names = ("west", "east") if self.vertical else ("ceiling", "floor")
         parts = [("dig", "", opened, range(WIDTH)), ("line", "all", plugged, range(WIDTH))]
         for layer, name in zip((0, WIDTH - 1), names, strict=True):
@@ -86,10 +86,16 @@ class Works:
     """The work on one ring. `off_limits` is never changed."""
 
     def __init__(
-        self, rules: Rules, corners: list[route.Point], off_limits: Area, *, contains: bool
+        self,
+        rules: Rules,
+        core: Area,
+        corners: list[route.Point],
+        off_limits: Area,
+        *,
+        contains: bool,
     ) -> None:
         self.rules = rules
-        self.corners, self.contains = corners, contains
+        self.core, self.corners = core, corners
         self.enclosed = route.enclosed(corners)
         self.trenches = [Trench(*side, contains) for side in route.sides(corners)]
         self.band = Area.union(Area.of_box(trench.box) for trench in self.trenches)

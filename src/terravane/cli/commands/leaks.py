@@ -59,8 +59,12 @@ def _headline(inspection: Inspection) -> str:
         parts.append("no barrier closes it off")
     elif flaws := sum(reason not in _GENERAL for reason in reasons):
         parts.append(f"infection can get in at {counted(flaws, 'place')}")
-    holds = "" if any(leak.is_crossing for leak in inspection.leaks) else " Nothing else gets in."
-    return f"Not sealed: {listed(parts)}.{holds}"
+    headline = f"Not sealed: {listed(parts)}."
+    if any(leak.is_crossing for leak in inspection.leaks):
+        return headline
+    if inspection.needs_a_barrier:
+        return f"{headline} The same goes for the ground around it, which is itself sealed off."
+    return f"{headline} Nothing else gets in."
 
 
 def _leak_lines(inspection: Inspection) -> list[str]:

@@ -103,6 +103,9 @@ def _caveats(plan: Quarantine) -> list[str]:
             f"But the V may land inside ({chance}), and no barrier stops that. "
             "If it does, purify the inside afterwards."
         )
+    if plan.contains and plan.places_inside:
+        names = "; ".join(place.name for place in plan.places_inside)
+        lines.append(f"Shut in with it: {names}. --protect can ring those.")
     if plan.contains and not plan.check.sealed:
         lines.append("Other infection is left outside it.")
     return lines

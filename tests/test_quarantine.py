@@ -1,0 +1,201 @@
+"""Quarantine: tight, and harmless to the world that it is built in."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support import cli, cli_json, flat_world, needs_real_worlds, real_world
+
+import terravane
+from terravane import AIR, MODDED, Area, Block, Box, Wall, find_leaks, plan_quarantine, set_tiles
+from terravane.game.ids import id_table, tile_set
+from terravane.spread.crossings import Reason
+from terravane.world.records import Mods
+
+HOME = Box(170, 80, 230, 160)
+
+
+def country(*strokes, **header):
+    """Grass on dirt on stone, with Ebonstone in the west."""
+    draft = flat_world(400, 320, hardmode=True, **header).tiles.draft()
+    draft.set(Box(0, 100, 400, 115), block=Block.DIRT)
+    draft.set(Box(0, 100, 400, 101), block=Block.GRASS)
+    draft.set(Box(80, 100, 90, 200), block=Block.EBONSTONE)
+    for box, fields in strokes:
+        draft.set(Box(*box), **fields)
+    return flat_world(400, 320, hardmode=True, **header).with_tiles(draft.finish())
+
+
+def assert_harmless(plan):
+    before, after = plan.before.tiles, plan.world.tiles
+    xs, ys = plan.changes.cells
+    old, new = before.at_each(xs, ys), after.at_each(xs, ys)
+    solid = Block.having("solid")
+    assert set(new["block"].tolist()) <= {AIR, plan.lining}
+    assert (old["wall"] == new["wall"]).all()
+    assert not (Wall.having("safe")[old["wall"]] & (old["wall"] != 0)).any()
+    assert not id_table([MODDED, *tile_set("structures"), *tile_set("containers")])[
+        old["block"]
+    ].any()
+
+    opened = solid[old["block"]] & (new["block"] == AIR)
+    assert plan.band.holds_each(xs[opened], ys[opened]).all()
+    for dx, dy in ((0, 0), (-1, 0), (1, 0), (0, -1)):
+        assert not after.at_each(xs[opened] + dx, ys[opened] + dy)["liquid_amount"].any()
+    emptied = new["block"] == AIR
+    assert not id_table(tile_set("falling"))[
+        after.at_each(xs[emptied], ys[emptied] - 1)["block"]
+    ].any()
+    standing = id_table([*tile_set("trees"), *tile_set("containers"), Block.POTS, Block.PLANTS])
+    assert not standing[after.at_each(xs[opened], ys[opened] - 1)["block"]].any()
+
+    assert sum(leg.dug for leg in plan.legs) == plan.dug.total()
+    told = Area.union(Area.of_box(part.box) for leg in plan.legs for part in leg.stretches)
+    worked = (solid[old["block"]] | solid[new["block"]]) & plan.band.holds_each(xs, ys)
+    assert told.holds_each(xs[worked], ys[worked]).all()
+
+
+def assert_holds(plan, area, days):
+    inspection = find_leaks(plan.world, area)
+    assert inspection.sealed
+    arrival = terravane.simulate_spread(plan.world, days, random_seed=1).arrival
+    assert (arrival[inspection.area.box.slices][inspection.area.mask] < 0).all()
+
+
+def test_plain_ground_takes_two_shafts_and_a_tunnel():
+    plan = plan_quarantine(country(), HOME)
+    assert [leg.kind for leg in plan.legs] == ["shaft", "tunnel", "shaft"]
+    assert (plan.legs[1].dug, plan.legs[1].placed) == (3 * 63, 0)
+    assert_harmless(plan)
+    assert_holds(plan, HOME, 60)
+    assert not plan_quarantine(plan.world, HOME).legs
+
+
+def test_snow_is_barrier_enough():
+    snow = (150, 165, 250, 175), {"block": Block.SNOW_BLOCK}
+    plan = plan_quarantine(country(snow), HOME)
+    assert [leg.kind for leg in plan.legs] == ["shaft", "shaft"]
+    assert_holds(plan, HOME, 30)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"block": AIR, "liquid": 1, "liquid_amount": 255},
+        {"block": AIR, "liquid": 2, "liquid_amount": 255},
+        {"block": Block.SAND},
+        {"block": Block.SILT},
+        {"block": Block.MUD},
+        {"block": Block.JUNGLE_GRASS},
+    ],
+)
+def test_a_seam_of_anything_is_crossed_safely(fields):
+    seams = [((100, row, 300, row + 2), fields) for row in range(120, 230, 5)]
+    caves = [((100, row, 300, row + 1), {"block": AIR}) for row in range(123, 230, 15)]
+    plan = plan_quarantine(country(*seams, *caves), HOME)
+    assert_harmless(plan)
+    assert_holds(plan, HOME, 20)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"wall": Wall.WOOD},
+        {"wall": Wall.BLUE_DUNGEON_UNSAFE},
+        {"wall": Wall.LIHZAHRD_BRICK_UNSAFE},
+        {"block": MODDED},
+    ],
+)
+def test_it_goes_around_what_was_built(fields):
+    build = Box(220, 120, 300, 140)
+    plan = plan_quarantine(country((build, fields)), HOME)
+    assert plan.changes.count_in(build.grown(1)) == 0
+    assert_harmless(plan)
+    assert find_leaks(plan.world, HOME).sealed
+
+
+def test_a_world_that_is_built_all_over_is_refused():
+    with pytest.raises(terravane.RefusedError, match="without touching a build"):
+        plan_quarantine(set_tiles(country(), wall="Wood"), HOME)
+
+
+def test_it_leaves_nearby_infection_outside():
+    snow = (150, 175, 250, 185), {"block": Block.SNOW_BLOCK}
+    speck = (200, 168, 201, 169), {"block": Block.CRIMSTONE}
+    plan = plan_quarantine(country(snow, speck), HOME)
+    assert plan.infected_inside == 0
+    assert plan.check.sealed
+
+
+def test_infection_inside_must_be_purified():
+    world = country(((200, 140, 203, 141), {"block": Block.PEARLSTONE}))
+    assert plan_quarantine(world, HOME).infected_inside == 3
+    with pytest.raises(terravane.RefusedError, match="--purify"):
+        terravane.quarantine(world, HOME)
+    assert find_leaks(terravane.quarantine(world, HOME, purify=True), HOME).sealed
+
+
+def test_containing_seals_the_rest_of_the_world():
+    world = country(((300, 200, 305, 205), {"block": Block.PEARLSTONE}))
+    plan = plan_quarantine(world, contain=True)
+    assert len(plan.rings) == 2
+    assert_harmless(plan)
+    assert_holds(plan, Area.of_box(world.tiles.box).without(plan.enclosed, plan.band), 40)
+    only_hallow = plan_quarantine(world, contain="Hallow")
+    assert len(only_hallow.rings) == 1
+    assert not only_hallow.check.sealed
+
+
+@pytest.mark.parametrize("lining", ["Stone", "Dirt", "Silt", "Torches", "Platforms", "Air"])
+def test_a_lining_must_be_inert(lining):
+    with pytest.raises(terravane.InputError, match="no lining"):
+        plan_quarantine(country(), HOME, lining=lining)
+
+
+def test_unknown_modded_blocks_stop_the_building():
+    with pytest.raises(terravane.RefusedError, match="twld"):
+        terravane.quarantine(replace(country(), mods=Mods((), False, b"")), HOME)
+
+
+def test_the_command_plans_and_then_builds(tmp_path):
+    terravane.save(country(), "w.wld")
+    area = "--protect", "170, 80 to 229, 159"
+    words = cli("quarantine", "w.wld", *area, "--map", "plan.png").output
+    assert words.startswith("2 shafts and 1 tunnel will keep the infection out")
+    assert "Shaft at 63' East (columns 230-232)" in words
+    assert sorted(path.name for path in tmp_path.glob("*.*")) == ["plan.png", "w.wld"]
+    built = cli_json("quarantine", "w.wld", *area, "--build", "--lining", "wood")
+    assert built["sealed"]
+    assert cli_json("leaks", built["output"], *area)["sealed"]
+    assert cli_json("quarantine", "w.wld", "--contain")["contains"]
+    cli("quarantine", "w.wld", status=2)
+
+
+@needs_real_worlds
+@pytest.mark.parametrize(
+    ("name", "area"),
+    [
+        ("v248-small-crimson-hm-a.wld", "towns"),
+        ("v279-small-crimson-textseed-hm-a.wld", "jungle"),
+        ("v279-medium-crimson-drunk-hm-a.wld", "towns"),
+    ],
+)
+def test_in_a_played_world(name, area):
+    world = real_world(name)
+    assert_harmless(plan_quarantine(world, area))
+    plan = plan_quarantine(world, area, purify=True)
+    assert plan.world.chests == world.chests
+    assert_holds(plan, area, 150)
+
+
+@needs_real_worlds
+def test_a_breach_in_a_real_barrier_is_found_where_it_is():
+    plan = plan_quarantine(
+        real_world("v279-small-crimson-textseed-hm-a.wld"), "spawn+120", purify=True
+    )
+    shaft = next(leg for leg in plan.legs if leg.kind == "shaft")
+    x, y = shaft.middle[0], shaft.box.top + 8
+    breach = Box(x - 6, y, x + 7, y + 1)
+    (leak,) = find_leaks(set_tiles(plan.world, breach, block="Stone"), "spawn").leaks
+    assert leak.reason is Reason.BRIDGE
+    assert np.hypot(leak.x - x, leak.y - y) <= 3
