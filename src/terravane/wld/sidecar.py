@@ -37,7 +37,8 @@ class _BoundedStream:
     """Unpacks on demand, and stops at the limits before it allocates."""
 
     def __init__(self, sidecar: bytes, limit: int) -> None:
-        self._stream = gzip.GzipFile(fileobj=io.BytesIO(sidecar))
+        # PyNBT reads a few bytes at a time, which is slow without a buffer.
+        self._stream = io.BufferedReader(gzip.GzipFile(fileobj=io.BytesIO(sidecar)))
         self._limit = limit
         self._bytes_left = limit
         self._reads_left = _MOST_READS
@@ -69,6 +70,8 @@ def with_sidecar(world: World, sidecar: bytes) -> World:
 
     draft = world.tiles.draft()
     for cells, field, empty in ((blocks, "block", AIR), (walls, "wall", NO_WALL)):
+        if not cells.mask.any():
+            continue
         marked = from_words(as_words(draft.palette).copy())
         marked[field][marked[field] == empty] = MODDED
         draft.rewrite(cells, marked)
