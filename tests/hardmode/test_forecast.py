@@ -181,6 +181,8 @@ def test_a_seed_alone_gives_its_worlds_scenarios():
         for said in (from_seed, cli_json("forecast", "demo"))
     ]
     assert (stripes[0], from_seed["game"]) == (stripes[1], "1.4.4.9")
+    bare = cli_json("forecast", "--seed", "1395236827", "--size", "small", "--game", "1.4.4")
+    assert bare["scenarios"] == from_seed["scenarios"]
     assert not cli_json("forecast", "--seed", "1395236827", "--size", "small")["scenarios"][0][
         "seeded"
     ]

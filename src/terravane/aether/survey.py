@@ -16,7 +16,6 @@ from terravane.aether.pools import shimmer_pools
 from terravane.aether.sites import protected_area
 from terravane.game.datafiles import data_file
 from terravane.game.ids import AIR, MODDED, NO_WALL, Block, Liquid, Wall, id_table, tile_set
-from terravane.game.units import PIXELS_PER_TILE
 from terravane.world.area import Box, Mask, dilate
 from terravane.world.tile import Records, TileFlag, is_solid
 from terravane.world.world import World
@@ -153,12 +152,12 @@ def _recorded_spots(world: World) -> Iterator[_Spot]:
         "a pylon, rack, frame or sensor": [(entity.x, entity.y) for entity in world.entities],
         "a weighted pressure plate": world.held_plates,
         "a named chest": [(chest.x, chest.y) for chest in world.chests if chest.name],
-        "an NPC": [(n.pixel_x // PIXELS_PER_TILE, n.pixel_y // PIXELS_PER_TILE) for n in npcs],
+        "an NPC": [npc.tile for npc in npcs],
         "an NPC's home": [(npc.home_x, npc.home_y) for npc in npcs if not npc.homeless],
         "an NPC's room": [(room.x, room.y) for room in world.rooms],
     }
     for name, cells in points.items():
-        yield from (_Spot(name, Box.around(int(x), int(y), MARGIN)) for x, y in cells)
+        yield from (_Spot(name, Box.around(x, y, MARGIN)) for x, y in cells)
 
 
 def _shafts(passable: Mask) -> Mask:

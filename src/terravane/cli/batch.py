@@ -13,7 +13,7 @@ import click
 
 from terravane.cli.command import DEMO, Job, finish
 from terravane.cli.delivery import Result
-from terravane.cli.words import table
+from terravane.cli.words import OUT_OF_MEMORY, table
 from terravane.errors import TerravaneError
 
 _FAILED = 1
@@ -51,12 +51,17 @@ def _attempt(job: Job, source: Path | None) -> Result:
         return job(source)
     except TerravaneError as error:
         cause = str(error).removeprefix(f"{source.name}: " if source else "").replace("\n", " ")
-        return Result([f"Error: {cause}"], {"error": cause}, _FAILED)
+    except MemoryError:
+        cause = OUT_OF_MEMORY
+    return Result([f"Error: {cause}"], {"error": cause}, _FAILED)
 
 
 def _row(result: Result) -> str:
-    written = result.data.get("output")
-    return result.lines[0] + (f" Written: {written}" if written else "")
+    """The answer, and what else nobody should miss."""
+    seed, written = result.data.get("random_seed"), result.data.get("output")
+    parts = [result.lines[0], *result.data.get("warnings", ())]
+    parts += [f"Random seed {seed}."] * (seed is not None) + [f"Written: {written}"] * bool(written)
+    return " ".join(parts)
 
 
 def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:

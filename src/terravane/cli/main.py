@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from terravane.cli.words import say
+from terravane.cli.words import OUT_OF_MEMORY, say
 from terravane.errors import NewerFormatWarning, TerravaneError
 
 # In the order of the help. Each is the `command` of the module of that name in `commands/`.
@@ -52,8 +52,11 @@ class _Commands(click.Group):
                 warnings.showwarning = lambda message, *_: say([f"Warning: {message}"], err=True)
                 return super().invoke(ctx)
         except TerravaneError as error:
-            say(f"Error: {error}".split("\n", 1), err=True)
-            ctx.exit(1)
+            cause = str(error)
+        except MemoryError:
+            cause = OUT_OF_MEMORY
+        say(f"Error: {cause}".split("\n", 1), err=True)
+        raise click.exceptions.Exit(1)
 
 
 @click.group(

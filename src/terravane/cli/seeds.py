@@ -1,7 +1,12 @@
 """From --seed, --size and --made-in to a world to answer about."""
 
+from collections.abc import Callable
+from typing import Any
+
 import click
 
+from terravane.cli.answer import Answer
+from terravane.game.versions import GameVersion
 from terravane.wld.sketch import Sketch, sketch_world
 
 
@@ -14,6 +19,20 @@ def sketch_from(seeds: tuple[str, ...], size: str | None, made_in: str | None) -
     return sketch_world(seeds[0], size, made_in)
 
 
-def game_for(sketch: Sketch, game: str | None) -> str:
-    """The version that will be played. Unless given, the seed's form decides, not --made-in."""
-    return game or str(sketch.pasted.versions(None)[0])
+def on_a_sketch(answerer: Callable[..., Answer]) -> Callable[..., Answer]:
+    """Lets a command that has --game answer for a seed as it does for a world."""
+
+    def from_seed(
+        seeds: tuple[str, ...],
+        size: str | None,
+        made_in: str | None,
+        game: str | None,
+        **options: Any,
+    ) -> Answer:
+        sketch = sketch_from(seeds, size, made_in)
+        if game and not made_in and GameVersion.parse(game) < GameVersion(sketch.format):
+            sketch = sketch_from(seeds, size, game)  # No game opens a world from a newer one.
+        # Unless given, the version to be played goes by the seed's form, not by --made-in.
+        return answerer(sketch, game=game or str(sketch.pasted.versions()[0]), **options)
+
+    return from_seed

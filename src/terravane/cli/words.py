@@ -7,6 +7,8 @@ import click
 
 from terravane.game.units import percent as percent
 
+OUT_OF_MEMORY = "There is not enough memory for this world. Close other programs, and try again."
+
 # Escapes, line breaks and direction overrides: in a world's names they could steer a terminal.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -110,6 +110,11 @@ class Outlook:
         return self._model.touching(box)
 
     @property
+    def is_toss_up(self) -> bool:
+        """Whether the seed says nothing, so that each stripe may as well be Hallow as evil."""
+        return bool(self.scenarios) and not self.scenarios[0].seeded
+
+    @property
     def zone(self) -> Area | None:
         """In a Don't dig up world, what the Hallow takes."""
         return self._model.zone

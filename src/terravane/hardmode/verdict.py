@@ -2,7 +2,7 @@
 
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.units import percent
-from terravane.hardmode.aftermath import Aftermath
+from terravane.hardmode.aftermath import SEED_TOLERANCE, Aftermath
 from terravane.hardmode.forecast import LIKELY_FROM, Outlook
 from terravane.hardmode.scenarios import Strike
 from terravane.wld.sketch import Sketch
@@ -72,6 +72,42 @@ def warning(outlook: Outlook) -> str:
     if chances[danger] < LIKELY_FROM:
         return f"Most at risk: {name}, with a {percent(worst.hallow)} chance of Hallow."
     return f"Most at risk: {name}, with a {percent(chances[danger])} chance {danger}."
+
+
+def caveats(outlook: Outlook) -> list[str]:
+    """How sure the verdict is, and what it rests on."""
+    world = outlook.world
+    rules = f"by the rules of Terraria {outlook.game}"
+    if outlook.strike is not Strike.V:
+        return [f"This is exact to a tile or so, {rules}."]
+    if world.hardmode:
+        return [
+            f"This is an estimate from the infected rock, good to about {SEED_TOLERANCE} tiles, "
+            f"{rules}."
+        ]
+    notes = [f"These are probabilities, {rules}."]
+    if outlook.is_toss_up:
+        notes.append(f"{why_unseeded(outlook)}, so only the ranges are known.")
+    if restarting_helps(outlook):
+        notes.append(
+            "Restart the game, and create no world before the fight: that makes the left layout "
+            "certain."
+        )
+    if isinstance(world, Sketch):
+        ground = (
+            "The ground is its first outline: no caves, oceans or biomes."
+            if world.dungeon_known
+            else "This seed does not tell the dungeon's side or the ground."
+        )
+        notes.append(f"From the seed alone, for a world created in {world.made_in}. {ground}")
+    if world.flag("drunk"):
+        notes.append(DRUNK_NOTE)
+    return [*notes, "No trench stops the V itself: it passes through gaps, bricks and sunflowers."]
+
+
+def restarting_helps(outlook: Outlook) -> bool:
+    several_layouts = len({scenario.layout for scenario in outlook.scenarios}) > 1
+    return several_layouts and not HARDMODE_RULES[outlook.game.era].reads_own_dungeon
 
 
 def why_unseeded(outlook: Outlook) -> str:

@@ -26,7 +26,7 @@ def draw_forecast(outlook: Outlook) -> Image.Image:
     picture = Picture(world, "Hardmode forecast", verdict(outlook))
     hallow, evil = outlook.chances_over(picture.columns, picture.rows)
     colours = BIOME_COLOURS[Biome.HALLOW], BIOME_COLOURS[world.evil]
-    if outlook.scenarios and not outlook.scenarios[0].seeded:
+    if outlook.is_toss_up:
         # Either stripe may be either biome, so one colour for both is the honest picture.
         layers = [(f"Chance of Hallow or {evil_name(world)}", AMBER, hallow + evil)]
     else:

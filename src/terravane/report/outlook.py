@@ -10,13 +10,12 @@ from terravane.game.biomes import Biome
 from terravane.game.units import percent
 from terravane.hardmode.forecast import LIKELY_FROM, Outlook, PlaceRisk
 from terravane.hardmode.scenarios import Scenario, Strike
-from terravane.hardmode.verdict import DRUNK_NOTE, evil_name, verdict, warning, why_unseeded
+from terravane.hardmode.verdict import caveats, evil_name, verdict, warning
 from terravane.report.contents import Contents
 from terravane.report.planes import pack_plane
 from terravane.report.spread import fate_in_words, first_day
 from terravane.spread.chronicle import Fate
 from terravane.spread.simulation import Spread
-from terravane.wld.sketch import Sketch
 from terravane.world.area import Box
 
 # Chances change over tens of tiles, so the page reads between samples this far apart.
@@ -42,7 +41,7 @@ def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> 
         "risks": [_row(contents, risk) for risk in risks],
         "regions": outlook.regions if foretells else (),
     }
-    contents.notes += _notes(outlook)
+    contents.notes += caveats(outlook)
     contents.data["forecast"] = None
     for stripe in outlook.aftermath.stripes if outlook.aftermath else ():
         sides = ((-1, 0), (1, 0), (1, world.height - 1), (-1, world.height - 1))
@@ -58,7 +57,7 @@ def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> 
     contents.data["forecast"] = {
         "step": _STEP,
         "captions": captions,
-        "tossUp": _is_toss_up(outlook),
+        "tossUp": outlook.is_toss_up,
     }
     contents.words["scenarios"] = [
         (_scenario_name(outlook, scenario), scenario.probability) for scenario in outlook.scenarios
@@ -101,11 +100,6 @@ def _as_byte(chances: NDArray[np.float32]) -> NDArray[np.uint16]:
     return rounded
 
 
-def _is_toss_up(outlook: Outlook) -> bool:
-    """Whether each stripe is as likely to be the Hallow as the evil."""
-    return bool(outlook.scenarios) and not outlook.scenarios[0].seeded
-
-
 def _captions(outlook: Outlook, given: Scenario | None) -> list[dict[str, Any]]:
     """A name for each stripe, halfway down."""
     world = outlook.world
@@ -113,7 +107,7 @@ def _captions(outlook: Outlook, given: Scenario | None) -> list[dict[str, Any]]:
     y = int(world.height * _CAPTION_DEPTH)
     xs = np.arange(world.width, dtype=np.int32)
     names = ["Hallow", evil_name(world).capitalize()]
-    if not given and _is_toss_up(outlook):
+    if not given and outlook.is_toss_up:
         names = ["Either one"] * 2
     return [
         {"text": name, "x": round(float(np.average(xs, weights=chances))), "y": y}
@@ -127,28 +121,3 @@ def _scenario_name(outlook: Outlook, scenario: Scenario) -> str:
     name = "As the seed says" if scenario.seeded else f"Rolled, Hallow {side}"
     several = len({each.layout for each in outlook.scenarios}) > 1
     return f"{name}, {scenario.layout} layout" if several else name
-
-
-def _notes(outlook: Outlook) -> list[str]:
-    world = outlook.world
-    rules = f"by the rules of Terraria {outlook.game}"
-    if outlook.strike is not Strike.V:
-        return [f"This is exact to a tile or so, {rules}."]
-    if world.hardmode:
-        return [f"Where the V landed is an estimate from the infected rock, {rules}."]
-    notes = [f"These are probabilities, {rules}. No trench stops the V itself."]
-    if not outlook.scenarios[0].seeded:
-        notes.append(f"{why_unseeded(outlook)}, so only the ranges are known.")
-    if len({scenario.layout for scenario in outlook.scenarios}) > 1 and outlook.scenarios[0].seeded:
-        notes.append(
-            "Restart the game, and create no world before the fight: "
-            "that makes the left layout certain."
-        )
-    if isinstance(world, Sketch):
-        ground = (
-            "The ground is its first outline: no caves, oceans or biomes."
-            if world.dungeon_known
-            else "This seed does not tell the dungeon's side or the ground."
-        )
-        notes.append(f"From the seed alone, for a world created in {world.made_in}. {ground}")
-    return [*notes, DRUNK_NOTE] if world.flag("drunk") else notes

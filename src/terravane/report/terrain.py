@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from terravane.biomes.pockets import find_pockets
 from terravane.game.ids import AIR, NO_WALL, Block, Liquid, Wall
-from terravane.game.units import FEET_PER_TILE, PIXELS_PER_TILE, Layout, compass_words, depth_words
+from terravane.game.units import FEET_PER_TILE, Layout, compass_words, depth_words
 from terravane.render.colours import Colours, background_colours, tile_colours
 from terravane.report.contents import Contents, biome_numbers_by_block
 from terravane.world.area import Box
@@ -154,5 +154,5 @@ def _name_of(block: int) -> str:
 def _whereabouts(npc: TownNpc) -> tuple[int, int]:
     if not npc.homeless:
         return npc.home_x, npc.home_y
-    x, y = np.nan_to_num([npc.pixel_x, npc.pixel_y]) // PIXELS_PER_TILE
+    x, y = npc.tile
     return int(x), int(y)

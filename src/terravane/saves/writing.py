@@ -170,7 +170,13 @@ def _copy_permissions(model: Path, file: Path) -> None:
     if not wanted.st_mode & S_IWUSR:
         raise SaveError(f"{model} is read-only. Make it writable, or write a copy.")
     if (wanted.st_uid, wanted.st_gid) != (present.st_uid, present.st_gid):
-        os.chown(file, wanted.st_uid, wanted.st_gid)
+        try:
+            os.chown(file, wanted.st_uid, wanted.st_gid)
+        except PermissionError:
+            raise SaveError(
+                f"{model} belongs to another user or group, which replacing it would change. "
+                "Run this as its owner, or write a copy."
+            ) from None
     file.chmod(S_IMODE(wanted.st_mode))
 
 

@@ -1,10 +1,12 @@
 """What a world stores beside its tiles: chests, signs, NPCs, tile entities."""
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
 from terravane.game.ids import Npc, item_name
+from terravane.game.units import PIXELS_PER_TILE
 
 CHEST_SLOTS = 40
 
@@ -47,6 +49,15 @@ class TownNpc:
     home_y: int
     variation: int | None = 0
     despawns_homeless: bool = False
+
+    @property
+    def tile(self) -> tuple[int, int]:
+        """Where they stand. A position that is no number counts as 0."""
+        x, y = (
+            int(p) // PIXELS_PER_TILE if math.isfinite(p) else 0
+            for p in (self.pixel_x, self.pixel_y)
+        )
+        return x, y
 
     @property
     def kind(self) -> str:

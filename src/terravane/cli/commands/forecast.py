@@ -7,19 +7,19 @@ import click
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
 from terravane.cli.options import game_option, layout_option, restarted_option
-from terravane.cli.seeds import game_for, sketch_from
+from terravane.cli.seeds import on_a_sketch
 from terravane.cli.words import percent, table
-from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.units import Layout
-from terravane.hardmode.aftermath import SEED_TOLERANCE, Aftermath
+from terravane.hardmode.aftermath import Aftermath
 from terravane.hardmode.forecast import SAFE_BELOW, Landing, Outlook, PlaceRisk, Stretch
 from terravane.hardmode.forecast import forecast as forecast_world
 from terravane.hardmode.scenarios import Scenario, Strike, StripeRange
 from terravane.hardmode.stripe import Side
 from terravane.hardmode.verdict import (
-    DRUNK_NOTE,
+    caveats,
     evil_name,
     place_name,
+    restarting_helps,
     verdict,
     warning,
     why_unseeded,
@@ -62,18 +62,10 @@ def forecast(world: World, **options: Any) -> Answer:
     return Answer(_lines(outlook), _data(outlook), picture)
 
 
-def forecast_seed(
-    seeds: tuple[str, ...], size: str | None, made_in: str | None, **options: Any
-) -> Answer:
-    sketch = sketch_from(seeds, size, made_in)
-    options["game"] = game_for(sketch, options["game"])
-    return forecast(sketch, **options)
-
-
 def _lines(outlook: Outlook) -> list[str]:
     lines = [f"{verdict(outlook)} {warning(outlook)}".strip()]
     if outlook.strike is Strike.NONE:
-        return [*lines, f"This is exact, by the rules of Terraria {outlook.game}."]
+        return [*lines, *caveats(outlook)]
     layout = outlook.world.layout
     lines += [*_spot_lines(outlook), ""]
     if outlook.zone:
@@ -101,7 +93,7 @@ def _lines(outlook: Outlook) -> list[str]:
             "blocks lost at once",
         ]
         lines += ["", *table([heading, *rows], right=[1, 2, 3], indent="")]
-    return [*lines, "", *_notes(outlook)]
+    return [*lines, "", *caveats(outlook), _further_options(outlook)]
 
 
 def _spot_lines(outlook: Outlook) -> list[str]:
@@ -177,34 +169,14 @@ def _effect(risk: PlaceRisk) -> str:
     return ""
 
 
-def _notes(outlook: Outlook) -> list[str]:
-    world = outlook.world
-    if outlook.strike is Strike.ZONE:
-        return [f"This is exact to a tile or so, by the rules of Terraria {outlook.game}."]
-    notes = [f"These are probabilities, by the rules of Terraria {outlook.game} (see --game)."]
-    if not outlook.scenarios[0].seeded:
-        notes.append(
-            f"{why_unseeded(outlook)}, so only the ranges are known. "
-            "`terravane hardmode --avoid towns` lets you choose."
-        )
-    layouts = {scenario.layout for scenario in outlook.scenarios}
-    if len(layouts) > 1 and not HARDMODE_RULES[outlook.game.era].reads_own_dungeon:
-        notes.append(
-            "Restart the game, and create no world before the fight: that makes the left layout "
-            "certain. --restarted shows that forecast."
-        )
-    if isinstance(world, Sketch):
-        notes.append(
-            f"From the seed alone, for a world created in {world.made_in} (see --made-in). "
-            + (
-                "The ground is its first outline."
-                if world.dungeon_known
-                else "This seed does not tell the dungeon's side or the ground."
-            )
-        )
-    if world.flag("drunk"):
-        notes.append(DRUNK_NOTE)
-    return [*notes, "No trench stops the V itself: it passes through gaps, bricks and sunflowers."]
+def _further_options(outlook: Outlook) -> str:
+    ideas = {
+        "--game if you will play another version": True,
+        "--restarted for the forecast after a restart": restarting_helps(outlook),
+        "--made-in if another version created the world": isinstance(outlook.world, Sketch),
+        "`terravane hardmode --avoid` to choose your V": outlook.is_toss_up,
+    }
+    return f"Use {'; '.join(idea for idea, applies in ideas.items() if applies)}."
 
 
 def _stretch(layout: Layout, stretch: Stretch) -> str:
@@ -271,7 +243,7 @@ def _place_data(risk: PlaceRisk) -> dict[str, Any]:
 def _aftermath_lines(outlook: Outlook, aftermath: Aftermath) -> list[str]:
     lines = [verdict(outlook)]
     if outlook.strike is not Strike.V:
-        return lines
+        return [*lines, *caveats(outlook)]
     if not aftermath.stripes:
         return [
             *lines,
@@ -308,12 +280,7 @@ def _aftermath_lines(outlook: Outlook, aftermath: Aftermath) -> list[str]:
                 f"{place_name(risk.place)}, at {layout.position(risk.place.x, risk.place.y)}, "
                 f"lies {where}."
             )
-    return [
-        *lines,
-        "",
-        f"These are estimates from the infected rock, good to about {SEED_TOLERANCE} tiles. "
-        f"The seed was read by the rules of Terraria {outlook.game}.",
-    ]
+    return [*lines, "", *caveats(outlook)]
 
 
 def _aftermath_data(outlook: Outlook, aftermath: Aftermath) -> dict[str, Any]:
@@ -333,4 +300,4 @@ def _aftermath_data(outlook: Outlook, aftermath: Aftermath) -> dict[str, Any]:
     }
 
 
-command = world_command(forecast, draws=True, from_seed=forecast_seed)
+command = world_command(forecast, draws=True, from_seed=on_a_sketch(forecast))

@@ -18,7 +18,7 @@ from terravane.cli.options import (
     random_seed_option,
     restarted_option,
 )
-from terravane.cli.seeds import game_for, sketch_from
+from terravane.cli.seeds import on_a_sketch
 from terravane.report.build import DEFAULT_DAYS, write_report
 from terravane.spread.simulation import MOST_DAYS
 from terravane.world.world import World
@@ -94,12 +94,4 @@ def report(
     )
 
 
-def report_seed(
-    seeds: tuple[str, ...], size: str | None, made_in: str | None, **options: Any
-) -> Answer:
-    sketch = sketch_from(seeds, size, made_in)
-    options["game"] = game_for(sketch, options["game"])
-    return report(sketch, **options)
-
-
-command = world_command(report, from_seed=report_seed)
+command = world_command(report, from_seed=on_a_sketch(report))
