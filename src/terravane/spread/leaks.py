@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from terravane.errors import InputError
-from terravane.game.biomes import Biome
+from terravane.game.biomes import Biome, biome_tables
 from terravane.game.versions import GameVersion
 from terravane.spread import squares
 from terravane.spread.crossings import Reason, explain, inner_side
@@ -99,7 +99,6 @@ class Inspection:
     threats: tuple[Biome, ...]  # The biomes that the world has, or will get from its V.
     chance_of_the_v: float  # That it lands inside.
     needs_a_barrier: bool  # Whether any infection outside the area can get in.
-    _survey: Survey = field(repr=False)
     _reached: Bits = field(repr=False)
 
     @property
@@ -109,7 +108,7 @@ class Inspection:
     def exposed(self, box: Box) -> Area:
         """The tiles of a box that infection from outside can get to, up to the barrier."""
         box = box.within(self.world.tiles.box)
-        return Area(box, self._survey.unpack(self._reached, box))
+        return Area(box, squares.unpack(self._reached, self.world.tiles.box, box))
 
     @cached_property
     def limits(self) -> tuple[str, ...]:
@@ -117,7 +116,7 @@ class Inspection:
         limits = []
         if self.world.mods:
             limits.append("This world has mods, and mods can add ways to spread of their own.")
-        if self._survey.rules.tables["special_spread"]["altars_infect"]:
+        if biome_tables(self.game.era)["special_spread"]["altars_infect"]:
             limits.append(
                 "Before 1.4.4, smashing an altar can infect one stone block anywhere in the "
                 "caverns, behind any barrier."
@@ -173,7 +172,7 @@ def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
 
     chance = threat.chance_of_the_v(areas)
     found = tuple(leaks), tuple(seeds), chance, bool(entering)
-    return Inspection(world, threat.rules.game, area, *found, survey, exposed)
+    return Inspection(world, threat.rules.game, area, *found, exposed)
 
 
 def _is_walled_in(threat: Threat, world: World, area: Area, biomes: Iterable[Biome]) -> bool:

@@ -17,10 +17,12 @@ from terravane.spread.cells import Trait
 from terravane.spread.leaks import Inspection, inspect, protected_areas
 from terravane.spread.reach import Survey
 from terravane.spread.rings import Planner
+from terravane.spread.route import trimmed
 from terravane.spread.rules import spreads
+from terravane.spread.squares import Bits
 from terravane.spread.threat import Threat
 from terravane.spread.works import Stretch, Works
-from terravane.world.area import Area, Box
+from terravane.world.area import Area, Box, dilate
 from terravane.world.changes import Changes
 from terravane.world.flood import regions
 from terravane.world.places import Place, places
@@ -35,7 +37,6 @@ DEFAULT_LINING = "Gray Brick"
 
 _CONTAINABLE = {biome.value: (biome,) for biome in Biome} | {"evil": EVILS, "all": tuple(Biome)}
 _SHARED_RING_WITHIN = 24  # Tiles from each of two places.
-_CELL = 8  # Infection is ringed in cells of this size, with one to spare.
 
 
 @dataclass(frozen=True)
@@ -195,9 +196,14 @@ def _material(threat: Threat, lining: str | int) -> int:
 
 
 def _grouped(world: World, areas: list[Area]) -> list[Area]:
-    """Areas that are close to each other share a ring."""
-    groups: list[Area] = []
+    """What lies close together shares a ring, and the far-apart pieces of an area do not."""
+    pieces = []
     for area in areas:
+        for patch in _patches(squares.pack(area, world.tiles.box)):
+            piece = area.within(patch.box)
+            pieces.append(trimmed(Area(piece.box, piece.mask & patch.mask_over(piece.box))))
+    groups: list[Area] = []
+    for area in pieces:
         while near := [
             group for group in groups if group.box.grown(2 * _SHARED_RING_WITHIN).overlaps(area.box)
         ]:
@@ -219,18 +225,24 @@ def _infection(threat: Threat, contain: Areas | bool) -> tuple[tuple[Biome, ...]
     if not biomes:
         raise RefusedError("There is no such infection to contain. `terravane info` shows what is.")
 
-    bits = np.bitwise_or.reduce(list(seeds.values()))
-    columns, rows = np.array(np.nonzero(bits), np.int32)
-    cells = Area.of_cells(columns * squares.SIDE // _CELL, rows * squares.SIDE // _CELL)
-    cells = cells.grown(1, cells.box.grown(1))
-    cores = []
-    for xs, ys in regions(cells.mask, diagonal=True):
-        patch = Area.of_cells(xs + cells.box.left, ys + cells.box.top)
-        box = Box(*(_CELL * edge for edge in patch.box))
-        cores.append(Area(box, patch.mask.repeat(_CELL, axis=1).repeat(_CELL, axis=0)))
+    cores = _patches(np.bitwise_or.reduce(list(seeds.values())))
     # Whatever else is shut in with it has to be held too.
     present = tuple(b for b in Biome if b in biomes or survey[spreads(b)].any())
     return present, sorted(cores, key=lambda core: -core.size)
+
+
+def _patches(bits: Bits) -> list[Area]:
+    """Some of a world's tiles, as pieces that lie apart, each with a little room around it."""
+    occupied = np.pad(bits > 0, [(0, -size % 2) for size in bits.shape])
+    coarse = occupied[::2, ::2] | occupied[1::2, ::2] | occupied[::2, 1::2] | occupied[1::2, 1::2]
+    size = 2 * squares.SIDE
+    patches = [Area.of_cells(*cells) for cells in regions(dilate(coarse, 1), diagonal=True)]
+    return [
+        Area(
+            Box(*(size * edge for edge in p.box)), p.mask.repeat(size, axis=1).repeat(size, axis=0)
+        )
+        for p in patches
+    ]
 
 
 def _legs(rings: list[Works], before: Tiles, after: Tiles, material: int) -> tuple[Leg, ...]:

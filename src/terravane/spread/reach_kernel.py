@@ -88,7 +88,7 @@ class Closure:
     thorn_rows: cython.const[cython.uchar][::1]
     infects: cython.bint
     in_reach: cython.ushort[:, :, ::1]
-    envelope: cython.int[:, ::1]
+    envelopes: cython.ushort[:, :, ::1]
 
     reached: cython.ushort[:, ::1]
     vines: cython.ushort[:, ::1]
@@ -107,7 +107,7 @@ class Closure:
         self.thorn_rows = ways.thorn_rows.view(np.uint8)
         self.infects = ways.infects
         self.in_reach = squares.IN_REACH
-        self.envelope = layout.THORN_ENVELOPE
+        self.envelopes = squares.ENVELOPES
         self.reached, self.vines, self.thorns, self.enveloped = np.zeros(
             (4, *stops.shape), np.uint16
         )
@@ -195,21 +195,37 @@ class Closure:
             return 0
         if bare:
             self._add_thorn(x, y - 1)
-        place: cython.int
-        to_x: cython.int
-        to_y: cython.int
-        for place in range(self.envelope.shape[0]):
-            to_x, to_y = x + self.envelope[place, 0], y + self.envelope[place, 1]
-            if self.enveloped[to_x >> 2, to_y >> 2] & _bit(to_x, to_y):
+        place: cython.int = (x & 3) * 4 + (y & 3)
+        across: cython.int
+        down: cython.int
+        new: cython.int
+        for across in range(3):
+            for down in range(5):
+                new = self.envelopes[place, across, down]
+                new &= ~self.enveloped[(x >> 2) + across - 1, (y >> 2) + down - 2]
+                if new:
+                    self._envelop((x >> 2) + across - 1, (y >> 2) + down - 2, new)
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _envelop(self, column: cython.int, row: cython.int, new: cython.int) -> cython.int:
+        """Opens tiles to thorns, and lets in those that wait beside them."""
+        self.enveloped[column, row] |= new
+        bit: cython.int
+        x: cython.int
+        y: cython.int
+        for bit in range(16):
+            x, y = 4 * column + (bit >> 2), 4 * row + (bit & 3)
+            if not new >> bit & 1 or not self.ground.has(x, y, FRAGILE):
                 continue
-            self.enveloped[to_x >> 2, to_y >> 2] |= _bit(to_x, to_y)
-            if ground.has(to_x, to_y, FRAGILE) and (
-                self._is_growing_thorn(to_x - 1, to_y)
-                or self._is_growing_thorn(to_x + 1, to_y)
-                or self._is_growing_thorn(to_x, to_y - 1)
-                or self._is_growing_thorn(to_x, to_y + 1)
+            if (
+                self._is_growing_thorn(x - 1, y)
+                or self._is_growing_thorn(x + 1, y)
+                or self._is_growing_thorn(x, y - 1)
+                or self._is_growing_thorn(x, y + 1)
             ):
-                self._add_thorn(to_x, to_y)
+                self._add_thorn(x, y)
         return 0
 
     @cython.cfunc

@@ -7,6 +7,7 @@ square that does not touch it. So the spread can be followed a square at a time,
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.spread.cells import THORN_ENVELOPE
 from terravane.world.area import Area, Box, Coordinates, Mask
 
 # `[x // 4, y // 4]`, with the bit `x % 4 * 4 + y % 4` for a tile.
@@ -30,7 +31,17 @@ def _in_reach() -> NDArray[np.uint16]:
     return table
 
 
-IN_REACH = _in_reach()
+def _envelopes() -> NDArray[np.uint16]:
+    """`[bit, 3, 5]`: where thorns can grow in the squares around, from grass on a square's tile."""
+    table = np.zeros((16, 3, 5), np.uint16)
+    for bit in range(16):
+        columns, xs = np.divmod(SIDE + bit // SIDE + THORN_ENVELOPE[:, 0], SIDE)
+        rows, ys = np.divmod(2 * SIDE + bit % SIDE + THORN_ENVELOPE[:, 1], SIDE)
+        np.bitwise_or.at(table[bit], (columns, rows), (1 << SIDE * xs + ys).astype(np.uint16))
+    return table
+
+
+IN_REACH, ENVELOPES = _in_reach(), _envelopes()
 
 
 def covering(box: Box) -> Box:
