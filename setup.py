@@ -12,20 +12,29 @@ SOURCE = Path("src")
 # A fused multiply-add rounds differently from the game, which breaks the replay of seeds.
 FLAGS = [] if sys.platform == "win32" else ["-ffp-contract=off", "-g0"]
 
-kernels = [
-    Extension(
-        ".".join(path.relative_to(SOURCE).with_suffix("").parts),
-        [path.as_posix()],
+# Cython's support code for arrays goes here, once, and not into every kernel.
+SHARED = "terravane._cython_support"
+
+
+def extension(name: str, *sources: Path) -> Extension:
+    return Extension(
+        name,
+        [source.as_posix() for source in sources],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
         extra_compile_args=FLAGS,
     )
+
+
+kernels = [
+    extension(".".join(path.relative_to(SOURCE).with_suffix("").parts), path)
     for path in sorted(SOURCE.rglob("*_kernel.py"))
 ]
 
 setup(
     ext_modules=cythonize(
-        kernels,
+        [*kernels, extension(SHARED)],
+        shared_utility_qualified_name=SHARED,
         build_dir="build/cython",
         include_path=[str(SOURCE)],
         compiler_directives={"language_level": 3, "wraparound": False},
