@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from specimens import specimen
-from support import REAL_WORLDS, cli, cli_json, flat_world, needs_real_worlds
+from support import REAL_WORLDS, cli, cli_json, drawn, flat_world, needs_real_worlds
 
 import terravane
 from terravane import load
@@ -124,6 +124,13 @@ def test_a_newer_format_warns_without_spoiling_the_json():
 def test_an_unreadable_sidecar_is_mentioned(path):
     path.with_suffix(".twld").write_bytes(b"an old layout")
     assert ".twld cannot be read" in cli("forecast", path).output
+
+
+def test_a_missing_sidecar_is_mentioned():
+    terravane.save(
+        drawn("m", {"m": terravane.Tile(wall=terravane.MODDED, modded_wall_byte=1)}), "a.wld"
+    )
+    assert ".twld is not beside it" in cli("info", "a.wld").output
 
 
 def test_a_batch_has_a_row_for_each_and_a_bad_file_stops_nothing(path):

@@ -67,6 +67,13 @@ def test_the_list_needs_only_headers_and_survives_a_bad_file():
 
 
 @linux_only
+def test_1_4_5_stores_when_a_world_was_last_played():
+    stamp = 1 << 62 | 639_000_000_000_000_000
+    put(LOCAL, "A.wld").write_bytes(encode(specimen(319).with_header(last_played=stamp)))
+    assert find_worlds()[0].last_played.timestamp() == 1_764_403_200
+
+
+@linux_only
 def test_names():
     path = put(LOCAL, "Ünder_Hill.wld", "Ünder Hill!")
     for typed in (

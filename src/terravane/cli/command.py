@@ -20,9 +20,7 @@ from terravane.world.world import World
 DEMO = "demo"
 Answerer = Callable[..., Answer]
 
-_UNREADABLE_SIDECAR = (
-    "This world's .twld cannot be read, so its modded blocks look like air in this answer."
-)
+_BLIND_TO_MODS = "This modded world's .twld {}, so its modded blocks look like air in this answer."
 
 
 @dataclass(frozen=True)
@@ -36,9 +34,12 @@ class Job:
     def __call__(self, source: Path | None) -> Result:
         world = open_world(source)
         answer = self.answerer(world, **self.options)
-        if world.mods and not world.mods.cells_known:
+        if world.lacks_sidecar or (world.mods and not world.mods.cells_known):
+            problem = "cannot be read" if world.mods else "is not beside it"
             data = answer.data | {"modded_cells_known": False}
-            answer = replace(answer, lines=[*answer.lines, _UNREADABLE_SIDECAR], data=data)
+            answer = replace(
+                answer, lines=[*answer.lines, _BLIND_TO_MODS.format(problem)], data=data
+            )
         return self.delivery.deliver(answer)
 
 

@@ -54,7 +54,10 @@ def draw_plan(plan: HardmodePlan, subtitle: str) -> Image.Image:
     tint_infection(picture, plan.world, 0.7)
     for areas, name, colour in ((plan.avoided, "Avoided", GREEN), (plan.spared, "Spared", AMBER)):
         for area in areas:
-            picture.outline(area.box, colour)
+            if area.mask.all():
+                picture.outline(area.box, colour)
+            else:
+                picture.shade(area, colour, 0.2)
         if areas:
             picture.legend(name, colour)
     for outcome in sorted(plan.places, key=lambda outcome: not outcome.hit_by):

@@ -11,6 +11,11 @@ from terravane.saves.folders import world_folders
 from terravane.saves.reading import read_summary, sidecar_of
 from terravane.world.world import Summary
 
+# A .NET date counts from the year 1, under two bits that give its time zone.
+_TICKS_MASK = (1 << 62) - 1
+_TICKS_PER_SECOND = 10_000_000
+_SECONDS_BEFORE_1970 = 62_135_596_800
+
 
 @dataclass(frozen=True)
 class FoundWorld:
@@ -92,5 +97,12 @@ def _found(path: Path, source: str) -> FoundWorld:
         summary = read_summary(path)
     except WorldFileError as error:
         problem = str(error)
-    last_played = datetime.fromtimestamp(path.stat().st_mtime)
-    return FoundWorld(path, source, last_played, sidecar_of(path).exists(), summary, problem)
+    played = _last_played(path, summary)
+    return FoundWorld(path, source, played, sidecar_of(path).exists(), summary, problem)
+
+
+def _last_played(path: Path, summary: Summary | None) -> datetime:
+    """1.4.5 stores it. Otherwise it is when the file was written."""
+    ticks = (summary.header.get("last_played", 0) if summary else 0) & _TICKS_MASK
+    seconds = ticks // _TICKS_PER_SECOND - _SECONDS_BEFORE_1970
+    return datetime.fromtimestamp(seconds if 0 < seconds < 2**32 else path.stat().st_mtime)

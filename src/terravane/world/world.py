@@ -150,6 +150,11 @@ class World(Summary):
         """Whether the game's own switch has the spread turned off."""
         return bool(self.powers.get(SPREAD_STOPPED, False))
 
+    @property
+    def lacks_sidecar(self) -> bool:
+        """Whether it shows traces of mods, though no `.twld` came with it."""
+        return self.mods is None and bool(self.tiles.palette["modded_wall_byte"].any())
+
     def with_tiles(self, tiles: Tiles) -> "World":
         return replace(self, tiles=tiles)
 
