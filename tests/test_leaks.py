@@ -10,7 +10,7 @@ import terravane
 from terravane import AIR, Area, Block, Box, find_leaks, set_tiles, simulate_spread
 from terravane.spread import squares
 from terravane.spread.crossings import Reason
-from terravane.world.records import Mods
+from terravane.world.records import Mods, TownNpc
 
 SURFACE = 90
 EAST = Box(130, 0, 200, 220)
@@ -161,6 +161,15 @@ def test_mods_and_old_altars_limit_the_answer():
     assert not find_leaks(shaft(3), EAST).limits
     assert "mods" in find_leaks(replace(shaft(3), mods=Mods((), True, b"")), EAST).limits[0]
     assert "altar" in find_leaks(shaft(3), EAST, game="1.4.3").limits[0]
+
+
+def test_a_sealed_home_can_still_be_too_close_to_the_evil():
+    def limits(x):
+        world = replace(shaft(3), npcs=(TownNpc(22, "Andrew", 0, 0, False, x, 50),))
+        return find_leaks(world, EAST).limits
+
+    assert "evict" in limits(140)[0]
+    assert not limits(150)
 
 
 def test_before_hardmode_the_v_is_the_source():

@@ -16,6 +16,7 @@ from terravane.spread.squares import Bits
 from terravane.spread.threat import Threat
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.flood import regions
+from terravane.world.places import housed_npcs
 from terravane.world.positions import AreaLike, parse_areas
 from terravane.world.world import World
 
@@ -112,7 +113,7 @@ class Inspection:
 
     @cached_property
     def limits(self) -> tuple[str, ...]:
-        """What could get past a barrier that these rules call tight."""
+        """What can go wrong even behind a barrier that these rules call tight."""
         limits = []
         if self.world.mods:
             limits.append("This world has mods, and mods can add ways to spread of their own.")
@@ -120,6 +121,16 @@ class Inspection:
             limits.append(
                 "Before 1.4.4, smashing an altar can infect one stone block anywhere in the "
                 "caverns, behind any barrier."
+            )
+        homes = [Box.around(npc.home_x, npc.home_y) for npc in housed_npcs(self.world)]
+        reach = biome_tables(self.game.era)["house"]["margin"]["left"]
+        if self.sealed and any(
+            self.area.within(home).mask.any() and self.exposed(home.grown(reach)).mask.any()
+            for home in homes
+        ):
+            limits.append(
+                f"Evil within {reach} tiles of a room can evict its NPC, and infection can come "
+                'that close. A margin such as "towns+60" keeps it farther off.'
             )
         return tuple(limits)
 
