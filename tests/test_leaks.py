@@ -183,6 +183,15 @@ def test_before_hardmode_the_v_is_the_source():
     assert in_its_way.chance_of_the_v > 0.1
 
 
+def test_sunflowers_in_the_way_of_the_v_are_not_counted_on():
+    world = flat_world(4200, 1200, ground=300)
+    struck = terravane.start_hardmode(world, random_seed=1).tiles.block == Block.EBONSTONE
+    for x, doomed in ((int(np.flatnonzero(struck[:, 300]).mean()), True), (100, False)):
+        flower = Box(x, 296, x + 2, 300)
+        planted = set_tiles(world, flower, block=Block.SUNFLOWER, frame_x=0, frame_y=0)
+        assert find_leaks(planted, Box(x, 300, x + 2, 302)).needs_a_barrier == doomed
+
+
 def jumble(seed, **header):
     """Blobs of everything that takes part, sparse enough that some of it is cut off."""
     dice = np.random.default_rng(seed)

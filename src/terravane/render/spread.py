@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from terravane.game.ids import AIR
+from terravane.game.ids import AIR, Block
 from terravane.render.colours import AMBER, GREEN, GREY, PINK, WHITE, Colour
 from terravane.render.hardmode import short_name
 from terravane.render.infection import tint_infection
@@ -75,8 +75,10 @@ def draw_quarantine(plan: Quarantine, subtitle: str) -> Image.Image:
     tint_infection(picture, plan.before, 0.6)
     xs, ys = plan.changes.cells
     old, new = (world.tiles.at_each(xs, ys)["block"] for world in (plan.before, plan.world))
+    solid = Block.having("solid")
+    worked = (old != new) & (solid[old] | solid[new]) & plan.band.holds_each(xs, ys)
     for name, block, colour in (("Dig out", AIR, AMBER), ("Place lining", plan.lining, PINK)):
-        where = (new == block) & (old != new) & plan.band.holds_each(xs, ys)
+        where = (new == block) & worked
         if where.any():
             picture.shade(Area.of_cells(xs[where], ys[where]), colour, 1)
             picture.legend(name, colour)

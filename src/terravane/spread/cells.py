@@ -106,6 +106,7 @@ class Kinds:
         self.is_solid = Block.having("solid")
         self.is_solid[MODDED] = True
         uprooted = {int(block) for block in tables["attached"]["needs_ground"]} - {Block.SUNFLOWER}
+        uprooted.add(Block.LARGE_PILES2)  # Its jungle styles need jungle ground.
         self.is_fragile = (Block.having("cuttable") | id_table([AIR, *uprooted])) & ~self.is_solid
 
         self.of_block = np.where(self.is_solid, self.OTHER_SOLID, self.OTHER_OPEN).astype(np.uint8)

@@ -156,7 +156,7 @@ def protected_areas(world: World, protect: AreaLike | Iterable[AreaLike]) -> lis
 def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
     """`world` is the threat's, or an edit of its tiles."""
     area = Area.union(areas)
-    survey = Survey(threat.rules, world.tiles)
+    survey = threat.survey(world.tiles)
     guarded = survey.pack(area)
     seeds = {biome: threat.seeds(survey, biome) for biome in reversed(Biome)}
     seeds = {biome: bits for biome, bits in seeds.items() if bits.any()}
@@ -179,7 +179,7 @@ def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
         ways_in = _union(each.tiles for each in entering.values())
         inside, barrier = inner_side(survey, ways_in, sources, guarded)
         exposed &= ~squares.whole(inside)
-        leaks += _crossings(survey, world, area, entering, outer, inside, barrier)
+        leaks += _crossings(threat, world, area, entering, outer, inside, barrier)
 
     chance = threat.chance_of_the_v(areas)
     found = tuple(leaks), tuple(seeds), chance, bool(entering)
@@ -188,7 +188,7 @@ def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
 
 def _is_walled_in(threat: Threat, world: World, area: Area, biomes: Iterable[Biome]) -> bool:
     """Whether nothing can come to the area from far off."""
-    survey = Survey(threat.rules, world.tiles, area.box.grown(_FAR_OFF))
+    survey = threat.survey(world.tiles, area.box.grown(_FAR_OFF))
     guarded = survey.pack(area)
     for biome in biomes:
         ways = survey.ways(biome)
@@ -200,7 +200,7 @@ def _is_walled_in(threat: Threat, world: World, area: Area, biomes: Iterable[Bio
 
 
 def _crossings(
-    everywhere: Survey,
+    threat: Threat,
     world: World,
     area: Area,
     reached: dict[Biome, Reached],
@@ -210,7 +210,7 @@ def _crossings(
 ) -> list[Leak]:
     """Spreads each biome again over the last stretch, to see which tiles it takes first inside."""
     around = squares.extent(inside).grown(_FOLLOWED_BACK + 1)
-    survey = Survey(everywhere.rules, world.tiles, squares.tiles_of(around))
+    survey = threat.survey(world.tiles, squares.tiles_of(around))
     part = squares.covering(survey.window).slices
     stops, far = squares.whole(inside[part]), squares.whole(~dilate(inside[part], _FOLLOWED_BACK))
     guarded = survey.pack(area)

@@ -15,7 +15,6 @@ from terravane.game.versions import GameVersion
 from terravane.spread import site, squares
 from terravane.spread.cells import Trait
 from terravane.spread.leaks import Inspection, inspect, protected_areas
-from terravane.spread.reach import Survey
 from terravane.spread.rings import Planner
 from terravane.spread.route import trimmed
 from terravane.spread.rules import spreads
@@ -160,7 +159,7 @@ def plan_quarantine(
         check = inspect(threat, built, areas)
 
     sources = built.tiles.look_up(threat.rules.each(built.tiles.palette, Trait.SOURCE), clean.box)
-    survey = Survey(threat.rules, built.tiles, clean.box)
+    survey = threat.survey(built.tiles, clean.box)
     struck = any((threat.struck(survey, b) & survey.pack(clean)).any() for b in threat.landings)
     return Quarantine(
         before=world,
@@ -218,7 +217,7 @@ def _infection(threat: Threat, contain: Areas | bool) -> tuple[tuple[Biome, ...]
     world = threat.world
     name = "all" if isinstance(contain, bool) else contain
     named = _CONTAINABLE.get(name.strip().lower()) if isinstance(name, str) else None
-    survey = Survey(threat.rules, world.tiles)
+    survey = threat.survey(world.tiles)
     where = survey.inner if named else survey.pack(parse_area(world, name))
     seeds = {biome: threat.seeds(survey, biome) & where for biome in named or Biome}
     biomes = tuple(biome for biome, bits in seeds.items() if bits.any())

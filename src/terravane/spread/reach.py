@@ -11,7 +11,7 @@ from terravane.spread.cells import EDGE, KINDS, SHELF, Trait, Zone
 from terravane.spread.ground_kernel import Ground
 from terravane.spread.rules import Rules, spreads, taken_by
 from terravane.spread.squares import Bits
-from terravane.world.area import Area, Box, Mask, dilate
+from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.tiles import TileView
 
 # A window's rim acts as the world's edge does, and a vine can start this far outside a place.
@@ -41,13 +41,25 @@ class Reached(NamedTuple):
 
 
 class Survey:
-    """A window on some tiles, sorted into the sets that the rules speak of."""
+    """A window on some tiles, sorted into the sets that the rules speak of.
 
-    def __init__(self, rules: Rules, tiles: TileView, around: Box | None = None) -> None:
+    The tiles of `doomed` count as what may be empty one day.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        tiles: TileView,
+        around: Box | None,
+        doomed: tuple[Coordinates, Coordinates],
+    ) -> None:
         self.rules = rules
         wanted = (around or tiles.box).grown(WINDOW_MARGIN).within(tiles.box)
         self.window = squares.tiles_of(squares.covering(wanted)).within(tiles.box)
         self._shelves = rules.kinds.shelved(tiles, self.window)
+        xs, ys = (axis[self.window.holds_each(*doomed)] for axis in doomed)
+        shelves, rows = np.divmod(ys - self.window.top, SHELF)
+        self._shelves[shelves, xs - self.window.left, rows] = rules.kinds.OTHER_FRAGILE
         self._ground = Ground(self._shelves, self.window.height, rules)
         self._ground.start([])
         self.inner = self.pack(Area.of_box(self.window.grown(-EDGE).within(self.window)))

@@ -91,7 +91,7 @@ class Planner:
 
     def _costs(self, core: Area, built: Mask, off_limits: Area) -> NDArray[np.uint16]:
         window, rules, records = off_limits.box, self._threat.rules, self._draft.palette
-        survey = Survey(rules, self._draft, window)
+        survey = self._threat.survey(self._draft, window)
         living = survey.unpack(self._living(survey, survey.inner, 0 * survey.inner), window)
         by_record = _TRICKY * ((records["liquid_amount"] > 0) | site.among(records, "falling"))
         by_record += _SOIL * rules.each(records, Trait.SOIL)
@@ -124,7 +124,7 @@ class Planner:
     def _work(self, ring: Works, material: int) -> None:
         """Digs and lines until nothing lives in the band."""
         while True:
-            survey = Survey(self._threat.rules, self._draft, ring.band.box.grown(WINDOW_MARGIN))
+            survey = self._threat.survey(self._draft, ring.band.box.grown(WINDOW_MARGIN))
             band, inside = survey.pack(ring.band), survey.pack(ring.enclosed)
             outside = ~(band | inside)
             infected, clean = (inside, outside) if self._contains else (outside, inside)

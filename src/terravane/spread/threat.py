@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from terravane.game.biomes import Biome
+from terravane.game.ids import Block
 from terravane.game.versions import GameVersion
 from terravane.hardmode.forecast import forecast
 from terravane.spread import squares
@@ -12,7 +13,8 @@ from terravane.spread.cells import Trait
 from terravane.spread.reach import Survey
 from terravane.spread.rules import Rules
 from terravane.spread.squares import Bits
-from terravane.world.area import Area, Box, Mask, dilate
+from terravane.world.area import Area, Box, Coordinates, Mask, dilate
+from terravane.world.tiles import TileView
 from terravane.world.world import World
 
 # The forecast's chances come from a sample of Vs, so a real one can stray a little beyond them.
@@ -41,6 +43,20 @@ class Threat:
                 landing[::_SAMPLED_EVERY, ::_SAMPLED_EVERY] = chance > 0
                 landings[biome] = dilate(landing, _STRAYS_SQUARES)
         return landings
+
+    def survey(self, tiles: TileView, around: Box | None = None) -> Survey:
+        """Of the world's tiles, or of an edit of them."""
+        return Survey(self.rules, tiles, around, self._doomed_sunflowers)
+
+    @cached_property
+    def _doomed_sunflowers(self) -> tuple[Coordinates, Coordinates]:
+        """The evil stripe kills those that it lands on, so they cannot be counted on."""
+        tiles, landing = self.world.tiles, self.landings.get(self.world.evil)
+        xs, ys = tiles.find((tiles.palette["block"] == Block.SUNFLOWER) & (landing is not None))
+        if landing is None:
+            return xs, ys
+        struck = landing[xs // squares.SIDE, ys // squares.SIDE]
+        return xs[struck], ys[struck]
 
     def struck(self, survey: Survey, biome: Biome) -> Bits:
         """The blocks that the V may turn into this biome."""

@@ -129,7 +129,8 @@ def _leg_lines(plan: Quarantine) -> list[str]:
     return [
         *lines,
         "",
-        "Each is three tiles wide. Between the stretches named, the ground is safe as it is.",
+        "Each is three tiles wide. The ground between the stretches is safe only while it is left",
+        "alone: tunnel to them from the clean side, and run `terravane leaks` when you are done.",
         "Line first, so that no liquid or sand gets loose. Any brick or wood will do, and clay,",
         "snow or ore that is already in the lining's place can stay.",
         *([f"To dig: {listed([*commonest, *others])}."] if commonest else []),
