@@ -71,6 +71,15 @@ def test_plain_ground_takes_two_shafts_and_a_tunnel():
     assert not plan_quarantine(plan.world, HOME).legs
 
 
+def test_an_area_as_high_as_the_world_takes_one_shaft():
+    east = Box(200, 0, 400, 320)
+    plan = plan_quarantine(country(), east)
+    assert [leg.kind for leg in plan.legs] == ["shaft"]
+    assert not plan.is_within_reach
+    assert plan_quarantine(country(), HOME).is_within_reach
+    assert_holds(plan, east, 30)
+
+
 def test_snow_is_barrier_enough():
     snow = (150, 165, 250, 175), {"block": Block.SNOW_BLOCK}
     plan = plan_quarantine(country(snow), HOME)

@@ -84,6 +84,12 @@ class Quarantine:
         return dug
 
     @property
+    def is_within_reach(self) -> bool:
+        """Whether a player can get to all of the work: nobody can go right to the world's edge."""
+        reachable = site.within_reach(self.before.tiles)
+        return all(leg.box.within(reachable) == leg.box for leg in self.legs)
+
+    @property
     def places_inside(self) -> list[Place]:
         return [p for p in places(self.before) if self.enclosed.within(p.box).mask.any()]
 

@@ -26,6 +26,7 @@ _KEPT_FROM_THE_EDGE = 5  # A ring passes outside this, where nothing spreads.
 _WORK = 4
 _SOIL = 1
 _TRICKY = 4  # Liquid and sand, which have to be held back.
+_OUT_OF_REACH = 100
 _THROUGH_A_BUILD = 150
 _SHUTTING_INFECTION_IN = 300
 _SHUTTING_A_PLACE_IN = 900
@@ -97,6 +98,8 @@ class Planner:
         by_record += _SOIL * rules.each(records, Trait.SOIL)
         costs = self._draft.look_up(by_record.astype(np.uint16), window)
         costs += living * np.uint16(_WORK)
+        reachable = Area.of_box(site.within_reach(self._draft)).mask_over(window)
+        costs[living & ~reachable] += _OUT_OF_REACH
         costs[built] += _THROUGH_A_BUILD
         if self._contains:
             homely = [place.box for place in places(self._threat.world) if place.kind != "dungeon"]

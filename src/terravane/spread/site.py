@@ -1,7 +1,5 @@
 """What may be dug or built over, and what a barrier has to keep away from."""
 
-import numpy as np
-
 from terravane.game.ids import AIR, MODDED, NO_WALL, Block, Wall, id_table, tile_set
 from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules
@@ -48,12 +46,14 @@ def builds(tiles: TileView, box: Box) -> Mask:
 
 
 def untouchable(tiles: TileView, box: Box, built: Mask) -> Mask:
-    """`built`, every object and what may hold it, and where no player can get to."""
+    """`built`, and every object with what may hold it."""
     records = tiles.palette
     blocks = records["block"]
     plain = Block.having("solid")[blocks] & ~Block.having("frame_important")[blocks]
     things = ~plain & (blocks != AIR) & ~is_clutter(records)
-    mask = dilate(tiles.look_up(things & ~among(records, "needs_no_support"), box), 1) | built
-    reachable = np.zeros(box.shape, np.bool_)
-    reachable[tiles.box.grown(-_OUT_OF_REACH).within(box).slices_in(box)] = True
-    return mask | ~reachable
+    return dilate(tiles.look_up(things & ~among(records, "needs_no_support"), box), 1) | built
+
+
+def within_reach(tiles: TileView) -> Box:
+    """The part of a world that a player can get to."""
+    return tiles.box.grown(-_OUT_OF_REACH).within(tiles.box)

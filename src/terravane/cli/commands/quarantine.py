@@ -103,6 +103,8 @@ def _caveats(plan: Quarantine) -> list[str]:
             f"But the V may land inside ({chance}), and no barrier stops that. "
             "If it does, purify the inside afterwards."
         )
+    if not plan.is_within_reach:
+        lines.append("Some of it is too near the world's edge to dig by hand; --build can do it.")
     if plan.contains and plan.places_inside:
         names = "; ".join(place.name for place in plan.places_inside)
         lines.append(f"Shut in with it: {names}. --protect can ring those.")
