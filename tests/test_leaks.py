@@ -250,3 +250,11 @@ def test_a_players_own_shafts_hold():
     assert inspection.sealed
     allowed = inspection.exposed(world.tiles.box).mask
     assert not ((simulate_spread(world, 300, random_seed=1).arrival > 0) & ~allowed).any()
+
+
+@needs_real_worlds
+def test_chlorophyte_that_has_still_to_grow_is_allowed_for():
+    world = real_world("v279-small-corruption-d.wld")
+    allowed = find_leaks(world, Box(0, 0, 1, 1)).exposed(world.tiles.box).mask
+    arrival = simulate_spread(world, 150, hardmode=True, random_seed=2).arrival
+    assert not ((arrival > 0) & ~allowed).any()

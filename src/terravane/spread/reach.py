@@ -19,6 +19,7 @@ WINDOW_MARGIN = EDGE + 18
 _RIM = 3
 _THORNS_RISE = 6
 _CLEANSED_SQUARES = 2
+_VEIN_SQUARES = 5  # Ore starts within 10 tiles of jungle grass, and creeps on until it is crowded.
 _LANES = 4
 
 
@@ -175,9 +176,14 @@ class Survey:
 
     @cached_property
     def _cleansed(self) -> Bits:
-        """Around Chlorophyte, where a block can become one that another biome takes."""
+        """Where Chlorophyte, now or once grown, can make a block one that another biome takes."""
         deep = squares.of_rows(self._rows >= self.rules.chlorophyte_from_row)
-        return squares.whole(dilate(self[Trait.CHLOROPHYTE] & deep > 0, _CLEANSED_SQUARES))
+        muddy = self[Trait.MUDDY] & deep
+        may_grow = dilate(muddy & self[Trait.GRASS] > 0, _VEIN_SQUARES) & (
+            muddy & self[Trait.SOIL] > 0
+        )
+        ore = self[Trait.CHLOROPHYTE] & deep > 0
+        return squares.whole(dilate(ore | may_grow, _CLEANSED_SQUARES))
 
     def _close(self, ways: Ways, seeds: Bits, stops: Bits) -> Reached:
         closure = reach_kernel.Closure(self._ground, ways, stops | ~self.inner)
