@@ -112,6 +112,23 @@ def test_neighbouring_objects_in_consecutive_styles_are_told_apart():
     assert object_box(tiles, 2, 0) == Box(2, 0, 4, 2)
 
 
+def test_tiles_that_each_pick_their_own_look_are_still_one_object():
+    frames = {
+        "a": (72, 0),
+        "b": (90, 0),
+        "c": (72, 18),
+        "d": (90, 18),
+        "e": (36, 36),
+        "f": (54, 36),
+        "g": (36, 54),
+        "h": (90, 54),
+    }
+    key = {letter: Tile(Block.SUNFLOWER, 0, *frame) for letter, frame in frames.items()}
+    tiles = drawn("ab.. cdab efcd ghef ..gh", key).tiles
+    assert object_box(tiles, 1, 3) == Box(0, 0, 2, 4)
+    assert object_box(tiles, 2, 4) == Box(2, 1, 4, 5)
+
+
 def test_a_tree_is_one_object_and_each_bamboo_stalk_another():
     tiles = drawn(".t.bb tt.bb .t.bb", {"t": Block.TREES, "b": Block.BAMBOO}).tiles
     assert len(object_cells(tiles, 1, 2)[0]) == 4

@@ -26,13 +26,18 @@ def object_cells(tiles: TileView, x: int, y: int) -> tuple[Coordinates, Coordina
 
 
 def object_box(tiles: TileView, x: int, y: int) -> Box:
-    """The box of the piece of furniture at (x, y), told by how its frames run on."""
+    """The box of the piece of furniture at (x, y)."""
     entry = Block.entries.get(tiles.at(x, y).block, {})
-    sizes = [entry.get("size", (1, 1)), *entry.get("other_sizes", ())]
-    before_x, after_x = _run(tiles, x, y, -1, 0), _run(tiles, x, y, 1, 0)
-    before_y, after_y = _run(tiles, x, y, 0, -1), _run(tiles, x, y, 0, 1)
+    sizes = [entry.get("size", [1, 1]), *entry.get("other_sizes", ())]
+    if sizes == [[1, 1]]:
+        return Box.around(x, y)
+    # A row of like objects is a whole number of them wide. Frames are no guide to that, since each
+    # tile of a door or a sunflower picks its own look, but only they tell one size from another.
+    before_x, after_x, before_y, after_y = (
+        _run(tiles, x, y, dx, dy, by_frames=len(sizes) > 1)
+        for dx, dy in ((-1, 0), (1, 0), (0, -1), (0, 1))
+    )
     run_x, run_y = before_x + 1 + after_x, before_y + 1 + after_y
-    # Neighbours in consecutive styles run on into each other, hence the remainders.
     fitting = [size for size in sizes if run_x % size[0] == 0 and run_y % size[1] == 0]
     width, height = max(fitting, key=lambda size: size[0] * size[1], default=(run_x, run_y))
     left, top = x - before_x % width, y - before_y % height
@@ -60,13 +65,13 @@ def remove_objects(
     return all_xs, all_ys
 
 
-def _run(tiles: TileView, x: int, y: int, dx: int, dy: int) -> int:
-    """How many tiles in that direction continue the sprite at (x, y)."""
+def _run(tiles: TileView, x: int, y: int, dx: int, dy: int, *, by_frames: bool) -> int:
+    """How many tiles in that direction hold the same block, and if asked continue its sprite."""
     start = tiles.at(x, y)
     steps = 1
     while True:
         tile = tiles.at(x + dx * steps, y + dy * steps)
         expected = start.frame_x + FRAME * dx * steps, start.frame_y + FRAME * dy * steps
-        if tile.block != start.block or (tile.frame_x, tile.frame_y) != expected:
+        if tile.block != start.block or (by_frames and (tile.frame_x, tile.frame_y) != expected):
             return steps - 1
         steps += 1
