@@ -1,5 +1,6 @@
 """What all commands share: copies, errors, batches, and other people's text."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -114,6 +115,19 @@ def test_wrong_usage(arguments):
     assert "Usage:" in cli(*arguments, status=2).stderr
 
 
+def test_slips_get_a_hint():
+    assert "needs quotes" in cli("info", "My", "World", status=1).stderr
+    assert "Did you mean 'forecast'" in cli("forcast", status=2).stderr
+    assert cli_json("info", "Demo")["name"] == "Demo"
+
+
+def test_a_backup_that_is_named_is_the_one_restored(path):
+    path.with_name(f"{path.name}.bak").write_bytes(terravane.encode(specimen()))
+    cli("freeze", path, "--in-place")
+    cli("restore", f"{path}.bak")
+    assert load(path).name == specimen().name
+
+
 def test_a_newer_format_warns_without_spoiling_the_json():
     Path("new.wld").write_bytes((400).to_bytes(4, "little") + terravane.encode(specimen(325))[4:])
     result = cli("info", "new.wld", "--json")
@@ -122,8 +136,10 @@ def test_a_newer_format_warns_without_spoiling_the_json():
 
 
 def test_an_unreadable_sidecar_is_mentioned(path):
-    path.with_suffix(".twld").write_bytes(b"an old layout")
+    path.with_suffix(".twld").write_bytes(gzip.compress(b"\x0a\0\0\0"))
     assert ".twld cannot be read" in cli("forecast", path).output
+    path.with_suffix(".twld").write_bytes(bytes(500))
+    assert ".twld is damaged" in cli("forecast", path).output
 
 
 def test_a_missing_sidecar_is_mentioned():
@@ -137,10 +153,12 @@ def test_a_batch_has_a_row_for_each_and_a_bad_file_stops_nothing(path):
     terravane.save(specimen(), path.with_name("Other.wld"))
     path.with_name("Bad.wld").write_bytes(b"junk")
     run = subprocess.run(
-        [*TERRAVANE, "freeze", path.parent, path], capture_output=True, check=False
+        [*TERRAVANE, "freeze", path.parent, path, "gone.wld"], capture_output=True, check=False
     )
     assert run.returncode == 1
-    assert [b"Error" in row for row in run.stdout.splitlines()] == [True, False, False]
+    *rows, footer = run.stdout.splitlines()
+    assert [b"Error" in row for row in rows] == [True, False, False, True]
+    assert b"minimap" in footer
     assert len(list(path.parent.glob("*_frozen*"))) == 2
     listed = json.loads(subprocess.check_output([*TERRAVANE, "info", path, "demo", "--json"]))
     assert [(world["file"], world["name"]) for world in listed] == [

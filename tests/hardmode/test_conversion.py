@@ -88,7 +88,9 @@ def test_the_lowest_rows_are_spared_from_1_4(game, lowest):
 )
 def test_jungle_grass_by_version_and_never_beyond_the_format(format_, game, converts):
     jungle = flat_world(4200, 400, ground=300, block=60, format=format_)
-    after = start_hardmode(jungle, game=game)
+    plan = plan_hardmode(jungle, game=game)
+    after = plan.world
+    assert plan.limited_by_format == (format_ == 248)
     assert (terravane.decode(terravane.encode(after)).tiles.block == 661).any() == converts
 
 
@@ -226,6 +228,18 @@ def test_avoiding(game, seed):
     assert not any(
         outcome.hit_by or outcome.evicted or outcome.pylon_stopped for outcome in plan.places
     )
+
+
+def test_avoiding_says_truly_what_kind_of_v_it_took():
+    for seed in range(6):
+        choice = plan_hardmode(DEMO, avoid="towns", random_seed=seed).choice
+        left = min(stripe.start_x for stripe in choice.stripes)
+        assert (choice.follows_seed, choice.other_layout) == (False, left >= 1260)
+    assert plan_hardmode(
+        DEMO, avoid="pylons", left_start=1200, random_seed=1
+    ).choice.could_be_rolled
+    assert not plan_hardmode(DEMO, layout="right", game="1.4.5").choice.could_be_rolled
+    assert plan_hardmode(SMALL, avoid=["towns", "jungle"]).choice.follows_seed
 
 
 def test_avoiding_keeps_the_seeds_v_where_that_will_do():

@@ -118,6 +118,12 @@ def test_no_v_is_invented(box):
     assert forecast(world).aftermath.stripes == []
 
 
+def test_a_place_that_has_been_cleansed_no_longer_lies_in_the_stripe():
+    after = start_hardmode(SMALL, random_seed=3)
+    cleansed = terravane.purify(after, area="1356,300 +100")
+    assert [forecast(w, at=(1356, 300)).places[0].hallow for w in (after, cleansed)] == [1, 0]
+
+
 def test_a_purified_v_is_gone():
     terravane.save(terravane.purify(start_hardmode(SMALL)), "a.wld")
     said = cli_json("forecast", "a.wld")

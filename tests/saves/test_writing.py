@@ -204,8 +204,12 @@ def test_a_backup_of_the_games_without_a_sidecar_keeps_todays(path):
     assert load(path).mods.sidecar == SIDECAR
 
 
-def test_a_damaged_backup_is_not_restored(path):
+def test_damaged_backups_and_sidecars_are_passed_over(path):
     path.with_name("A.wld.bak").write_bytes(ORIGINAL[:-40])
-    with pytest.raises(terravane.WorldFileError, match="cut short"):
+    with pytest.raises(terravane.RefusedError, match="no backup that can be read"):
         restore(path)
-    assert path.read_bytes() == ORIGINAL
+    path.with_name("A.wld.bak2").write_bytes(older := encode(specimen(seed=1)))
+    path.with_name("A.twld.bak2").write_bytes(SIDECAR[:-5])
+    os.utime(path.with_name("A.wld.bak2"), (0, 86400))
+    restore(path)
+    assert (path.read_bytes(), load(path).mods.sidecar) == (older, SIDECAR)

@@ -95,7 +95,7 @@ def test_areas(text, box):
     [
         ("atlantis", "not an area"),
         ("towns", 'no "towns"'),
-        ("jungle", "no jungle"),
+        ("jungle", 'no "jungle"'),
         ("10w, 10d to 20w", "only one corner"),
         ("5000,1 to 6000,2", "outside"),
         (np.zeros((3, 3), bool), "shape"),
@@ -112,6 +112,8 @@ def test_towns_are_chains_of_homes_and_can_be_named():
     world = replace(WORLD, npcs=(*npcs, TownNpc(19, "", 0, 0, True, 2000, 300)))
     assert [town.name for town in towns(world)] == ["Guide, Merchant +1", "Dryad"]
     assert len(parse_areas(world, "towns")) == 2
+    assert parse_area(world, "Guide, Merchant +1").box == parse_areas(world, "towns")[0].box
+    assert parse_position(world, "nurse") == (1100, 300)
     assert (
         parse_area(world, "nurse+0").box
         == parse_area(world, "NAME18+0").box

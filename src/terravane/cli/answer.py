@@ -1,6 +1,6 @@
 """What a command has to say about one world."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -19,4 +19,5 @@ class Answer:
     picture: "Callable[[], Image] | None" = None  # Called only for --map.
     changed: "World | None" = None  # The world to write.
     status: int = 0
+    cautions: Sequence[str] = ()  # Follow the lines; a batch says each once, under its rows.
     suffix: str | None = None  # For the name of a copy, where not the command's usual one.

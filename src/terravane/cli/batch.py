@@ -43,7 +43,8 @@ def run_batch(job: Job, sources: list[Path | None], as_json: bool) -> None:
     data = [{"file": name, **result.data} for name, result in zip(names, results, strict=True)]
     statuses = {result.status for result in results}
     status = _FAILED if _FAILED in statuses else max(statuses)
-    finish(Result(table(rows, indent=""), data, status), as_json)
+    cautions = dict.fromkeys(caution for result in results for caution in result.cautions)
+    finish(Result([*table(rows, indent=""), *cautions], data, status), as_json)
 
 
 def _attempt(job: Job, source: Path | None) -> Result:
@@ -58,10 +59,10 @@ def _attempt(job: Job, source: Path | None) -> Result:
 
 def _row(result: Result) -> str:
     """The answer, and what else nobody should miss."""
-    seed, written = result.data.get("random_seed"), result.data.get("output")
-    parts = [result.lines[0], *result.data.get("warnings", ())]
-    parts += [f"Random seed {seed}."] * (seed is not None) + [f"Written: {written}"] * bool(written)
-    return " ".join(parts)
+    labels = {"random_seed": "Random seed", "output": "Written", "backup": "Backup"}
+    given = [key for key in labels if result.data.get(key) is not None]
+    facts = "; ".join(f"{labels[key]}: {result.data[key]}" for key in given)
+    return " ".join([result.lines[0], *result.data.get("warnings", ()), facts])
 
 
 def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:

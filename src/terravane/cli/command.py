@@ -12,6 +12,7 @@ from terravane.cli import options as shared
 from terravane.cli.answer import Answer
 from terravane.cli.delivery import Delivery, Result
 from terravane.cli.words import say
+from terravane.errors import WorldFileError
 from terravane.game.pasted import is_plainly_a_seed
 from terravane.saves.finding import as_path, locate
 from terravane.saves.reading import load
@@ -19,8 +20,6 @@ from terravane.world.world import World
 
 DEMO = "demo"
 Answerer = Callable[..., Answer]
-
-_BLIND_TO_MODS = "This modded world's .twld {}, so its modded blocks look like air in this answer."
 
 
 @dataclass(frozen=True)
@@ -34,12 +33,9 @@ class Job:
     def __call__(self, source: Path | None) -> Result:
         world = open_world(source)
         answer = self.answerer(world, **self.options)
-        if world.lacks_sidecar or (world.mods and not world.mods.cells_known):
-            problem = "cannot be read" if world.mods else "is not beside it"
+        if problem := world.sidecar_problem:
             data = answer.data | {"modded_cells_known": False}
-            answer = replace(
-                answer, lines=[*answer.lines, _BLIND_TO_MODS.format(problem)], data=data
-            )
+            answer = replace(answer, data=data, cautions=[*answer.cautions, problem])
         return self.delivery.deliver(answer)
 
 
@@ -71,7 +67,7 @@ def world_command(
                 "Give either a WORLD, or --seed with --size and --made-in. "
                 "A seed with spaces needs quotes."
             )
-        sources = [source for typed in worlds for source in _sources(typed)]
+        sources = _sources(worlds)
         job = Job(answerer, options, delivery)
         if from_seed and not worlds:
             finish(delivery.deliver(from_seed(**seed, **options)), as_json)
@@ -119,5 +115,20 @@ def finish(result: Result, as_json: bool) -> NoReturn:
     click.get_current_context().exit(result.status)
 
 
-def _sources(typed: str) -> list[Path | None]:
-    return [None] if typed == DEMO else [*locate(typed)]
+def _sources(worlds: tuple[str, ...]) -> list[Path | None]:
+    """The files that the arguments stand for, and None for the demo."""
+    sources: list[Path | None] = []
+    for typed in worlds:
+        try:
+            sources += [None] if typed == DEMO else locate(typed)
+        except WorldFileError as error:
+            if typed.lower() == DEMO:
+                sources.append(None)
+            elif len(worlds) == 1:
+                raise
+            elif as_path(typed).suffix.lower() == ".wld":
+                sources.append(as_path(typed))  # It gets its row in the batch, with the error.
+            else:
+                # Going on could act on half of a name or of an option.
+                raise WorldFileError(f"{error} Anything with spaces needs quotes.") from None
+    return sources

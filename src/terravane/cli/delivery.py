@@ -1,8 +1,9 @@
 """Where a command's results go: the picture, the changed world, and the words that say so."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -11,6 +12,10 @@ from terravane.errors import RefusedError
 from terravane.saves.folders import cloud_account
 from terravane.world.world import World
 
+if TYPE_CHECKING:
+    from terravane.saves.writing import Saved
+
+_OF_A_COPY = "The original is untouched. A copy shares its minimap, and beds must be set again."
 OVERWRITE_WARNING = "Steam Cloud, or a game or server with this world open, can overwrite the edit."
 
 
@@ -20,6 +25,7 @@ class Result(NamedTuple):
     lines: list[str]
     data: Any
     status: int
+    cautions: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,12 @@ class Delivery:
 
     def deliver(self, answer: Answer) -> Result:
         lines, data = list(answer.lines), dict(answer.data)
-        notes = []
+        notes: list[str] = []
+        cautions = list(answer.cautions)
+        if answer.changed and self.output and not self.overwrite:
+            from terravane.saves.writing import refuse_existing
+
+            refuse_existing(self.output)  # Before the picture, and in a dry run too.
         # The picture goes first: if it cannot be written, no world has been either.
         if self.map_path and answer.picture:
             from terravane.render.png import png_bytes
@@ -58,12 +69,20 @@ class Delivery:
         if self.suffix:
             data |= {"output": None, "backup": None}
         if answer.changed and self.dry_run:
-            notes.append("This was a dry run: no world was written.")
+            cautions.append("This was a dry run: no world was written.")
         elif answer.changed:
-            notes += self._write(answer.changed, answer.suffix or self.suffix, data)
-        return Result([*lines, "", *notes] if notes else lines, data, answer.status)
+            saved = self._write(answer.changed, answer.suffix or self.suffix, notes)
+            data |= {"output": str(saved.path), "backup": saved.backup and str(saved.backup)}
+            if saved.backup:
+                cautions.append(OVERWRITE_WARNING)
+            if not (self.in_place or self.output):
+                cautions.append(_OF_A_COPY)
+            elif cloud_account(saved.path) and not saved.backup:
+                cautions.append("That is a Steam Cloud folder, where new files may be deleted.")
+        ending = [*notes, *cautions]
+        return Result([*lines, "", *ending] if ending else lines, data, answer.status, cautions)
 
-    def _write(self, world: World, suffix: str, data: dict[str, Any]) -> list[str]:
+    def _write(self, world: World, suffix: str, notes: list[str]) -> "Saved":
         from terravane.saves.naming import as_copy
         from terravane.saves.writing import as_save_error, save
 
@@ -78,19 +97,8 @@ class Delivery:
             with as_save_error(path):
                 path.parent.mkdir(parents=True, exist_ok=True)
         saved = save(world, path, overwrite=self.in_place or self.overwrite)
-        data |= {"output": str(path), "backup": saved.backup and str(saved.backup)}
-
-        notes = [f"Written: {path}" + (", with its .twld" if saved.sidecar else "")]
+        sidecar = ", with its .twld" if saved.sidecar else ""
+        notes.append(f'Written: {path} (in the game, "{world.name}"){sidecar}')
         if saved.backup:
-            notes += [
-                f"Backup: {saved.backup} (`terravane restore` brings it back)",
-                OVERWRITE_WARNING,
-            ]
-        if not (self.in_place or self.output):
-            notes.append(
-                f'In the game it is called "{world.name}". The original is untouched. '
-                "The copy shares its minimap, and beds must be set again."
-            )
-        elif cloud_account(path) and not saved.backup:
-            notes.append("That is a Steam Cloud folder, where new files may be deleted.")
-        return notes
+            notes.append(f"Backup: {saved.backup} (`terravane restore` brings it back)")
+        return saved

@@ -40,6 +40,14 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"terravane.cli.commands.{cmd_name}").command
         return command
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in COMMANDS:
+            from difflib import get_close_matches
+
+            if near := get_close_matches(args[0].lower(), COMMANDS, n=1):
+                ctx.fail(f"There is no command {args[0]!r}. Did you mean {near[0]!r}?")
+        return super().resolve_command(ctx, args)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A world file with no command, which is what dropping one on the program gives."""
         if args and args[0].rstrip(" \"'").lower().endswith((".wld", ".wld.bak")):

@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.biomes.pockets import infected_ids
 from terravane.game.biomes import EVILS, Biome, biome_tables
 from terravane.game.ids import id_map
 from terravane.game.versions import Era
 from terravane.hardmode.scenarios import Scenario
 from terravane.hardmode.stripe import SLOPE, Side
 from terravane.world.area import Box
+from terravane.world.tiles import Tiles
 from terravane.world.world import World
 
 # Below the world's original evil and above the Underworld, the only infection is the V's.
@@ -27,6 +29,7 @@ _STRIPE_SHARE, _STANDS_OUT_BY = 0.6, 0.35
 _WHOLE_SHARE = 0.85
 _USUAL_STARTS = 0.17, 0.43  # In shares of the width, from the stripe's own edge, with its wander.
 _WIDEST_SHARE, _WIDEST_UNUSUAL_SHARE = 0.25, 0.1  # Of the world, after it has spread.
+_STILL_THERE_WITHIN = 45
 # A start fitted to the cavern rows is off by their mean wander: about 40 tiles, one way or another.
 SEED_TOLERANCE = 110
 
@@ -58,9 +61,14 @@ class Aftermath:
     def stripes(self) -> list[FoundStripe]:
         return [stripe for stripe in (self.hallow, self.evil) if stripe]
 
-    def crossing(self, box: Box) -> tuple[float, float]:
-        """For the Hallow and the evil, 1 if the stripe crosses a box and else 0."""
-        hallow, evil = (float(bool(s and s.crosses(box))) for s in (self.hallow, self.evil))
+    def crossing(self, tiles: Tiles, box: Box) -> tuple[float, float]:
+        """For the Hallow and the evil, 1 if the stripe crosses a box and is still there, else 0."""
+        near = tiles.count(box.grown(_STILL_THERE_WITHIN))
+        blocks = set(tiles.palette["block"][near > 0].tolist())
+        hallow, evil = (
+            float(bool(s and s.crosses(box) and blocks & infected_ids(s.biome)))
+            for s in (self.hallow, self.evil)
+        )
         return hallow, evil
 
 

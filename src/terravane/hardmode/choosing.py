@@ -36,19 +36,29 @@ class Wishes:
 @dataclass(frozen=True)
 class Choice:
     stripes: tuple[Stripe, ...]  # The Hallow first.
-    follows_seed: bool  # The sides and starts are those that the seed gives.
-    could_be_rolled: bool
+    follows_seed: bool = False  # The sides and starts are those that the seed gives.
+    could_be_rolled: bool = True
+    # The game would roll it only after creating a world with the dungeon on the other side.
+    other_layout: bool = False
 
 
 def choose(world: World, game: GameVersion, wishes: Wishes, dice: Random) -> Choice:
-    natural = scenarios(world, game, layout=wishes.layout)
-    ranked = _ranked(natural, wishes, dice)
-    if wishes.avoid and wishes.layout is None and not HARDMODE_RULES[game.era].reads_own_dungeon:
-        # Creating another world first can give any world the other layout.
-        others = [each for side in Side for each in scenarios(world, game, layout=side)]
-        layouts = {scenario.layout for scenario in natural}
-        natural += [scenario for scenario in others if scenario.layout not in layouts]
-        ranked += _ranked(natural[len(ranked) :], wishes, dice)
+    remembers = not HARDMODE_RULES[game.era].reads_own_dungeon
+    asked = scenarios(world, game, layout=wishes.layout)
+    natural = asked if remembers else scenarios(world, game)
+    unused = [side for side in Side if remembers and all(s.layout is not side for s in natural)]
+    others = [each for side in unused for each in scenarios(world, game, layout=side)]
+    ranked = _ranked(asked, wishes, dice)
+    if wishes.avoid and wishes.layout is None:
+        ranked += _ranked(others, wishes, dice)
+
+    def described(stripes: tuple[Stripe, ...]) -> Choice:
+        usual, unusual = (
+            [scenario for scenario in among if all(_allows(scenario, s) for s in stripes)]
+            for among in (natural, others)
+        )
+        seeded = any(scenario.seeded for scenario in usual)
+        return Choice(stripes, seeded, bool(usual or unusual), bool(unusual and not usual))
 
     roller = _Roller(
         stripe_bounds(world, game), wishes.avoid, _surroundings(world, game, wishes), dice
@@ -57,12 +67,12 @@ def choose(world: World, game: GameVersion, wishes: Wishes, dice: Random) -> Cho
     for scenario in ranked:
         pairs = zip((Biome.HALLOW, wishes.evil), (scenario.hallow, scenario.evil), strict=True)
         rolled = [roller.roll(biome, stripe) for biome, stripe in pairs if biome in wishes.biomes]
-        tried.append((sum(harm for harm, _ in rolled), tuple(stripe for _, stripe in rolled)))
-        if tried[-1][0] == 0:
+        choice = described(tuple(stripe for _, stripe in rolled))
+        inside, near = divmod(sum(harm for harm, _ in rolled), _WORSE_THAN_NEAR)
+        tried.append(((inside, not choice.could_be_rolled, near), choice))
+        if not any(tried[-1][0]):
             break
-    _, stripes = min(tried, key=lambda attempt: attempt[0])
-    fitting = [scenario for scenario in natural if all(_allows(scenario, s) for s in stripes)]
-    return Choice(stripes, any(scenario.seeded for scenario in fitting), bool(fitting))
+    return min(tried, key=lambda attempt: attempt[0])[1]
 
 
 def _ranked(possible: list[Scenario], wishes: Wishes, dice: Random) -> list[Scenario]:

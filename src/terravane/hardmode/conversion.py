@@ -77,6 +77,12 @@ class HardmodePlan:
     def changes(self) -> Changes:
         return Changes(self.before.tiles, self.world.tiles)
 
+    @property
+    def limited_by_format(self) -> bool:
+        """Whether the game would have made a block that the file is too old to hold."""
+        wanted = [stripe_swaps(stripe.biome, self.game.era) for stripe in self.stripes]
+        return any(swaps != swaps.storable_in(self.world.format) for swaps in wanted)
+
     def on_the_ground(self, biome: Biome) -> tuple[int, int] | None:
         """The first and last columns in which a stripe passed over the ground."""
         area = self.areas[biome]
@@ -121,10 +127,10 @@ def plan_hardmode(world: World, **options: Unpack[HardmodeOptions]) -> HardmodeP
     random_seed = pick_random_seed(options.get("random_seed"))
     dice = Random(random_seed)
     wishes = _wishes(world, options)
-    spared = parse_areas(world, options.get("spare", ()))
+    spared = parse_areas(world, options.get("spare", ()), if_present=True)
     strike = strike_of(world, game)
 
-    choice = Choice((), follows_seed=False, could_be_rolled=True)
+    choice = Choice(())
     areas = {}
     if strike is Strike.V:
         choice = choose(world, game, wishes, dice)
@@ -191,7 +197,7 @@ def _wishes(world: World, options: HardmodeOptions) -> Wishes:
     )
     typed = {Side.LEFT: options.get("left_start"), Side.RIGHT: options.get("right_start")}
     starts = {side: parse_column(world.layout, x) for side, x in typed.items() if x is not None}
-    avoid = parse_areas(world, options.get("avoid", ()))
+    avoid = parse_areas(world, options.get("avoid", ()), if_present=True)
     return Wishes(
         evil,
         [only] if only else [Biome.HALLOW, evil],

@@ -23,7 +23,7 @@ from terravane.hardmode.town_risks import Futures
 from terravane.wld.sketch import Sketch
 from terravane.world.area import Area, Box, Coordinates, Mask
 from terravane.world.places import REGIONS, Place, ground_rows, places, region
-from terravane.world.positions import PositionLike, parse_position
+from terravane.world.positions import PositionLike, parse_positions
 from terravane.world.world import World
 
 SAFE_BELOW = 0.01
@@ -132,7 +132,7 @@ class Outlook:
         """
         if self.aftermath and self.strike is Strike.V:
             return tuple(
-                PlaceRisk(place, *self.aftermath.crossing(place.box))
+                PlaceRisk(place, *self.aftermath.crossing(self.world.tiles, place.box))
                 for place in (*self.spots, *places(self.world))
             )
         townscape = Townscape(self.world, self.game)
@@ -242,7 +242,7 @@ def forecast(
     game: str | GameVersion | None = None,
     layout: str | None = None,
     restarted: bool = False,
-    at: Iterable[PositionLike] = (),
+    at: PositionLike | Iterable[PositionLike] = (),
 ) -> Outlook:
     """The outlook for the day that the Wall of Flesh dies. The same input gives the same answer.
 
@@ -261,10 +261,7 @@ def forecast(
     possible = (
         scenarios(world, version, layout=side, restarted=restarted) if strike is Strike.V else []
     )
-    spots = (
-        Place.at("spot", "Your spot", *parse_position(world, spot))
-        for spot in ([at] if isinstance(at, str) else at)
-    )
+    spots = (Place.at("spot", "Your spot", *tile) for tile in parse_positions(world, at))
     return Outlook(world, version, strike, tuple(possible), tuple(spots))
 
 

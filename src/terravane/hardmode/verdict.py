@@ -5,6 +5,7 @@ from terravane.game.units import percent
 from terravane.hardmode.aftermath import SEED_TOLERANCE, Aftermath
 from terravane.hardmode.forecast import LIKELY_FROM, Outlook
 from terravane.hardmode.scenarios import Strike
+from terravane.hardmode.stripe import Side
 from terravane.wld.sketch import Sketch
 from terravane.world.places import Place
 from terravane.world.world import World
@@ -88,6 +89,15 @@ def caveats(outlook: Outlook) -> list[str]:
     notes = [f"These are probabilities, {rules}."]
     if outlook.is_toss_up:
         notes.append(f"{why_unseeded(outlook)}, so only the ranges are known.")
+    dungeon = Side.LEFT if world.dungeon_on_left else Side.RIGHT
+    reads_dungeon = HARDMODE_RULES[outlook.game.era].reads_own_dungeon and not isinstance(
+        world, Sketch
+    )
+    if reads_dungeon and outlook.scenarios[0].layout is not dungeon:
+        notes.append(
+            f"The layout asked for cannot happen: Terraria {outlook.game} goes by the dungeon, "
+            f"which is on the {dungeon}."
+        )
     if restarting_helps(outlook):
         notes.append(
             "Restart the game, and create no world before the fight: that makes the left layout "

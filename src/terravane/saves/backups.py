@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from terravane.errors import RefusedError, WorldFileError
-from terravane.saves.reading import PathLike, load, read_file, read_summary, sidecar_of
+from terravane.saves.reading import PathLike, full_path, load, read_file, sidecar_of
 from terravane.saves.writing import BACKUP_SUFFIX, Saved, backup_stem, write_world_file
 from terravane.world.world import Summary
 
@@ -19,13 +19,13 @@ class Backup:
     path: Path
     made: datetime
     by_the_game: bool
-    has_sidecar: bool
-    summary: Summary | None  # None if it cannot be read.
+    has_sidecar: bool  # One that is not damaged.
+    summary: Summary | None  # None if any of it cannot be read.
 
 
 def list_backups(path: PathLike) -> list[Backup]:
     """The backups of a world file, which may itself be damaged or gone. Newest first."""
-    path = Path(path)
+    path = full_path(path)
     stem = backup_stem(path)
     ours = [
         file
@@ -44,23 +44,24 @@ def world_of_backup(path: Path) -> Path:
 
 def restore(path: PathLike, backup: Backup | None = None) -> Saved:
     """Puts a backup, by default the newest, in the world's place. What it replaces is backed up."""
-    path = Path(path)
+    path = full_path(path)
     backup = backup or next((found for found in list_backups(path) if found.summary), None)
     if backup is None:
         raise RefusedError(f"{path.name} has no backup that can be read.")
-    world = load(backup.path)  # All of it: a sound header does not make a sound world.
+    world = load(backup.path)
     assert world.origin is not None
     sidecar = world.mods.sidecar if world.mods else None
-    if sidecar is None and backup.by_the_game and sidecar_of(path).exists():
+    if backup.by_the_game and not backup.has_sidecar and sidecar_of(path).exists():
         # The game keeps fewer old sidecars than old worlds. Today's is better than none.
         sidecar = read_file(sidecar_of(path))
     return write_world_file(path, world.origin.contents, sidecar, overwrite=True)
 
 
 def _backup(path: Path, by_the_game: bool) -> Backup:
-    try:
-        summary = read_summary(path)
-    except WorldFileError:
-        summary = None
     made = datetime.fromtimestamp(path.stat().st_mtime)
-    return Backup(path, made, by_the_game, sidecar_of(path).exists(), summary)
+    try:
+        world = load(path)  # All of it: a sound header does not make a sound world.
+    except WorldFileError:
+        return Backup(path, made, by_the_game, False, None)
+    has_sidecar = world.mods is not None and not world.mods.damaged
+    return Backup(path, made, by_the_game, has_sidecar, Summary(world.format, world.header))

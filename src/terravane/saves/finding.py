@@ -8,7 +8,7 @@ from pathlib import Path
 from terravane.errors import WorldFileError
 from terravane.game.ids import squash
 from terravane.saves.folders import world_folders
-from terravane.saves.reading import read_summary, sidecar_of
+from terravane.saves.reading import full_path, read_summary, sidecar_of
 from terravane.world.world import Summary
 
 # A .NET date counts from the year 1, under two bits that give its time zone.
@@ -28,7 +28,11 @@ class FoundWorld:
 
     @property
     def name(self) -> str:
-        return self.summary.name if self.summary else self.path.stem
+        """A damaged world still goes by the name in the game's backup of it."""
+        try:
+            return (self.summary or read_summary(Path(f"{self.path}.bak"))).name
+        except WorldFileError:
+            return self.path.stem
 
 
 def find_worlds() -> list[FoundWorld]:
@@ -65,7 +69,7 @@ def as_path(typed: str) -> Path:
     """A path as pasted: "Copy as path" wraps it in quotes."""
     if not os.path.lexists(typed):
         typed = typed.strip().strip("\"'\u201c\u201d\u202a")
-    return Path(os.path.expanduser(typed or '""'))  # noqa: PTH111 (Path's raises on "~typo")
+    return full_path(typed or '""')
 
 
 def _by_name(name: str) -> Path:

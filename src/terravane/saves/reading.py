@@ -14,7 +14,7 @@ PathLike = str | os.PathLike[str]
 
 def load(path: PathLike) -> World:
     """Reads a `.wld` file, with the `.twld` beside it if there is one."""
-    path = Path(path)
+    path = full_path(path)
     contents = read_file(path)
     sidecar = read_file(sidecar_of(path)) if sidecar_of(path).is_file() else None
     try:
@@ -26,6 +26,10 @@ def load(path: PathLike) -> World:
     except WorldFileError as error:
         raise WorldFileError(f"{path.name}: {_cause(path, error)}") from None
     return replace(world, origin=Origin(path.absolute(), contents))
+
+
+def full_path(path: PathLike) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on "~typo")
 
 
 def read_summary(path: Path) -> Summary:

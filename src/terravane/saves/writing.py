@@ -11,7 +11,7 @@ from stat import S_IMODE, S_IWUSR
 
 from terravane.errors import SaveError
 from terravane.saves.folders import cloud_account, writable_folder_for
-from terravane.saves.reading import PathLike, read_file, sidecar_of
+from terravane.saves.reading import PathLike, full_path, read_file, sidecar_of
 from terravane.wld.codec import encode, reads_back_as
 from terravane.world.world import World
 
@@ -33,7 +33,7 @@ def save(world: World, path: PathLike, *, overwrite: bool = False) -> Saved:
     With `overwrite`, a file that is already there is first copied to a dated backup. The file that
     the world was loaded from is replaced only if nothing else has changed it since.
     """
-    path = Path(path)
+    path = full_path(path)
     origin = world.origin
     is_origin = origin is not None and _same_file(origin.path, path)
     contents = encode(world)
@@ -104,7 +104,7 @@ def write_file(path: Path, contents: bytes, *, overwrite: bool) -> None:
 def refuse_existing(path: Path) -> None:
     for existing in (path, sidecar_of(path)):
         if os.path.lexists(existing):
-            raise SaveError(f"{existing} already exists. Choose another name, or ask to overwrite.")
+            raise SaveError(f"{existing} already exists. Choose another name, or add --overwrite.")
 
 
 @contextmanager
@@ -203,6 +203,7 @@ def backup_stem(path: Path) -> Path:
     """How the path of each of a world's backups begins."""
     # Those of a cloud world are kept among the local worlds, one of which may have the same name.
     account = cloud_account(path)
+    path = path.resolve() if path.is_symlink() else path
     return writable_folder_for(path) / (f"{path.name}.cloud-{account}" if account else path.name)
 
 

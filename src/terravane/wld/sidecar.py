@@ -26,11 +26,9 @@ _MOST_BYTES_OF_MODS = 1 << 27
 _MOST_READS = 5_000_000
 
 _PAINT_BYTES, _FRAME_BYTES = 1, 4
-# All that gzip and PyNBT raise on bytes that are not what they expect.
-_UNREADABLE = (
-    *(OSError, EOFError, zlib.error, struct.error),
-    *(ValueError, LookupError, TypeError, AttributeError, RuntimeError),
-)
+_DAMAGED = (gzip.BadGzipFile, EOFError, zlib.error)
+# All that PyNBT raises on tags that are not what it expects.
+_UNREADABLE = (struct.error, ValueError, LookupError, TypeError, AttributeError, RuntimeError)
 
 
 class _BoundedStream:
@@ -61,12 +59,16 @@ def with_sidecar(world: World, sidecar: bytes) -> World:
     limit = _MOST_BYTES_PER_TILE * world.width * world.height + _MOST_BYTES_OF_MODS
     names: tuple[str, ...] = ()
     try:
-        root = NBTFile(_BoundedStream(sidecar, limit))
+        stream = _BoundedStream(sidecar, limit)
+        root = NBTFile(stream)
+        stream.read(1)  # Reaching the end is what checks the checksum.
         names = tuple(str(mod.value) for mod in root.get("0header", {}).get("usedMods", ()))
         blocks = _modded_cells(root["tiles"], "tile", world.tiles)
         walls = _modded_cells(root["tiles"], "wall", world.tiles)
-    except _UNREADABLE:
-        return replace(world, mods=Mods(names, False, sidecar))
+    except _DAMAGED:
+        return replace(world, mods=Mods(names, False, sidecar, damaged=True))
+    except (*_UNREADABLE, OSError):
+        return replace(world, mods=Mods(names, False, sidecar, damaged=not sidecar))
 
     draft = world.tiles.draft()
     for cells, field, empty in ((blocks, "block", AIR), (walls, "wall", NO_WALL)):

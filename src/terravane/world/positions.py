@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from terravane.errors import InputError
 from terravane.game.ids import squash
 from terravane.game.units import FEET_PER_TILE, Layout
 from terravane.world.area import Area, Box, Mask
-from terravane.world.places import REGIONS, Place, ground_row, housed_npcs, places, region
+from terravane.world.places import REGIONS, Place, ground_row, housed_npcs, places, region, towns
 from terravane.world.world import World
 
 # Text as for the command line, a box, an area, or a mask `[x, y]` of the whole world.
@@ -39,16 +41,29 @@ _TILE = re.compile(
 _COLUMN = re.compile(rf"(?:tile|column|x\s*[=:]?)?\s*({_NUMBER})")
 _MARGIN = re.compile(rf"(?:\+|,?\s*margin)\s*(\d{{1,5}})\s*(?:({_FEET})|tiles?)?$")
 _FOUR_TILES = re.compile(r"(\d+[\s,]+\d+)[\s,]+(\d+[\s,]+\d+)")
-_POSITION_HELP = 'Give readings such as "1240 west, 310 deep", or a tile such as "1480, 490".'
+_POSITION_HELP = 'Give readings in quotes, as "1240 west, 310 deep", or a tile, as 1480,490.'
 
 
 def parse_position(world: World, position: PositionLike) -> tuple[int, int]:
     """A tile inside the world. A Compass reading alone means the ground there."""
+    if (
+        isinstance(position, str)
+        and len(named := _named_places(world, squash(position)) or []) == 1
+    ):
+        return named[0].x, named[0].y
     x, y = _coordinates(world.layout, _tidy(position)) if isinstance(position, str) else position
     if x is None:
         raise InputError(f'"{position}" has no Compass reading. {_POSITION_HELP}')
     _require_inside(world.layout, position, x, y or 0)
     return x, ground_row(world, x) if y is None else y
+
+
+def parse_positions(world: World, positions: Any) -> list[tuple[int, int]]:
+    """One position or several."""
+    positions = [positions] if isinstance(positions, str) else list(positions)
+    if positions and isinstance(positions[0], Integral):
+        positions = [tuple(positions)]
+    return [parse_position(world, position) for position in positions]
 
 
 def parse_column(layout: Layout, column: str | int) -> int:
@@ -66,10 +81,18 @@ def parse_column(layout: Layout, column: str | int) -> int:
     return x
 
 
-def parse_areas(world: World, areas: AreaLike | Iterable[AreaLike]) -> list[Area]:
-    """Named areas inside the world. A name such as `towns` gives one area for each."""
+def parse_areas(
+    world: World, areas: AreaLike | Iterable[AreaLike], *, if_present: bool = False
+) -> list[Area]:
+    """Named areas inside the world. A name such as `towns` gives one area for each.
+
+    It is an error if the world has none of those, unless `if_present`.
+    """
     if isinstance(areas, str):
-        return _parse_area_text(world, areas)
+        found = _parse_area_text(world, areas)
+        if not (found or if_present):
+            raise InputError(f'This world has no "{areas}". Give a box or another name.')
+        return found
     if isinstance(areas, Area):
         return [areas.within(world.tiles.box)]
     if isinstance(areas, Box):
@@ -80,7 +103,7 @@ def parse_areas(world: World, areas: AreaLike | Iterable[AreaLike]) -> list[Area
         return [Area(world.tiles.box, areas, "the mask")]
     if not isinstance(areas, Iterable):
         raise InputError("An area is text, a terravane.Box or a mask.")
-    return [parsed for area in areas for parsed in parse_areas(world, area)]
+    return [parsed for area in areas for parsed in parse_areas(world, area, if_present=if_present)]
 
 
 def parse_area(world: World, areas: AreaLike | Iterable[AreaLike]) -> Area:
@@ -91,7 +114,9 @@ def parse_area(world: World, areas: AreaLike | Iterable[AreaLike]) -> Area:
 def _parse_area_text(world: World, typed: str) -> list[Area]:
     text = _tidy(typed)
     margin = None
-    if suffix := _MARGIN.search(text):
+    # A town's name, as we print it, can end in what looks like a margin.
+    is_name = any(text == place.name.lower() for place in places(world))
+    if not is_name and (suffix := _MARGIN.search(text)):
         margin = int(suffix[1]) // (FEET_PER_TILE if suffix[2] else 1)
         text = text[: suffix.start()].strip()
     name = squash(text.removeprefix("the "))
@@ -99,9 +124,7 @@ def _parse_area_text(world: World, typed: str) -> list[Area]:
 
     if name in REGIONS:
         area = region(world, name)
-        if area.box.is_empty:
-            raise InputError(f"This world has no {name}. Give a box instead.")
-        return [area.grown(margin or 0, bounds)]
+        return [] if area.box.is_empty else [area.grown(margin or 0, bounds)]
 
     corners = re.split(r"\s+to\s+|\s*\.\.+\s*|(?<![xy])\s*:\s*", text)
     if four := _FOUR_TILES.fullmatch(text):
@@ -117,13 +140,12 @@ def _parse_area_text(world: World, typed: str) -> list[Area]:
         known = dict.fromkeys(npc.kind for npc in housed_npcs(world)) | dict.fromkeys(
             pylon.name for pylon in world.pylons
         )
-        names = ", ".join(["spawn", "towns", "pylons", "dungeon", *REGIONS, *known])
+        whole = [f"{town.npcs[0].kind}'s town" for town in towns(world)]
+        names = ", ".join(["spawn", "towns", "pylons", "dungeon", *REGIONS, *whole, *known])
         raise InputError(
             f'"{typed}" is not an area of this world.\n'
             f'Give a box such as "900 west, 100 up to 700 west, 200 deep", or one of: {names}.'
         )
-    if not found:
-        raise InputError(f'This world has no "{text}". Give a box or another name.')
     reach = DEFAULT_MARGIN if margin is None else margin
     return [Area.of_box(place.box.grown(reach).within(bounds), place.name) for place in found]
 
@@ -132,7 +154,9 @@ def _named_places(world: World, name: str) -> list[Place] | None:
     kind = name.removesuffix("s")
     if kind in ("spawn", "town", "pylon", "dungeon"):
         return [place for place in places(world) if place.kind == kind]
-    matches = [place for place in places(world) if squash(place.name) == name and not place.npcs]
+    matches = [place for place in places(world) if squash(place.name) == name]
+    if matches:
+        return matches
     for npc in housed_npcs(world):
         names = {squash(npc.kind), squash(npc.name)} - {""}
         if name in names:

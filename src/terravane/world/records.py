@@ -117,3 +117,4 @@ class Mods(NamedTuple):
     # False where its layout cannot be read: any tile that looks empty may then hold a mod's block.
     cells_known: bool
     sidecar: bytes
+    damaged: bool = False  # It does not even unpack.

@@ -16,6 +16,7 @@ from terravane.world.records import Chest, EntityKind, Mods, Pylon, Room, Sign, 
 from terravane.world.tiles import Tiles
 
 SPREAD_STOPPED = 13  # The key in `World.powers` of the switch that stops biome spread.
+_SIDECAR_PROBLEM = "This modded world's .twld {}, so its modded blocks look like air. {}."
 _SECRET_SEEDS = {
     "drunk": "Drunk",
     "not_the_bees": "Not the bees",
@@ -151,9 +152,21 @@ class World(Summary):
         return bool(self.powers.get(SPREAD_STOPPED, False))
 
     @property
-    def lacks_sidecar(self) -> bool:
-        """Whether it shows traces of mods, though no `.twld` came with it."""
-        return self.mods is None and bool(self.tiles.palette["modded_wall_byte"].any())
+    def sidecar_problem(self) -> str | None:
+        """Why a modded world's modded blocks look like air, if they do, and what to do about it."""
+        if self.mods is None:
+            has_traces = self.tiles.palette["modded_wall_byte"].any()
+            return (
+                _SIDECAR_PROBLEM.format("is not beside it", "Put it back") if has_traces else None
+            )
+        if self.mods.damaged:
+            return _SIDECAR_PROBLEM.format(
+                "is damaged and cannot be read", "Try `terravane restore`"
+            )
+        if not self.mods.cells_known:
+            step = "Open and save the world once in the current tModLoader"
+            return _SIDECAR_PROBLEM.format("cannot be read", step)
+        return None
 
     def with_tiles(self, tiles: Tiles) -> "World":
         return replace(self, tiles=tiles)
@@ -168,7 +181,4 @@ class World(Summary):
     def require_known_cells(self) -> None:
         """Stops an edit that digs or builds where a mod's block could be mistaken for air."""
         if self.mods and not self.mods.cells_known:
-            raise RefusedError(
-                "This world's .twld cannot be read, so its modded blocks look like air and nothing "
-                "can be dug or built safely. Open and save it once in the current tModLoader."
-            )
+            raise RefusedError(f"Nothing can be dug or built safely. {self.sidecar_problem}")

@@ -10,7 +10,6 @@ from terravane.cli.options import AREA_HELP, SIDE, game_option, layout_option, r
 from terravane.cli.tallies import change_data, change_lines
 from terravane.cli.words import counted, listed
 from terravane.game.biomes import Biome
-from terravane.game.versions import GameVersion
 from terravane.hardmode.conversion import HardmodePlan, PlaceOutcome, plan_hardmode
 from terravane.hardmode.scenarios import Strike
 from terravane.hardmode.verdict import DRUNK_NOTE, place_name
@@ -71,7 +70,7 @@ def hardmode(world: World, **options: Any) -> Answer:
         "",
         *_notes(plan),
     ]
-    return Answer(lines, _data(plan), picture, plan.world)
+    return Answer(lines, _data(plan), picture, plan.world, cautions=_cautions(plan))
 
 
 def _headline(plan: HardmodePlan) -> str:
@@ -90,7 +89,16 @@ def _headline(plan: HardmodePlan) -> str:
         for biome, span in grounds.items()
         if span
     ]
-    return f"The V puts {listed(landed) or 'nothing on the ground'}. {tiles} change."
+    harms = [
+        f"{verb} {counted(number, noun)}"
+        for verb, number, noun in (
+            ("evicts", sum(len(outcome.evicted) for outcome in plan.places), "NPC"),
+            ("stops", sum(outcome.pylon_stopped for outcome in plan.places), "pylon"),
+        )
+        if number
+    ]
+    harm = f" It {listed(harms)}." if harms else ""
+    return f"The V puts {listed(landed) or 'nothing on the ground'}. {tiles} change.{harm}"
 
 
 def _stripe_lines(plan: HardmodePlan) -> list[str]:
@@ -130,6 +138,10 @@ def _place_lines(plan: HardmodePlan) -> list[str]:
     for verb, names in (("Avoided", missed), ("Spared", [area.name for area in plan.spared])):
         if names:
             lines.append(f"{verb}: {'; '.join(names)}.")
+    if plan.spared and any(o.evicted or o.pylon_stopped for o in plan.places if not o.hit_by):
+        lines.append(
+            "Homes and pylons feel what is near, too: spare a wider margin, as in towns+90."
+        )
     return lines
 
 
@@ -149,20 +161,30 @@ def _notes(plan: HardmodePlan) -> list[str]:
         notes.append("The sides and starts are the seed's. In the game, too, the wander is chance.")
     elif not plan.choice.could_be_rolled:
         notes.append("The game could not have rolled these starts.")
-    if plan.game.block_count > GameVersion(plan.world.format).block_count:
+    elif plan.choice.other_layout:
+        notes.append(
+            "This is not the seed's V but one of the other layout, which the game gives after "
+            "creating a world with its dungeon on the other side. --layout forbids that."
+        )
+    if plan.limited_by_format:
         notes.append(
             "The file is older than that game, so blocks that it cannot hold were left out."
         )
     if plan.world.flag("drunk") and plan.areas.keys() - {Biome.HALLOW}:
         notes.append(f"{DRUNK_NOTE} --evil chooses.")
-    if not plan.before.hardmode:
-        notes.append(
-            "The Wall of Flesh can still be fought for its loot, and makes no second V. "
-            'But this world will never award the achievement "It\'s Hard!".'
-        )
-        if plan.world.flag("dual_dungeons_seed"):
-            notes.append("Nor will that fight open the dungeons' unbreakable walls.")
     return notes
+
+
+def _cautions(plan: HardmodePlan) -> list[str]:
+    if plan.before.hardmode:
+        return []
+    cautions = [
+        "The Wall of Flesh can still be fought for its loot, and makes no second V. "
+        'But the world will never award the achievement "It\'s Hard!".'
+    ]
+    if plan.world.flag("dual_dungeons_seed"):
+        cautions.append("Nor will that fight open the dungeons' unbreakable walls.")
+    return cautions
 
 
 def _data(plan: HardmodePlan) -> dict[str, Any]:
@@ -172,6 +194,7 @@ def _data(plan: HardmodePlan) -> dict[str, Any]:
         "random_seed": plan.random_seed,
         "strike": plan.strike,
         "follows_seed": plan.choice.follows_seed,
+        "could_be_rolled": plan.choice.could_be_rolled,
         "stripes": [
             {
                 "biome": s.biome,

@@ -24,6 +24,7 @@ def command(world: str, number: int | None, latest: bool, dry_run: bool, as_json
     """List a world's backups, or bring back the one with that NUMBER.
 
     These are Terravane's own and the game's .bak files. What is replaced becomes a backup too.
+    WORLD can also be the backup itself.
 
     \b
     terravane restore My_World
@@ -37,6 +38,10 @@ def command(world: str, number: int | None, latest: bool, dry_run: bool, as_json
     if not backups:
         raise RefusedError(f"{path} has no backups. One is made whenever a world is replaced.")
     data: dict[str, Any] = {"file": str(path), "backups": [_data(backup) for backup in backups]}
+    if named != path:
+        if number or latest:
+            raise click.UsageError("Name either a backup, or the world with a NUMBER or --latest.")
+        number = next((n for n, b in enumerate(backups, 1) if b.path.name == named.name), None)
     if not (number or latest):
         finish(Result(_listing(path, backups), data, 0), as_json)
     if number and number > len(backups):
@@ -52,7 +57,7 @@ def command(world: str, number: int | None, latest: bool, dry_run: bool, as_json
         lines.append(
             "Its .twld came with it."
             if chosen.has_sidecar
-            else "That backup has no .twld, so today's was kept."
+            else "That backup has no sound .twld, so today's was kept."
         )
     if saved.backup:
         data["backup"] = str(saved.backup)
