@@ -31,6 +31,13 @@ def test_walls_by_depth_and_format(format_, stone_wall):
     assert purify(world).tiles.wall.tolist() == [[63, 64], [stone_wall] * 2, [213, 213]]
 
 
+def test_deathweed_that_loses_its_ground_is_reported():
+    plan = terravane.plan_purify(
+        drawn("hp ec", {"h": Tile(83, frame_x=54), "p": 24, "e": 25, "c": 23})
+    )
+    assert plan.uprooted == {83: 1}
+
+
 def test_only_and_area():
     world = drawn("ehc ehc", {"e": 25, "h": 117, "c": 203})
     assert purify(world, only="hallow").tiles.block[:, 0].tolist() == [25, 1, 203]

@@ -168,6 +168,10 @@ def test_the_words():
     assert "only the ranges are known" in cli("forecast", "a.wld", "--game", "1.4.5").output
 
 
+def test_a_seed_says_nothing_of_towns_that_it_cannot_see():
+    assert "town" not in cli("forecast", "--seed", "1.1.1.1395236827").output
+
+
 def test_the_json_keys_that_scripts_rely_on():
     said = cli_json("forecast", "demo")
     assert said["scenarios"][0]["probability"] == 0.95

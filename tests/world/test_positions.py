@@ -122,6 +122,12 @@ def test_towns_are_chains_of_homes_and_can_be_named():
     assert parse_area(world, "Nurse's town+0").box == Box(1000, 300, 1101, 301)
 
 
+def test_infected_jungle_is_still_the_jungle():
+    world = terravane.set_tiles(WORLD, Box(1024, 320, 1280, 640), block="jungle grass")
+    world = terravane.set_tiles(world, Box(1280, 320, 1536, 640), block="CrimsonJungleGrass")
+    assert terravane.dryad(terravane.purify(world, area="jungle")).is_pure
+
+
 def test_a_region_leaves_out_scraps_and_beaches():
     world = WORLD
     for box in (Box(1024, 320, 1536, 640), Box(3008, 320, 3040, 352), Box(0, 320, 352, 640)):

@@ -32,6 +32,16 @@ class Purification:
     def changes(self) -> Changes:
         return Changes(self.before.tiles, self.world.tiles)
 
+    @property
+    def uprooted(self) -> dict[int, int]:
+        """Tiles, by block id, of what was not infected but cannot grow on pure ground."""
+        infected = {id_ for biome in Biome for id_ in infected_ids(biome)}
+        return {
+            old: tiles
+            for (old, new), tiles in self.changes.blocks.most_common()
+            if new == AIR and old not in infected
+        }
+
     @cached_property
     def wiped_out(self) -> tuple[Biome, ...]:
         """The biomes that had blocks enough to count as one, and no longer have."""

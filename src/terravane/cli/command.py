@@ -124,6 +124,8 @@ def _sources(worlds: tuple[str, ...]) -> list[Path | None]:
         except WorldFileError as error:
             if typed.lower() == DEMO:
                 sources.append(None)
+            elif len(worlds) == 1 and is_plainly_a_seed(typed):
+                raise WorldFileError(f"{error} A seed goes after --seed.") from None
             elif len(worlds) == 1:
                 raise
             elif as_path(typed).suffix.lower() == ".wld":

@@ -59,6 +59,8 @@ def warning(outlook: Outlook) -> str:
     if worst.harm < LIKELY_FROM:
         worst = max(risks, key=lambda risk: risk.hallow)
     name = place_name(worst.place)
+    if worst.worst < LIKELY_FROM and len(risks) == 1:
+        return f"{name} has under a {percent(LIKELY_FROM)} chance of being hit."
     if worst.worst < LIKELY_FROM:
         return (
             f"No town, pylon or spawn has more than a {percent(LIKELY_FROM)} chance of being hit."

@@ -1,6 +1,6 @@
 """Pictures of the infection that a world has, or that an edit adds or removes."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 from PIL import Image
@@ -16,19 +16,21 @@ from terravane.world.world import World
 _NAMED_POCKETS = 20
 
 
-def tint_infection(picture: Picture, world: World, strength: float = 0.8) -> None:
-    """Colours the infected blocks, and names the biomes that there are in the legend."""
+def tint_infection(
+    picture: Picture, world: World, strength: float = 0.8, also: Container[Biome] = ()
+) -> None:
+    """Colours the infected blocks, and puts the biomes that show, and `also`, in the legend."""
     blocks = world.tiles.palette["block"][world.tiles.grid[np.ix_(picture.columns, picture.rows)]]
     for biome in Biome:
         infected = id_table(infected_ids(biome))[blocks]
-        if infected.any():
+        if infected.any() or biome in also:
             picture.tint(BIOME_COLOURS[biome], infected * np.float32(strength))
             picture.legend(biome.label, BIOME_COLOURS[biome])
 
 
 def draw_infection(world: World, subtitle: str, pockets: Sequence[Pocket]) -> Image.Image:
     picture = Picture(world, "infection", subtitle)
-    tint_infection(picture, world)
+    tint_infection(picture, world, also={pocket.biome for pocket in pockets})
     for number, pocket in enumerate(pockets, 1):
         picture.ring(pocket.box, AMBER)
         if number <= _NAMED_POCKETS:

@@ -17,7 +17,7 @@ from terravane.world.world import World
 _MAP_PIXELS = 2200
 _MOST_ZOOM = 8
 _NARROWEST = 1300
-_LEFT, _RIGHT, _TOP = 124, 36, 128
+_LEFT, _RIGHT, _TOP = 124, 60, 128
 _SCALE_HEIGHT, _LEGEND_ROW = 58, 40
 _TITLE, _TEXT, _SMALL = 40, 24, 20
 

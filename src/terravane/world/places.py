@@ -93,8 +93,13 @@ def ground_rows(world: World, left: int = 0, right: int | None = None) -> Coordi
 
 def region(world: World, name: str) -> Area:
     """Roughly where one of `REGIONS` is: wherever its blocks are as dense as the game asks."""
-    rules = biome_tables(Era.V1_4_4)["biome"]
-    wanted = id_table(rules["ids"][name])[world.tiles.palette["block"]]
+    tables = biome_tables(Era.V1_4_4)
+    rules = tables["biome"]
+    # The lists hold infected snow and desert, but not infected jungle, which is still the place.
+    infected = (
+        filter(None, tables["block_families"]["jungle_grass"].values()) if name == "jungle" else ()
+    )
+    wanted = id_table([*rules["ids"][name], *infected])[world.tiles.palette["block"]]
     side = _REGION_CELL // _REGION_SAMPLING
     columns, rows = world.width // _REGION_CELL, world.height // _REGION_CELL
     whole_cells = Box(0, 0, columns * _REGION_CELL, rows * _REGION_CELL)

@@ -91,7 +91,8 @@ def parse_areas(
     if isinstance(areas, str):
         found = _parse_area_text(world, areas)
         if not (found or if_present):
-            raise InputError(f'This world has no "{areas}". Give a box or another name.')
+            why = ": no NPC has a home" if squash(areas).startswith("town") else ""
+            raise InputError(f'This world has no "{areas}"{why}. Give a box or another name.')
         return found
     if isinstance(areas, Area):
         return [areas.within(world.tiles.box)]
@@ -136,6 +137,8 @@ def _parse_area_text(world: World, typed: str) -> list[Area]:
     found = _named_places(world, name)
     if found is None and re.search(r"\d|^cent", text):
         found = [Place.at("spot", text, *parse_position(world, text))]
+    if found is None and any(name in (squash(npc.kind), squash(npc.name)) for npc in world.npcs):
+        raise InputError(f'"{typed}" has no home in this world. Give a box or another name.')
     if found is None:
         known = dict.fromkeys(npc.kind for npc in housed_npcs(world)) | dict.fromkeys(
             pylon.name for pylon in world.pylons

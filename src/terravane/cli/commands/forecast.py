@@ -173,6 +173,7 @@ def _further_options(outlook: Outlook) -> str:
     ideas = {
         "--game if you will play another version": True,
         "--restarted for the forecast after a restart": restarting_helps(outlook),
+        "--at for the chances at your home": isinstance(outlook.world, Sketch),
         "--made-in if another version created the world": isinstance(outlook.world, Sketch),
         "`terravane hardmode --avoid` to choose your V": outlook.is_toss_up,
     }

@@ -10,8 +10,9 @@ from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
 from terravane.cli.options import AREA_HELP, game_option
 from terravane.cli.tallies import change_data, change_lines
-from terravane.cli.words import counted
+from terravane.cli.words import counted, listed
 from terravane.game.biomes import Biome
+from terravane.game.ids import Block, Wall
 from terravane.world.world import World
 
 _ONLY = click.Choice([*(biome.value for biome in Biome), "evil"], case_sensitive=False)
@@ -23,7 +24,7 @@ _ONLY = click.Choice([*(biome.value for biome in Biome), "evil"], case_sensitive
 @click.option("--only", type=_ONLY, multiple=True, help="Remove only this biome.")
 @game_option
 def purify(world: World, areas: tuple[str, ...], only: tuple[str, ...], game: str | None) -> Answer:
-    """Remove infection, and nothing else.
+    """Remove infection: its blocks, its walls and what grows on them.
 
     \b
     terravane purify My_World --only corruption --area jungle
@@ -31,7 +32,9 @@ def purify(world: World, areas: tuple[str, ...], only: tuple[str, ...], game: st
     plan = plan_purify(world, area=areas or None, only=only)
     report = dryad(plan.world, game=game)
     changed = plan.changes.count
-    what = f"{counted(changed, 'tile')} purified" if changed else "There is nothing to purify"
+    what = (
+        f"Purifying changes {counted(changed, 'tile')}" if changed else "There is nothing to purify"
+    )
     headline = f"{what}. The Dryad then says {report}."
     warnings = _warnings(plan)
 
@@ -48,10 +51,24 @@ def purify(world: World, areas: tuple[str, ...], only: tuple[str, ...], game: st
         "changes": change_data(plan.changes),
         "dryad": report.percentages,
         "wiped_out": plan.wiped_out,
+        "uprooted": {Block.name(block): tiles for block, tiles in plan.uprooted.items()},
         "warnings": warnings,
     }
-    lines = [headline, *warnings, *change_lines(plan.changes), "", exact]
+    lines = [headline, *warnings, *change_lines(plan.changes), "", *_side_effects(plan), exact]
     return Answer(lines, data, picture, plan.world if changed else None)
+
+
+def _side_effects(plan: Purification) -> list[str]:
+    notes = []
+    if plan.uprooted:
+        lost = listed(f"{tiles:,} {Block.name(block)}" for block, tiles in plan.uprooted.items())
+        notes.append(f"Gone too, since Deathweed and its like cannot grow on pure ground: {lost}.")
+    if any(new == Wall.STONE for _, new in plan.changes.walls):
+        notes.append(
+            "As with the Clentaminator before 1.4.5, infected stone walls become Stone Wall, "
+            "in front of which no enemies spawn."
+        )
+    return notes
 
 
 def _warnings(plan: Purification) -> list[str]:
