@@ -123,6 +123,15 @@ def test_it_goes_around_what_was_built(fields):
     assert find_leaks(plan.world, HOME).sealed
 
 
+@pytest.mark.parametrize("corner", [(167, 162), (232, 162)])
+def test_no_corner_clips_a_build(corner):
+    x, y = corner
+    beam = (x, y + 1, x + 1, y + 2), {"block": Block.WOODEN_BEAM}
+    plan = plan_quarantine(country(beam), HOME)
+    assert plan.changes.count_in(Box.around(x, y + 1, 1)) == 0
+    assert plan.check.sealed
+
+
 def test_a_world_that_is_built_all_over_is_refused():
     with pytest.raises(terravane.RefusedError, match="without touching a build"):
         plan_quarantine(set_tiles(country(), wall="Wood"), HOME)

@@ -30,7 +30,6 @@ _OUT_OF_REACH = 100
 _THROUGH_A_BUILD = 150
 _SHUTTING_INFECTION_IN = 300
 _SHUTTING_A_PLACE_IN = 900
-_IMPOSSIBLE = 20_000
 _EACH_RUN = 120
 _EACH_RUN_BY_SIZE = 0.3
 
@@ -81,7 +80,7 @@ class Planner:
             corners = route.cheapest_ring(costs, window, core, run_cost)
             ring = Works(self._threat.rules, core, corners, off_limits, contains=self._contains)
             band = ring.band.mask_over(window)
-            blocked = np.argwhere(band & (costs >= _IMPOSSIBLE)) + window[:2]
+            blocked = np.argwhere(band & (costs >= route.IMPOSSIBLE)) + window[:2]
             if len(blocked):
                 obstacle = blocked[0]
             elif len(obstacle) and ring.band.box.width > bounds.width - 2 * EDGE:
@@ -110,7 +109,7 @@ class Planner:
                 costs[route.shadows(sources, core, window)] += _SHUTTING_INFECTION_IN
         # Digging nearby could bring buried soil to life.
         soil = survey.unpack(survey[Trait.SOIL] & survey.inner, window)
-        costs[off_limits.mask & (living | soil)] = _IMPOSSIBLE
+        costs[off_limits.mask & (living | soil)] = route.IMPOSSIBLE
         return costs
 
     def _living(self, survey: Survey, infected: Bits, stops: Bits) -> Bits:

@@ -13,9 +13,11 @@ from terravane.world.area import Area, Box, Mask, dilate
 Point = tuple[int, int]
 
 CLEARANCE = 2  # From the area to the middle of a barrier that touches it.
+IMPOSSIBLE = 20_000  # As a tile's cost: any detour at all is better.
 
 _MOST_POINTS = 160_000
 _COST_OF_LENGTH = 0.15
+_DEARER_THAN_ANY_DETOUR = 10**8
 _BLOCKED = 1e15
 
 
@@ -123,10 +125,12 @@ def _step_costs(
 ) -> NDArray[np.float64]:
     """`[line, n]`: the cost of a band along a line, from stop `n` to the next."""
     band = costs[lines - 1].astype(np.int32) + costs[lines] + costs[lines + 1]
+    band[band >= IMPOSSIBLE] = _DEARER_THAN_ANY_DETOUR
     # The band runs on for a tile past a corner, so a dear tile counts from a tile away.
     band[:, 1:-1] = np.maximum(np.maximum(band[:, 2:], band[:, :-2]) // 2, band[:, 1:-1])
     steps = np.add.reduceat(band, stops, axis=1, dtype=np.float64)[:, :-1]
-    steps += _COST_OF_LENGTH * np.diff(stops)
+    # Half of each end, so that a step is the same both ways and misses nothing at a corner.
+    steps += _COST_OF_LENGTH * np.diff(stops) + np.diff(band[:, stops]) / 2
     closed = blocked[lines]
     steps[np.logical_or.reduceat(closed, stops, axis=1)[:, :-1] | closed[:, stops[1:]]] = _BLOCKED
     return steps
