@@ -217,3 +217,9 @@ def test_a_breach_in_a_real_barrier_is_found_where_it_is():
     (leak,) = find_leaks(set_tiles(plan.world, breach, block="Stone"), "spawn").leaks
     assert leak.reason is Reason.BRIDGE
     assert np.hypot(leak.x - x, leak.y - y) <= 3
+
+
+@needs_real_worlds
+def test_a_route_that_digging_spoils_is_changed():
+    plan = plan_quarantine(real_world("v194-medium-crimson-a.post.wld"), "jungle", purify=True)
+    assert plan.check.sealed

@@ -150,9 +150,8 @@ def plan_quarantine(
     else:
         biomes, cores = _infection(threat, contain)
 
-    draft = world.tiles.draft()
-    rings = Planner(threat, draft, biomes, contains=protect is None).seal(cores, material)
-    walled = world.with_tiles(draft.finish())
+    rings, tiles = Planner(threat, biomes, contains=protect is None).seal(cores, material)
+    walled = world.with_tiles(tiles)
     band = Area.union(ring.band for ring in rings)
     enclosed = Area.union(ring.enclosed for ring in rings)
     if protect is None:

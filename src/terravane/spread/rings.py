@@ -15,11 +15,13 @@ from terravane.spread.threat import Threat
 from terravane.spread.works import Works
 from terravane.world.area import Area, Mask
 from terravane.world.places import places
-from terravane.world.tiles import Draft
+from terravane.world.tiles import Tiles
 
 # How far from its area a ring may go. The wider searches are for getting around large builds.
 _DETOURS = (48, 160, 480)
 _RINGS_APART = 4
+_ATTEMPTS = 6
+_AROUND_A_SNAG = 12
 _KEPT_FROM_THE_EDGE = 5  # A ring passes outside this, where nothing spreads.
 
 # What a tile of the band costs. Digging or placing one block is 4.
@@ -35,22 +37,27 @@ _EACH_RUN_BY_SIZE = 0.3
 
 
 class Planner:
-    """Rings in one draft, against `biomes`. They hold those in if `contains`, and else out."""
+    """Rings against `biomes`. They hold those in if `contains`, and else out."""
 
-    def __init__(
-        self, threat: Threat, draft: Draft, biomes: Sequence[Biome], *, contains: bool
-    ) -> None:
-        self._threat, self._draft, self._biomes, self._contains = threat, draft, biomes, contains
+    def __init__(self, threat: Threat, biomes: Sequence[Biome], *, contains: bool) -> None:
+        self._threat, self._biomes, self._contains = threat, biomes, contains
+        self._draft = threat.world.tiles.draft()
+        self._snags: list[Area] = []
 
-    def seal(self, cores: Sequence[Area], material: int) -> list[Works]:
+    def seal(self, cores: Sequence[Area], material: int) -> tuple[list[Works], Tiles]:
         """Builds rings around all of `cores`. To be contained, each must be in one piece."""
-        rings: list[Works] = []
-        for core in cores:
-            if core.without(*(ring.enclosed for ring in rings)).mask.any():
-                self._add_ring(rings, core)
-        for ring in rings:
-            self._work(ring, material)
-        return sorted(rings, key=lambda ring: ring.band.box)
+        for _attempt in range(_ATTEMPTS):
+            rings: list[Works] = []
+            for core in cores:
+                if core.without(*(ring.enclosed for ring in rings)).mask.any():
+                    self._add_ring(rings, core)
+            # Digging can bring to life a tile that may not be touched. Then the route must change.
+            snags = [snag for ring in rings if (snag := self._work(ring, material))]
+            if not snags:
+                return sorted(rings, key=lambda ring: ring.band.box), self._draft.finish()
+            self._snags += [snag.grown(_AROUND_A_SNAG, self._draft.box) for snag in snags]
+            self._draft = self._threat.world.tiles.draft()
+        raise _no_way(self._threat, *np.argwhere(snags[0].mask)[0] + snags[0].box[:2])
 
     def _add_ring(self, rings: list[Works], core: Area) -> None:
         """Rings that come close become one, so that work on one never affects another."""
@@ -110,6 +117,8 @@ class Planner:
         # Digging nearby could bring buried soil to life.
         soil = survey.unpack(survey[Trait.SOIL] & survey.inner, window)
         costs[off_limits.mask & (living | soil)] = route.IMPOSSIBLE
+        for snag in self._snags:
+            costs[snag.mask_over(window) & off_limits.mask] = route.IMPOSSIBLE
         return costs
 
     def _living(self, survey: Survey, infected: Bits, stops: Bits) -> Bits:
@@ -123,8 +132,8 @@ class Planner:
             living |= survey.reach(biome, seeds & infected, stops).tiles
         return living
 
-    def _work(self, ring: Works, material: int) -> None:
-        """Digs and lines until nothing lives in the band."""
+    def _work(self, ring: Works, material: int) -> Area | None:
+        """Digs and lines until nothing lives in the band. Returns what it could not get rid of."""
         while True:
             survey = self._threat.survey(self._draft, ring.band.box.grown(WINDOW_MARGIN))
             band, inside = survey.pack(ring.band), survey.pack(ring.enclosed)
@@ -133,9 +142,10 @@ class Planner:
             living = self._living(survey, infected | band & self._sources(survey), clean)
             xs, ys = squares.cells_of(living & band, survey.window)
             if not len(xs):
-                return
-            if not ring.tighten(self._draft, Area.of_cells(xs, ys), material):
-                raise _no_way(self._threat, xs[0], ys[0])
+                return None
+            left = Area.of_cells(xs, ys)
+            if not ring.tighten(self._draft, left, material):
+                return left
 
     def _sources(self, survey: Survey) -> Bits:
         sources: Bits = np.bitwise_or.reduce([self._threat.seeds(survey, b) for b in Biome])
