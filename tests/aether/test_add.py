@@ -340,3 +340,9 @@ def test_the_command_writes_a_copy_with_an_aether():
     assert terravane.load(data["output"]).tiles.at(X, Y).liquid == Liquid.SHIMMER
     assert terravane.load("Old.wld").tiles.at(X, Y).block != AIR
     assert "already full" in cli("aether", "add", data["output"], "--refill").output
+
+
+def test_losses_are_counted_in_tiles():
+    arguments = "aether", "add", "demo", "--another", "--dry-run", "--random-seed", 1
+    lost = cli_json(*arguments)["lost"]
+    assert f"{lost['ore']:,} tiles of ore and gems" in cli(*arguments).output

@@ -8,7 +8,7 @@ from support import EXPECTED, cli, cli_json, flat_world, needs_real_worlds, real
 
 import terravane
 from terravane import Box, GameVersion, add_aether, aether_zones, find_aether, set_tiles
-from terravane.aether.directions import hint_at
+from terravane.aether.directions import directions_to, hint_at
 from terravane.aether.sites import Search
 from terravane.game.random_kernel import GameRandom
 from terravane.game.units import Layout
@@ -35,6 +35,7 @@ def test_real_worlds(name):
     assert aether.shimmer + sum(pool.tiles for pool in aether.other_pools) == expected["shimmer"]
     if aether.center:
         assert (aether.zone, aether.counts_as_biome) == ("A", True)
+        assert (directions_to(world, *aether.center).screens_inland or 1) > 0
         draft = world.tiles.draft()
         draft.set(liquid=0)
         dry = find_aether(world.with_tiles(draft.finish()))
@@ -99,6 +100,48 @@ def test_every_hint_holds_the_column():
         assert len(hint_at(SMALL, x, 2).columns) <= 200
 
 
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize(
+    ("obstacle", "fill", "shaft", "wet_tiles"),
+    [
+        (Box(0, 0, 1, 1), {"block": "stone"}, 330, 0),
+        (Box(0, 280, 360, 320), {"block": "air", "liquid": "water"}, 372, 0),
+        (Box(320, 400, 350, 410), {"block": "air", "liquid": "lava"}, 353, 0),
+        (Box(320, 100, 350, 110), {"block": "air", "liquid": "water"}, 330, 0),
+        (Box(320, 400, 400, 410), {"block": "lihzahrd brick"}, 403, 0),
+        (Box(300, 400, 900, 402), {"block": "air", "liquid": "water"}, 330, 14),
+        (Box(300, 558, 305, 560), {"block": "air", "liquid": "water"}, 330, 10),
+    ],
+    ids=["nothing", "ocean", "lava", "sky lake", "temple", "wide lake", "in the tunnel"],
+)
+def test_the_way_keeps_clear_of_liquid(obstacle, fill, shaft, wet_tiles, mirrored):
+    x = 250
+    if mirrored:
+        x, shaft = 4199 - x, 4199 - shaft
+        obstacle = obstacle._replace(left=4200 - obstacle.right, right=4200 - obstacle.left)
+    way = directions_to(set_tiles(rock(), obstacle, **fill), x, 560)
+    assert (way.shaft_x, way.wet_tiles) == (shaft, wet_tiles)
+
+
+def test_from_a_seed_the_way_is_inland_of_the_beach():
+    said = cli("aether", "find", "--seed", "1.1.2.436095035").output
+    assert f"at {SMALL.compass(392)}, dig to 436' deep" in said
+    assert "tunnel west: the pool's middle is 320' away" in said
+    assert "Aetherium" in said
+
+
+def test_a_second_aether_is_told_from_a_tank_and_owns_its_specks(built):
+    world = add_aether(built, another=True, at=(1500, 600))
+    (pool,) = find_aether(world).other_pools
+    for box in (Box(1463, 612, 1464, 613), Box(900, 600, 964, 615)):
+        world = set_tiles(world, box, block="air", liquid="shimmer")
+    terravane.save(world, "w.wld")
+    pools = cli_json("aether", "find", "w.wld")["other_pools"]
+    told = {each["tiles"]: each["aether_shaped"] for each in pools}
+    assert told == {64 * 15: False, pool.tiles + 1: True}
+    assert cli("aether", "find", "w.wld").output.count("shaped like an Aether") == 1
+
+
 def test_directions_in_the_demo():
     data = cli_json("aether", "find", "demo", "--map", "a.png")
     assert (data["x"], data["y"], data["compass"], data["depth"]) == (
@@ -107,7 +150,7 @@ def test_directions_in_the_demo():
         "3,699' East",
         "476' deep",
     )
-    assert data["directions"]["screens_from_edge"] == 1.7
+    assert data["directions"]["screens_inland"] > 0
     assert data["directions"]["layer"] == "Cavern"
     assert sum(data["gem_trees"].values()) >= 5
     zones = cli_json("aether", "zones", "demo", "--map", "b.png")

@@ -217,3 +217,16 @@ def test_csv_keeps_a_formula_as_text_and_reads_back():
 )
 def test_wrong_usage(arguments):
     assert "Error" in cli("aether", "find", *arguments, status=2).output
+
+
+def test_versions_that_agree_give_one_answer():
+    said = cli("aether", "find", "--seed", "1.1.1.0.1395236827", "--hint", 1).output
+    assert "on the east side of the world, if 1.4.5 or 1.4.4 created" in said
+    assert "--made-in" not in said
+
+
+def test_a_table_of_hints_has_a_heading_for_each_column():
+    said = cli("aether", "find", "--seed", "1.1.2.436095035", "1.1.1.7", "--hint", 1).output
+    heading, first = said.splitlines()[:2]
+    assert heading.split() == ["Seed", "Size", "Made", "in", "Dungeon", "Aether"]
+    assert first[heading.index("Aether") :] == "on the west side of the world"

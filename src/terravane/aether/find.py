@@ -1,7 +1,7 @@
 """Finding the Aether in a world's tiles."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from terravane.aether.pools import SHIMMER_NEEDED, Ground, Pool, shimmer_pools
@@ -68,8 +68,23 @@ def find_aether(world: World) -> Aether:
         shimmer_in_view=int(world.tiles.count(view)[counted].sum()),
         at_biome_depth=y - _PLAYER_HEIGHT in biome_rows(world.layout),
         gem_trees=_gem_trees(world, _GROVE.moved(x, y)),
-        other_pools=tuple(pool for pool in pools if not pool.box.overlaps(basin)),
+        other_pools=_with_their_specks([pool for pool in pools if not pool.box.overlaps(basin)]),
     )
+
+
+def _with_their_specks(pools: list[Pool]) -> tuple[Pool, ...]:
+    """The ragged rim of an Aether's basin cuts off a few tiles, which belong to its pool."""
+    whole: list[Pool] = []
+    basins: dict[int, Box] = {}
+    for pool in pools:  # Largest first.
+        owner = next((at for at, basin in basins.items() if basin.overlaps(pool.box)), None)
+        if owner is not None:
+            whole[owner] = replace(whole[owner], tiles=whole[owner].tiles + pool.tiles)
+            continue
+        if pool.aether_shaped:
+            basins[len(whole)] = _BASIN.moved(*pool.center)
+        whole.append(pool)
+    return tuple(whole)
 
 
 def biome_rows(layout: Layout) -> range:

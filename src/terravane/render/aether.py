@@ -6,7 +6,7 @@ import numpy as np
 from PIL.Image import Image
 
 from terravane.aether.add import AetherPlan
-from terravane.aether.directions import Hint
+from terravane.aether.directions import Hint, directions_to
 from terravane.aether.find import Aether
 from terravane.aether.predict import Prediction
 from terravane.aether.sites import PARTY
@@ -17,7 +17,7 @@ from terravane.render.colours import AMBER, BIOME_COLOURS, GREEN, GREY, NIGHT, P
 from terravane.render.picture import Picture
 from terravane.wld.sketch import Sketch, levelled, sketch_world
 from terravane.world.area import Area, Box
-from terravane.world.places import ground_row, places
+from terravane.world.places import places
 from terravane.world.world import World
 
 _ZONE_COLOURS = {"A": GREEN, PARTY: GREEN, "B": AMBER, "C": BIOME_COLOURS[Biome.HALLOW]}
@@ -33,11 +33,12 @@ def draw_found(world: World, aether: Aether) -> Image:
     _shade_shimmer(picture, world)
     if aether.center:
         x, y = aether.center
-        ground = min(ground_row(world, x), y)
-        picture.outline(Box(x, ground, x + 2, y), AMBER)
+        way = directions_to(world, x, y)
+        picture.outline(Box(way.shaft_x, way.shaft_top, way.shaft_x + 2, y), AMBER)
+        picture.outline(Box(min(x, way.shaft_x), y - 2, max(x, way.shaft_x), y), AMBER)
         picture.ring(Box.around(x, y, _SHELL_REACH), PINK)
         picture.label(x, y, f"Aether: {layout.depth(y)}", PINK)
-        picture.label(x, ground, f"Dig at {layout.compass(x)}", AMBER)
+        picture.label(way.shaft_x, way.shaft_top, f"Dig at {layout.compass(way.shaft_x)}", AMBER)
     for pool in aether.other_pools[:_MOST_POOLS_RINGED]:
         picture.ring(pool.box, GREY)
     if aether.other_pools:

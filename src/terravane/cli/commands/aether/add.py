@@ -96,8 +96,8 @@ def _facts(plan: "AetherPlan") -> Iterator[list[str]]:
         "liquid": cost.liquid,
         "pots, plants and rubble": cost.scenery,
     }
-    if lost := [f"{tiles:,} of {what}" for what, tiles in losses.items() if tiles]:
-        yield ["Lost", listed(lost)]
+    if lost := [f"{counted(tiles, 'tile')} of {what}" for what, tiles in losses.items() if tiles]:
+        yield ["Lost", "; ".join(lost)]
     for claim, tiles in _kept(plan).items():
         yield ["Kept", f"{counted(tiles, 'tile')} of {_KEPT[claim]}, in pockets"]
     for chest in cost.chests:

@@ -13,6 +13,7 @@ from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
 from terravane.cli.commands.aether.from_seed import find_from_seeds
 from terravane.cli.commands.aether.wording import (
+    KEEP_DRY,
     center_data,
     direction_lines,
     hint_data,
@@ -61,7 +62,8 @@ def find(world: World, hint: int | None, seed_file: BinaryIO | None, as_csv: boo
 
     lines, data = _found(world, aether, aether.center) if aether.center else _none(world, aether)
     data["other_pools"] = [
-        center_data(world.layout, pool.center) | {"tiles": pool.tiles}
+        center_data(world.layout, pool.center)
+        | {"tiles": pool.tiles, "aether_shaped": pool.aether_shaped}
         for pool in aether.other_pools
     ]
     return Answer(lines + _other_pools(world, aether), data, picture)
@@ -87,6 +89,7 @@ def _found(
         f"This is exact{'' if site else ' to a tile'}.",
         "",
         *direction_lines(layout, center, way),
+        f"  {KEEP_DRY}",
         "",
         *table(facts),
     ]
@@ -129,7 +132,11 @@ def _other_pools(world: World, aether: Aether) -> list[str]:
     if not pools:
         return []
     rows = [
-        [counted(pool.tiles, "tile"), world.layout.position(*pool.center)]
+        [
+            counted(pool.tiles, "tile"),
+            world.layout.position(*pool.center),
+            "shaped like an Aether's pool" if pool.aether_shaped else "",
+        ]
         for pool in pools[:_POOLS_LISTED]
     ]
     more = len(pools) - len(rows)
@@ -150,7 +157,7 @@ def _hint(world: World, aether: Aether, degree: int) -> Answer:
     further = (
         f"--hint {degree + 1} tells more." if degree < 3 else "Leave --hint out for the depth."
     )
-    lines = [f"The Aether is {hint_words(world.layout, hint)}. This is certain.", further]
+    lines = [f"The Aether is {hint_words(world.layout, hint)}. This is certain.", further, KEEP_DRY]
     return Answer(lines, hint_data(hint) | {"found": True}, picture)
 
 

@@ -12,6 +12,7 @@ from terravane.aether.zones import aether_zones
 from terravane.cli.answer import Answer
 from terravane.cli.command import finish
 from terravane.cli.commands.aether.wording import (
+    KEEP_DRY,
     center_data,
     direction_lines,
     hint_data,
@@ -37,6 +38,8 @@ _TABLE_COLUMNS = {
     "size": "Size",
     "made_in": "Made in",
     "dungeon": "Dungeon",
+}
+_PLACE_COLUMNS = {
     "compass": "Compass",
     "depth": "Depth",
     "x": "x",
@@ -62,7 +65,8 @@ def find_from_seeds(
         listed = _gather(seeds, seed_file)
         if made_in:
             GameVersion.parse(made_in)  # A slip here is one error, not one in every row.
-        _print_many([row for seed in listed for row in _rows(seed, size, made_in, hint)], as_csv)
+        rows = [row for seed in listed for row in _rows(seed, size, made_in, hint)]
+        _print_many(rows, as_csv, hint)
     return _one(parse_seed(seeds[0], size), made_in, hint)
 
 
@@ -83,17 +87,19 @@ def _one(seed: Seed, made_in: str | None, degree: int | None) -> Answer:
 
     names = [version_name(prediction.made_in) for prediction in predictions]
     places = [_place_words(prediction, degree) for prediction in predictions]
-    if len(predictions) == 1:
-        lines = [f"The Aether is probably {places[0]}, if {names[0]} created the world."]
+    agreed = len(set(places)) == 1
+    if agreed:
+        lines = [f"The Aether is probably {places[0]}, if {' or '.join(names)} created the world."]
     else:
         either = (
             f"{place} if {name} created the world"
             for place, name in zip(places, names, strict=True)
         )
         lines = [f"The Aether is probably {', or '.join(either)}."]
-    for prediction in known:
-        lines += _details(prediction, degree)
-    lines += ["", *_caveats(predictions, made_in, degree)]
+    if not (agreed and degree and len(predictions) > 1):
+        for prediction in known:
+            lines += _details(prediction, degree)
+    lines += ["", KEEP_DRY, *_caveats(predictions, made_in, degree, agreed)]
 
     def picture() -> "Image":
         from terravane.render.aether import draw_hints, draw_predictions
@@ -179,9 +185,9 @@ def _details(prediction: Prediction, degree: int | None) -> list[str]:
 
 
 def _caveats(
-    predictions: Sequence[Prediction], made_in: str | None, degree: int | None
+    predictions: Sequence[Prediction], made_in: str | None, degree: int | None, agreed: bool
 ) -> Iterator[str]:
-    if len(predictions) > 1:
+    if not agreed:
         sides = {p.replay.dungeon_on_left for p in predictions if p.replay}
         clue = "The dungeon's side tells which is yours" if len(sides) > 1 else "Try both"
         yield f"What counts is the version that created the world. {clue}, or give --made-in."
@@ -246,7 +252,19 @@ def _rows(
     return rows
 
 
-def _print_many(rows: list[dict[str, Any]], as_csv: bool) -> NoReturn:
+def _seed_table(rows: list[dict[str, Any]], degree: int | None) -> list[str]:
+    columns = _TABLE_COLUMNS if degree else _TABLE_COLUMNS | _PLACE_COLUMNS
+    remarks = [f"Error: {row['error']}" if row["error"] else row["note"] or "" for row in rows]
+    heading = "Aether" if degree else "Note" if any(remarks) else ""
+    cells = [
+        [*(str(row[key] or "") for key in columns), remark]
+        for row, remark in zip(rows, remarks, strict=True)
+    ]
+    numbers = range(len(_TABLE_COLUMNS), len(columns))
+    return table([[*columns.values(), heading], *cells], right=numbers, indent="")
+
+
+def _print_many(rows: list[dict[str, Any]], as_csv: bool, degree: int | None) -> NoReturn:
     options = click.get_current_context().params
     if options["map_path"]:
         raise click.UsageError("--map draws one seed. Give a single --seed, and no --csv.")
@@ -257,13 +275,5 @@ def _print_many(rows: list[dict[str, Any]], as_csv: bool) -> NoReturn:
     elif options["as_json"]:
         lines = []
     else:
-        cells = [
-            [
-                *(str(row[key] or "") for key in _TABLE_COLUMNS),
-                f"Error: {row['error']}" if row["error"] else row["note"] or "",
-            ]
-            for row in rows
-        ]
-        lines = table([[*_TABLE_COLUMNS.values(), ""], *cells], right=range(4, 8), indent="")
-        lines += ["", _HOW_OFTEN, _BEFORE_1_4_4]
+        lines = [*_seed_table(rows, degree), "", _HOW_OFTEN, _BEFORE_1_4_4]
     finish(Result(lines, rows, int(any(row["error"] for row in rows))), options["as_json"])

@@ -3,12 +3,13 @@
 from typing import Any
 
 from terravane.aether.directions import Directions, Hint
+from terravane.cli.words import counted
 from terravane.game.pasted import LAST_1_4_4
-from terravane.game.units import Layout
+from terravane.game.units import FEET_PER_TILE, Layout
 from terravane.game.versions import NEWEST_GAME, GameVersion
 
 _FAMILY_NAMES = {LAST_1_4_4: "1.4.4", NEWEST_GAME: "1.4.5"}
-_BANK_FEET = 90  # From the pool's middle: clear of the widest pool, and still under the dome.
+KEEP_DRY = "Let no water in: it turns shimmer to Aetherium, and the pool does not refill."
 
 
 def version_name(version: GameVersion) -> str:
@@ -47,11 +48,20 @@ def direction_lines(layout: Layout, center: tuple[int, int], way: Directions) ->
     if way.screens_inland is not None:
         where = "inland from" if way.screens_inland >= 0 else "out to sea from"
         shore = f" ({abs(way.screens_inland)} {where} the waterline)"
+    if way.wet_tiles is None:
+        wetness = "The shaft is inland of the beach, but may meet lakes."
+    elif way.wet_tiles:
+        wetness = f"The driest way passes {counted(way.wet_tiles, 'tile')} of liquid: wall it off."
+    else:
+        wetness = "That way is dry."
     return [
-        f"  With a Compass and Depth Meter: walk to {layout.compass(x)}, dig to {layout.depth(y)}.",
+        f"  With a Compass and Depth Meter: at {layout.compass(way.shaft_x)}, dig to "
+        f"{layout.depth(y)}, the level of the pool's bank.",
+        f"  Then tunnel {way.side}: the pool's middle is "
+        f"{abs(way.shaft_x - x) * FEET_PER_TILE}' away.",
         f"  Without: go {way.side} to the world's edge, come back {way.screens_from_edge} "
         f"screens{shore},",
-        f"  and dig down about {way.screens_down} screens, into the {way.layer} layer. "
-        "A screen is 1920 x 1080, not zoomed.",
-        f"  That is the middle of the pool: dig {_BANK_FEET}' to either side to land on its bank.",
+        f"  dig down about {way.screens_down} screens, into the {way.layer} layer, and tunnel "
+        f"{way.screens_across} screens {way.side}.",
+        f"  A screen is 1920 x 1080, not zoomed. {wetness}",
     ]
