@@ -119,6 +119,10 @@ def test_one_flaw_is_shown_where_it_is_however_far_from_the_area(flaw, block, re
     assert find_leaks(set_tiles(world, leak.tiles, block="Wood"), MIDDLE).sealed
 
 
+def test_mushroom_grass_is_a_barrier_at_any_depth():
+    assert find_leaks(shaft(3, ((100, 50, 103, 220), Block.MUSHROOM_GRASS)), EAST).sealed
+
+
 def test_bare_mud_in_a_shaft_is_named():
     (leak,) = find_leaks(shaft(3, ((101, 150, 102, 151), Block.MUD)), EAST).leaks
     assert (leak.reason, leak.x, leak.y) == (Reason.MUD, 101, 150)

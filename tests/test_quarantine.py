@@ -220,6 +220,6 @@ def test_a_breach_in_a_real_barrier_is_found_where_it_is():
 
 
 @needs_real_worlds
-def test_a_route_that_digging_spoils_is_changed():
+def test_a_ring_can_cross_a_mushroom_farm():
     plan = plan_quarantine(real_world("v194-medium-crimson-a.post.wld"), "jungle", purify=True)
     assert plan.check.sealed

@@ -78,6 +78,7 @@ class Survey:
         self._sets: dict[Trait, Bits] = {}
         for first in range(0, len(traits), _LANES):
             self._pack_traits(traits[first : first + _LANES])
+        self._sets[Trait.GRASS] &= self.ground  # Nothing ever takes mushroom grass.
 
     def __getitem__(self, trait: Trait) -> Bits:
         return self._sets[trait]
