@@ -193,7 +193,7 @@ def test_sunflowers_in_the_way_of_the_v_are_not_counted_on():
     for x, doomed in ((int(np.flatnonzero(struck[:, 300]).mean()), True), (100, False)):
         flower = Box(x, 296, x + 2, 300)
         planted = set_tiles(world, flower, block=Block.SUNFLOWER, frame_x=0, frame_y=0)
-        assert find_leaks(planted, Box(x, 300, x + 2, 302)).needs_a_barrier == doomed
+        assert find_leaks(planted, Box(x, 300, x + 2, 302)).needs_a_barrier() == doomed
 
 
 def jumble(seed, **header):

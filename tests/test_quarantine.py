@@ -10,7 +10,7 @@ import terravane
 from terravane import AIR, MODDED, Area, Block, Box, Wall, find_leaks, plan_quarantine, set_tiles
 from terravane.game.ids import id_table, tile_set
 from terravane.spread.crossings import Reason
-from terravane.world.records import Mods
+from terravane.world.records import Mods, TownNpc
 
 HOME = Box(170, 80, 230, 160)
 
@@ -223,3 +223,31 @@ def test_a_breach_in_a_real_barrier_is_found_where_it_is():
 def test_a_ring_can_cross_a_mushroom_farm():
     plan = plan_quarantine(real_world("v194-medium-crimson-a.post.wld"), "jungle", purify=True)
     assert plan.check.sealed
+
+
+def test_a_ring_leaves_a_home_room_to_live():
+    guide = TownNpc(22, "", 0, 0, False, 200, 100)
+    plan = plan_quarantine(replace(country(), npcs=(guide,)), "towns")
+    assert plan.enclosed.within(Box(155, 57, 246, 145)).size == 91 * 88
+    (fate,) = (
+        f for f in terravane.simulate_spread(plan.world, 300, random_seed=1).fates if f.place.npcs
+    )
+    assert fate.lost.by_run == (None,)
+
+
+def test_what_is_sealed_already_gets_no_ring():
+    vault = (
+        ((300, 200, 340, 240), {"block": Block.GRAY_BRICK}),
+        ((305, 205, 335, 235), {"block": Block.STONE}),
+    )
+    alone = plan_quarantine(country(*vault), HOME)
+    assert plan_quarantine(country(*vault), [HOME, Box(310, 210, 330, 230)]).rings == alone.rings
+
+
+def test_an_infected_area_is_not_ringed_with_much_more_infection():
+    # Going round the far side of the Ebonstone, through the open shaft, would need no digging.
+    strokes = (
+        ((135, 100, 172, 200), {"block": Block.EBONSTONE}),
+        ((130, 90, 135, 210), {"block": AIR}),
+    )
+    assert plan_quarantine(country(*strokes), HOME).infected_inside < 400

@@ -4,7 +4,7 @@ The game decides all of these by adding up blocks in a box. Each such sum is a `
 rules take a `Count` that evaluates tallies: on real tiles, or on many possible futures at once.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +15,7 @@ from terravane.game.biomes import biome_tables
 from terravane.game.ids import MODDED, Block, Liquid, id_map, id_table
 from terravane.game.units import UNDERWORLD_ROWS
 from terravane.game.versions import GameVersion
-from terravane.world.area import Box, Mask
+from terravane.world.area import Area, Box, Mask
 from terravane.world.flood import flood
 from terravane.world.places import OCEAN_COLUMNS, housed_npcs
 from terravane.world.records import Pylon, TownNpc
@@ -26,6 +26,7 @@ from terravane.world.world import World
 _LARGEST_ROOM = 750
 _ROOM_REACH = 100
 _NPCS_FOR_A_PYLON = 2
+_FRAGILE_PYLONS = ("Forest", "Jungle", "Hallow")  # Infection can take away their biome.
 _OCEAN_ROWS_BELOW_MIDDLE = 40
 _AETHER_SHIMMER = 300
 _REMIX_FOREST_ABOVE_BOTTOM = 350
@@ -133,6 +134,21 @@ class Townscape:
             evil = Tally(box.within(counted), table)
             self.homes.append(Home(npc, evil, evil.of(world.tiles)))
         self.windows = {pylon: BiomeWindow(world, pylon.x, pylon.y, game) for pylon in world.pylons}
+
+    def surroundings(self, areas: Sequence[Area]) -> tuple[list[Box], list[Box]]:
+        """Where evil harms the homes and pylons in some areas, and where the Hallow can too."""
+
+        def is_inside(x: int, y: int) -> bool:
+            return any(area.within(Box.around(x, y)).size for area in areas)
+
+        windows = {p: window.box for p, window in self.windows.items() if is_inside(p.x, p.y)}
+        homes = [
+            home.evil.box
+            for home in self.homes
+            if is_inside(home.npc.home_x, home.npc.home_y)
+            or any(box.holds(home.npc.home_x, home.npc.home_y) for box in windows.values())
+        ]
+        return homes, [box for pylon, box in windows.items() if pylon.kind in _FRAGILE_PYLONS]
 
     def is_lost(self, home: Home, count: Count, *, whatever_the_furniture: bool = False) -> Any:
         """Whether the evil has grown to where a home is usually, or always, invalid."""

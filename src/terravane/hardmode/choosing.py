@@ -107,18 +107,7 @@ def _surroundings(world: World, game: GameVersion, wishes: Wishes) -> dict[Biome
     """Where each stripe, though it missed them, could evict or stop what is to be avoided."""
     if not wishes.avoid:
         return {}
-
-    def is_avoided(x: int, y: int) -> bool:
-        return any(area.within(Box.around(x, y)).size for area in wishes.avoid)
-
-    townscape = Townscape(world, game)
-    windows = [w.box for pylon, w in townscape.windows.items() if is_avoided(pylon.x, pylon.y)]
-    homes = [
-        home.evil.box
-        for home in townscape.homes
-        if is_avoided(*(at := (home.npc.home_x, home.npc.home_y)))
-        or any(w.holds(*at) for w in windows)
-    ]
+    homes, windows = Townscape(world, game).surroundings(wishes.avoid)
     return {Biome.HALLOW: windows, wishes.evil: [*windows, *homes]}
 
 

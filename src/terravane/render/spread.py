@@ -22,7 +22,7 @@ _ARRIVALS: tuple[Colour, ...] = (
     (72, 176, 104),
     (28, 128, 122),
 )
-_EXPOSED: Colour = (226, 98, 48)
+_EXPOSED: Colour = (255, 140, 0)
 _NAMED = 16
 _CONTEXT = 30
 
@@ -54,7 +54,7 @@ def draw_leaks(inspection: Inspection, subtitle: str) -> Image.Image:
     picture = Picture(inspection.world, "leaks", subtitle, box)
     picture.shade(inspection.area, GREEN, 0.2)
     picture.legend("Protected area", GREEN)
-    picture.shade(inspection.exposed(picture.box), _EXPOSED, 0.45)
+    picture.shade(inspection.exposed(picture.box), _EXPOSED, 0.55)
     picture.legend("Infection can get here", _EXPOSED)
     tint_infection(picture, inspection.world)
     for number, leak in enumerate(inspection.leaks, 1):

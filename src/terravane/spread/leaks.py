@@ -38,7 +38,7 @@ _FIXES = {
     Reason.MUD: "Replace the bare mud with brick or wood, or dig it back to a gap of three.",
     Reason.PLANT: "Cover the grass under it with brick or wood, or make the gap four high.",
     Reason.VINE: "Line the ceiling with brick or wood, or make the gap 13 high.",
-    Reason.THORN: "Line this side with brick or wood, to six tiles above the ground.",
+    Reason.THORN: "Line the infected side with brick or wood, to six tiles above the ground.",
     Reason.JUNGLE_THORN: "Line the jungle's side with brick or wood, or both if it is on both.",
 }
 _CAUSES = {
@@ -99,12 +99,19 @@ class Inspection:
     leaks: tuple[Leak, ...]
     threats: tuple[Biome, ...]  # The biomes that the world has, or will get from its V.
     chance_of_the_v: float  # That it lands inside.
-    needs_a_barrier: bool  # Whether any infection outside the area can get in.
+    _entered: Bits = field(repr=False)
     _reached: Bits = field(repr=False)
 
     @property
     def sealed(self) -> bool:
         return not self.leaks
+
+    def needs_a_barrier(self, part: Area | None = None) -> bool:
+        """Whether any infection outside the area can get into it, or into a part of it."""
+        part = part or self.area
+        return bool(
+            (squares.unpack(self._entered, self.world.tiles.box, part.box) & part.mask).any()
+        )
 
     def exposed(self, box: Box) -> Area:
         """The tiles of a box that infection from outside can get to, up to the barrier."""
@@ -170,6 +177,7 @@ def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
     outer = {biome: bits & ~guarded for biome, bits in seeds.items()}
     reached = {biome: survey.reach(biome, outer[biome], guarded, purified) for biome in seeds}
     exposed = _union([np.zeros_like(guarded), *(each.tiles for each in reached.values())])
+    entered = exposed & guarded
     entering = {biome: each for biome, each in reached.items() if (each.tiles & guarded).any()}
     # What lies inside seldom stops at the area's edge, and the rest of it is no flaw in a barrier.
     if leaks and entering and _is_walled_in(threat, world, area, entering):
@@ -182,7 +190,7 @@ def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
         leaks += _crossings(threat, world, area, entering, outer, inside, barrier)
 
     chance = threat.chance_of_the_v(areas)
-    found = tuple(leaks), tuple(seeds), chance, bool(entering)
+    found = tuple(leaks), tuple(seeds), chance, entered
     return Inspection(world, threat.rules.game, area, *found, exposed)
 
 

@@ -146,7 +146,8 @@ def plan_quarantine(
         areas = protected_areas(world, protect)
         check = inspect(threat, world, areas)
         biomes = check.threats
-        cores = _grouped(world, areas) if check.needs_a_barrier else []
+        exposed = [core for core in _grouped(world, areas) if check.needs_a_barrier(core)]
+        cores = [_with_room_to_live(threat, core) for core in exposed]
     else:
         biomes, cores = _infection(threat, contain)
 
@@ -197,6 +198,22 @@ def _material(threat: Threat, lining: str | int) -> int:
     if block >= GameVersion(threat.world.format).block_count:
         raise InputError(f"This world is from before {Block.name(block)}. Try Gray Brick or Wood.")
     return block
+
+
+def _with_room_to_live(threat: Threat, core: Area) -> Area:
+    """With the ground that its homes and pylons count, where that is clean and will stay so.
+
+    Evil that only comes near evicts an NPC as surely as evil that comes in.
+    """
+    tiles = threat.world.tiles
+    homes, windows = threat.townscape.surroundings([core])
+    clean = []
+    for box in (*homes, *windows):
+        survey = threat.survey(tiles, box)
+        ground = survey.pack(Area.of_box(box).without(core))
+        if not any((threat.seeds(survey, biome) & ground).any() for biome in Biome):
+            clean.append(Area.of_box(box))
+    return Area.union([core, *clean])
 
 
 def _grouped(world: World, areas: list[Area]) -> list[Area]:

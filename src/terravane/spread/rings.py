@@ -31,6 +31,7 @@ _TRICKY = 4  # Liquid and sand, which have to be held back.
 _OUT_OF_REACH = 100
 _THROUGH_A_BUILD = 150
 _SHUTTING_INFECTION_IN = 300
+_PURIFIED_FOR_ONE = 3  # Tiles.
 _SHUTTING_A_PLACE_IN = 900
 _EACH_RUN = 120
 _EACH_RUN_BY_SIZE = 0.3
@@ -112,8 +113,11 @@ class Planner:
             costs[route.ways_out(homely, core, window)] += _SHUTTING_A_PLACE_IN
         else:
             sources = survey.unpack(self._sources(survey), window)
-            if not (sources & core.mask_over(window)).any():
-                costs[route.shadows(sources, core, window)] += _SHUTTING_INFECTION_IN
+            shut_in = route.shadows(sources, core, window)
+            if (sources & core.mask_over(window)).any():  # It must be purified in any case.
+                costs += np.minimum(shut_in // _PURIFIED_FOR_ONE, _SHUTTING_INFECTION_IN)
+            else:
+                costs[shut_in > 0] += _SHUTTING_INFECTION_IN
         # Digging nearby could bring buried soil to life.
         soil = survey.unpack(survey[Trait.SOIL] & survey.inner, window)
         costs[off_limits.mask & (living | soil)] = route.IMPOSSIBLE

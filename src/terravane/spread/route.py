@@ -1,6 +1,7 @@
 """The cheapest ring of a few straight runs around an area."""
 
 import math
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -54,17 +55,17 @@ def ways_out(boxes: list[Box], core: Area, window: Box) -> Mask:
     return lines
 
 
-def shadows(obstacles: Mask, core: Area, window: Box) -> Mask:
-    """A line from each obstacle straight away from a hull. A ring round it must cross that."""
+def shadows(obstacles: Mask, core: Area, window: Box) -> NDArray[np.uint16]:
+    """How many obstacles lie in a straight line between each tile and a hull."""
     rows = slice(core.box.top - window.top, core.box.bottom - window.top)
     columns = np.arange(window.width)[:, None]
     west = columns < core.mask.argmax(axis=0) + core.box.left - window.left
     beside = obstacles[:, rows] & ~core.mask_over(window)[:, rows]
-    spread = np.logical_or.accumulate
+    spread = partial(np.cumsum, axis=0, dtype=np.uint16)
     return np.concatenate(
         [
             spread(obstacles[:, : rows.start][:, ::-1], axis=1)[:, ::-1],
-            spread((beside & west)[::-1])[::-1] | spread(beside & ~west),
+            spread((beside & west)[::-1])[::-1] + spread(beside & ~west),
             spread(obstacles[:, rows.stop :], axis=1),
         ],
         axis=1,

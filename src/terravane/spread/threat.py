@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from terravane.biomes.towns import Townscape
 from terravane.game.biomes import Biome
 from terravane.game.ids import Block
 from terravane.game.versions import GameVersion
@@ -43,6 +44,10 @@ class Threat:
                 landing[::_SAMPLED_EVERY, ::_SAMPLED_EVERY] = chance > 0
                 landings[biome] = dilate(landing, _STRAYS_SQUARES)
         return landings
+
+    @cached_property
+    def townscape(self) -> Townscape:
+        return Townscape(self.world, self.rules.game)
 
     def survey(self, tiles: TileView, around: Box | None = None) -> Survey:
         """Of the world's tiles, or of an edit of them."""

@@ -59,11 +59,13 @@ def _headline(inspection: Inspection) -> str:
         parts.append("no barrier closes it off")
     elif flaws := sum(reason not in _GENERAL for reason in reasons):
         parts.append(f"infection can get in at {counted(flaws, 'place')}")
+    if {*reasons} == {Reason.V}:
+        return f"Nothing can spread in from far off, but it is not sealed: {listed(parts)}."
     headline = f"Not sealed: {listed(parts)}."
     if any(leak.is_crossing for leak in inspection.leaks):
         return headline
-    if inspection.needs_a_barrier:
-        return f"{headline} The same goes for the ground around it, which is itself sealed off."
+    if inspection.needs_a_barrier():
+        return f"{headline} There is more right beside it, but none can come from far off."
     return f"{headline} Nothing else gets in."
 
 
