@@ -15,9 +15,10 @@ from support import cli, cli_json, flat_world, needs_real_worlds, real_world
 
 import terravane
 from terravane import Block, Box, Tile, Wall
+from terravane.cli import main
 from terravane.report import build
 from terravane.report.planes import CHUNK, pack_plane
-from terravane.saves import naming
+from terravane.saves import folders, naming
 from terravane.wld.blank import new_world
 from terravane.world.records import Chest, Item, Sign
 from terravane.world.tile import RECORD
@@ -233,6 +234,78 @@ def test_goes_elsewhere_when_the_current_folder_takes_no_files(monkeypatch, tmp_
     assert "report" in embedded(path)
     with pytest.raises(terravane.SaveError):
         terravane.write_report(flat_world(), "chosen.html")
+
+
+@pytest.mark.parametrize("windows", [True, False])
+def test_a_dropped_worlds_page_goes_beside_it(monkeypatch, windows):
+    monkeypatch.setattr(main, "_FILES_CAN_BE_DROPPED", windows)
+    Path("Worlds").mkdir()
+    terravane.save(flat_world(), "Worlds/flat.wld")
+    cli(Path("Worlds/flat.wld").resolve())
+    assert list(Path().rglob("*.html")) == [Path("Worlds/flat.html" if windows else "flat.html")]
+
+
+@pytest.mark.parametrize("options", [[], ["--beside-world"]])
+def test_the_page_stays_out_of_steam_cloud(monkeypatch, tmp_path, options):
+    cloud, local = tmp_path / "userdata/1/105600/remote/worlds", tmp_path / "saves/Worlds"
+    for folder in (cloud, local):
+        folder.mkdir(parents=True)
+    monkeypatch.setattr(folders, "save_folder", lambda: local.parent)
+    monkeypatch.chdir(cloud)
+    Path("flat.wld").write_bytes(terravane.encode(flat_world()))
+    cli("report", "flat.wld", *options)
+    assert list(tmp_path.rglob("*.html")) == [local / "flat.html"]
+
+
+def test_a_hardmode_page_tells_what_is_infected_now_and_next():
+    world = flat_world(hardmode=True)
+    x, y = world.spawn
+
+    def told(distance):
+        patch = Box(x + distance, y, x + distance + 30, y + 30)
+        infected = terravane.set_tiles(world, patch, block="ebonstone")
+        infected = terravane.set_tiles(
+            infected, patch._replace(left=x, right=patch.left), block="stone"
+        )
+        verdict = terravane.write_report(infected, "page.html", days=5, random_seed=1).verdict
+        data = embedded("page.html")["report"]
+        spawn = next(place for place in data["places"] if place["kind"] == "spawn")
+        return verdict, data["biomes"][spawn["threat"]]["name"]
+
+    (now, marked), (soon, unmarked), (never, _) = map(told, (10, 22, 150))
+    assert (marked, unmarked) == ("Corruption", "")
+    assert "Evil is at Spawn now" in now
+    assert "Most at risk: Spawn, with evil on day 1" in soon
+    assert "reaches no town, pylon or spawn by day 5" in never
+
+
+def test_the_page_names_what_was_asked_for_and_its_odds_add_up(demo):
+    works = report_of(demo, protect="towns", days=0)["report"]["quarantine"]["works"]
+    text = Path("page.html").read_text("utf-8")
+    assert "Leaks into <bdi>towns</bdi>" in text
+    assert re.findall(r"<small>(.+?)</small>", text) == ["95%", "2.5%", "2.5%"]
+    assert len({work["colour"] for work in works}) == len(works)
+
+
+def test_without_spoilers_leaks_below_are_said_to_be_left_out():
+    world = flat_world(hardmode=True)
+    top = int(world.layout.surface) + 20
+    world = terravane.set_tiles(world, Box(100, top, 110, top + 10), block="ebonstone")
+    report_of(world, protect=Box(95, top - 5, 115, top + 15), spoilers=False, days=0)
+    text = Path("page.html").read_text("utf-8")
+    assert "Every leak is underground" in text
+    assert "more place" not in text
+
+
+def test_without_spoilers_the_hallows_zone_does_not_outline_evil():
+    clean = flat_world(1400, 600, format=279, remix=True, dungeon_x=1200)
+    patched = terravane.set_tiles(clean, Box(230, 350, 270, 390), block="ebonstone")
+
+    def chances(world, spoilers):
+        return unpack(report_of(world, spoilers=spoilers, days=0)["plane-chances-0"])
+
+    assert not np.array_equal(chances(patched, True), chances(clean, True))
+    assert np.array_equal(chances(patched, False), chances(clean, True))
 
 
 def test_a_seed_gives_the_forecast_and_the_aether():

@@ -23,6 +23,7 @@ pytestmark = pytest.mark.skipif(
 
 DEVICES = {
     "desktop": {"viewport": {"width": 1280, "height": 760}},
+    "tall": {"viewport": {"width": 1440, "height": 900}},
     "phone": {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True},
 }
 HOSTILE = "</script></title><img src=//x.invalid onerror=hacked=1><script>hacked=1</script>{{7*7}}"
@@ -129,8 +130,9 @@ def labels_are_apart(page):
     return len(edges) >= 4 and not any(a.overlaps(b) for a, b in combinations(edges, 2))
 
 
-def test_the_answer_is_on_the_first_screen(visit):
-    page = visit()
+@pytest.mark.parametrize("device", ["desktop", "tall"])
+def test_the_answer_is_on_the_first_screen(visit, device):
+    page = visit(device=device)
     expect(page.locator("#verdict")).to_contain_text("1,519' West")
     first = page.locator("#risks li").first
     expect(first).to_contain_text("Nurse")
@@ -375,8 +377,27 @@ def test_other_peoples_text_stays_text(visit, demo, tmp_path):
     assert page.evaluate("[window.hacked, document.images.length]") == [None, 0]
 
 
+def test_the_world_fills_its_pane_in_a_tall_window(visit, demo):
+    page = visit("view=spread", device="tall")
+    pane = page.locator("#canvas").bounding_box()
+    assert demo.width * demo.height * pose(page)[2] ** 2 > 0.7 * pane["width"] * pane["height"]
+    expect(page.locator("#day")).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_covers_name_keeps_clear_of_the_controls(visit):
+    page = visit(device="phone")
+    name = """async (controls) => (await import("report/lettering.js"))
+      .drawCoverNames(canvas.getContext("2d"), controls)"""
+    (usual,) = page.evaluate(name, [])
+    (moved,) = page.evaluate(name, [usual])
+    assert not Box(*moved).overlaps(Box(*usual))
+
+
 def test_fits_a_phone(visit):
     page = visit(device="phone")
+    tabs = page.locator(".tabs label").all()
+    assert len({tab.bounding_box()["y"] for tab in tabs}) == 1
+    expect(tabs[-1]).to_be_in_viewport(ratio=0.99)
     expect(page.locator("#verdict")).to_be_in_viewport(ratio=0.99)
     expect(page.locator("#canvas")).to_be_in_viewport(ratio=0.99)
     assert labels_are_apart(page)
@@ -400,4 +421,4 @@ def test_a_hardmode_world_opens_on_its_infection(visit, demo, tmp_path):
     world = terravane.start_hardmode(demo, random_seed=1)
     page = visit(path=terravane.write_report(world, tmp_path / "after.html", days=2).path)
     expect(page.locator(".tabs span")).to_have_text(["Infection", "Spread", "Terrain"])
-    expect(page.locator("#risks li").first).to_contain_text("evil at the start")
+    expect(page.locator("#risks li").first).to_contain_text("evil now")

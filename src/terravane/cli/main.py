@@ -28,6 +28,7 @@ COMMANDS = (
     "worlds",
     "restore",
 )
+_FILES_CAN_BE_DROPPED = sys.platform == "win32"
 
 
 class _Commands(click.Group):
@@ -51,7 +52,9 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A world file with no command, which is what dropping one on the program gives."""
         if args and args[0].rstrip(" \"'").lower().endswith((".wld", ".wld.bak")):
-            args = ["report", *args]
+            # A drop gives full paths and no options, and leaves the current folder to chance.
+            dropped = _FILES_CAN_BE_DROPPED and all(map(os.path.isabs, args))
+            args = ["report", *["--beside-world"] * dropped, *args]
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:

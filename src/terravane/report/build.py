@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from terravane.biomes.dryad import dryad
 from terravane.errors import InputError, SaveError
 from terravane.game.biomes import Biome
@@ -23,9 +25,11 @@ from terravane.report.page import render_page
 from terravane.report.quarantine import add_quarantine
 from terravane.report.spread import add_spread
 from terravane.report.terrain import add_belongings, add_instruments, add_pockets, add_tiles
+from terravane.saves.folders import writable_folder_for
 from terravane.saves.naming import stem_of, write_output
 from terravane.spread.simulation import Spread, simulate_spread
-from terravane.world.positions import AreaLike, parse_areas
+from terravane.world.area import Area, Box
+from terravane.world.positions import AreaLike, parse_area, parse_areas
 from terravane.world.world import World
 
 DEFAULT_DAYS = 100
@@ -53,14 +57,15 @@ def write_report(
     protect: AreaLike | Iterable[AreaLike] = (),
     spoilers: bool = True,
     random_seed: int | None = None,
+    beside_world: bool = False,
     overwrite: bool = False,
 ) -> Report:
     """Writes the page for a world, or for the `sketch_world` of a seed.
 
-    By default it is named after the world, in the current folder. `days` of spread are simulated,
-    none if 0. `protect` adds the leaks into those areas and a quarantine plan. Without `spoilers`
-    the file holds nothing of the underground or the Aether. Unless `overwrite` is set, only an
-    earlier report is replaced.
+    By default it is named after the world, in the current folder or else `beside_world`, but never
+    in Steam Cloud. `days` of spread are simulated, none if 0. `protect` adds the leaks into those
+    areas and a quarantine plan. Without `spoilers` the file holds nothing of the underground or
+    the Aether. Unless `overwrite` is set, only an earlier report is replaced.
     """
     contents = Contents(world, world.played_in(game), spoilers)
     contents.data |= {"quarantine": None, "spread": None}
@@ -68,12 +73,14 @@ def write_report(
     add_instruments(contents)
     add_belongings(contents)
     add_aether(contents)
-    if areas := parse_areas(world, protect):
+    asked = [protect] if isinstance(protect, str | Box | Area | np.ndarray) else list(protect)
+    if areas := parse_areas(world, asked):
         if not contents.has_tiles:
             raise InputError(
                 "A seed does not tell the blocks, so it cannot show leaks. Give a world."
             )
-        add_quarantine(contents, areas)
+        names = (each if isinstance(each, str) else parse_area(world, each).name for each in asked)
+        add_quarantine(contents, areas, ", ".join(name or "the area" for name in names))
 
     outlook = forecast(world, game=game, layout=layout, restarted=restarted)
     if contents.has_tiles:
@@ -88,7 +95,7 @@ def write_report(
 
     page = render_page(contents)
     if path is None:
-        path = _write_here_or_aside(f"{stem_of(world)}.html", page, overwrite)
+        path = _write_unnamed(world, page, beside_world, overwrite)
     else:
         write_output(Path(path), page, overwrite=overwrite)
     summary = f"{contents.words['verdict']} {contents.words['warning']}".strip()
@@ -115,16 +122,22 @@ def _add_future(
     return sample, spread
 
 
-def _write_here_or_aside(name: str, page: bytes, overwrite: bool) -> Path:
-    """Dropping a world on the program can start it in a system folder, which takes no files."""
-    path = Path(name)
-    try:
-        write_output(path, page, overwrite=overwrite)
-    except SaveError as error:
-        if not isinstance(error.__cause__, PermissionError):
-            raise
-        path = Path(tempfile.mkdtemp(prefix="terravane-"), name)
-        write_output(path, page)
+def _write_unnamed(world: World, page: bytes, beside_world: bool, overwrite: bool) -> Path:
+    """In the first folder that takes it: the current one, the world's, or a temporary one."""
+    name = f"{stem_of(world)}.html"
+    neighbours = [] if beside_world and world.origin else [Path(name)]
+    neighbours += [world.origin.path] if world.origin else []
+    for neighbour in neighbours:
+        path = writable_folder_for(neighbour) / name
+        try:
+            write_output(path, page, overwrite=overwrite)
+        except SaveError as error:
+            if not isinstance(error.__cause__, OSError):
+                raise
+        else:
+            return path
+    path = Path(tempfile.mkdtemp(prefix="terravane-"), name)
+    write_output(path, page)
     return path
 
 

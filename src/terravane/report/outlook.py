@@ -6,17 +6,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.game.biomes import Biome
+from terravane.game.biomes import EVILS, Biome
 from terravane.game.units import percent
 from terravane.hardmode.forecast import LIKELY_FROM, Outlook, PlaceRisk
 from terravane.hardmode.scenarios import Scenario, Strike
 from terravane.hardmode.verdict import caveats, evil_name, verdict, warning
-from terravane.report.contents import Contents
+from terravane.report.contents import BIOME_NUMBERS, Contents, biome_numbers_by_block
 from terravane.report.planes import pack_plane
-from terravane.report.spread import fate_in_words, first_day
+from terravane.report.spread import fate_in_words, first_day, next_at_risk
 from terravane.spread.chronicle import Fate
 from terravane.spread.simulation import Spread
 from terravane.world.area import Box
+from terravane.world.places import Place
+from terravane.world.positions import DEFAULT_MARGIN
+from terravane.world.world import World
 
 # Chances change over tens of tiles, so the page reads between samples this far apart.
 _STEP = 5
@@ -29,15 +32,20 @@ def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> 
     foretells = not world.hardmode and outlook.strike is not Strike.NONE
     risks = sorted(outlook.places, key=lambda r: (-round(r.harm, 2), -round(r.worst, 2)))
     fates = {fate.place: fate for fate in spread.fates} if spread else {}
-    told = {place: fate_in_words(fate, spread.days) for place, fate in fates.items() if spread}
+    start = "now" if world.hardmode else "at the start"
+    told = {
+        place: fate_in_words(fate, spread.days, start) for place, fate in fates.items() if spread
+    }
+    at_risk = warning(outlook) if foretells else ""
     if world.hardmode and spread:  # What is left to fear is the spread.
         risks.sort(key=lambda risk: _days_left(fates[risk.place]))
+        at_risk = next_at_risk(spread)
         contents.notes.append("The days come from one simulated run, with nobody digging.")
     contents.words |= {
         "fates": told,
         "jungle_fate": next((told[place] for place in told if place.kind == "jungle"), ""),
         "verdict": verdict(outlook),
-        "warning": warning(outlook) if foretells else "",
+        "warning": at_risk,
         "risks": [_row(contents, risk) for risk in risks],
         "regions": outlook.regions if foretells else (),
     }
@@ -50,9 +58,11 @@ def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> 
     if not foretells:
         return
 
+    if outlook.zone is not None and not contents.spoilers:
+        contents.notes.append("The Hallow also takes evil patches beside its zone, not shown here.")
     choices: list[Scenario | None] = [None, *outlook.scenarios]
     for number, scenario in enumerate(choices):
-        contents.planes[f"chances-{number}"] = _chance_plane(outlook, scenario)
+        contents.planes[f"chances-{number}"] = _chance_plane(outlook, scenario, contents.spoilers)
     captions = [_captions(outlook, scenario) for scenario in choices]
     contents.data["forecast"] = {
         "step": _STEP,
@@ -60,7 +70,8 @@ def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> 
         "tossUp": outlook.is_toss_up,
     }
     contents.words["scenarios"] = [
-        (_scenario_name(outlook, scenario), scenario.probability) for scenario in outlook.scenarios
+        (_scenario_name(outlook, scenario), _share(scenario.probability))
+        for scenario in outlook.scenarios
     ]
 
 
@@ -69,17 +80,31 @@ def _days_left(fate: Fate) -> list[float]:
     return [math.inf if day is None else day for day in days]
 
 
+def _share(probability: float) -> str:
+    """Finer than a chance is told elsewhere, since these are seen to add up."""
+    return f"{round(100 * probability, 3):g}%"
+
+
 def _row(contents: Contents, risk: PlaceRisk) -> dict[str, Any]:
-    place = risk.place
-    threat = contents.world.evil if risk.evil >= risk.hallow else Biome.HALLOW
-    chance = max(risk.evil, risk.hallow)
-    told = "" if contents.world.hardmode else percent(chance)
-    danger = (threat, told) if chance >= LIKELY_FROM else (None, "")
-    number = contents.add_place(place.kind, place.name, place.x, place.y, place.box, *danger)
-    return {**vars(risk), "number": number}
+    world, place = contents.world, risk.place
+    threat, told = None, ""
+    if world.hardmode:
+        threat = _infection_at(world, place)
+    elif (chance := max(risk.evil, risk.hallow)) >= LIKELY_FROM:
+        threat, told = world.evil if risk.evil >= risk.hallow else Biome.HALLOW, percent(chance)
+    number = contents.add_place(place.kind, place.name, place.x, place.y, place.box, threat, told)
+    return {**vars(risk), "number": number, "infection": threat if world.hardmode else None}
 
 
-def _chance_plane(outlook: Outlook, given: Scenario | None) -> dict[str, Any]:
+def _infection_at(world: World, place: Place) -> Biome | None:
+    """What is as near as the spread must come to reach a place. Evil counts before Hallow."""
+    near = world.tiles.count(place.box.grown(DEFAULT_MARGIN)) > 0
+    present = biome_numbers_by_block()[world.tiles.palette["block"][near]]
+    biomes = (world.evil, *EVILS, Biome.HALLOW)
+    return next((biome for biome in biomes if BIOME_NUMBERS[biome] in present), None)
+
+
+def _chance_plane(outlook: Outlook, given: Scenario | None, spoilers: bool) -> dict[str, Any]:
     """Hallow's chance in the low byte, and evil's in the high one."""
     world = outlook.world
     # One sample more each way, so that the last tiles lie between two as well.
@@ -88,6 +113,10 @@ def _chance_plane(outlook: Outlook, given: Scenario | None) -> dict[str, Any]:
         for size in (world.width, world.height)
     )
     hallow, evil = map(_as_byte, outlook.chances_over(columns, rows, given))
+    if outlook.zone is not None and not spoilers:
+        # Where the zone does not take whole columns, it has the shape of the evil underground.
+        taken = np.count_nonzero(hallow, axis=1)
+        hallow[taken < taken.max() - 1] = 0  # Its top is ragged by one sample.
     both = hallow | evil << 8
     return pack_plane(lambda box: both[box.slices], Box(0, 0, *both.shape), largest=0xFFFF)
 

@@ -1,6 +1,5 @@
 """The leaks into an area, and the barrier that would stop them, for the page."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,12 +7,11 @@ from numpy.typing import NDArray
 
 from terravane.errors import RefusedError
 from terravane.game.ids import Block
-from terravane.render.colours import AMBER, GREEN, NIGHT, WHITE
+from terravane.render.colours import AMBER, GREEN, NIGHT, PINK, WHITE
 from terravane.report.contents import Contents, colour_number
 from terravane.spread.leaks import Inspection, find_leaks
 from terravane.spread.quarantine import Quarantine, plan_quarantine
 from terravane.world.area import Area, Box
-from terravane.world.positions import AreaLike
 
 _MOST_LEAKS = 200
 
@@ -21,17 +19,23 @@ _MOST_LEAKS = 200
 _WORKS = (
     ("", NIGHT, 0),
     ("Protected area", GREEN, 0.25),
-    ("Leak", AMBER, 0.8),
-    ("Dig out", WHITE, 1),
-    ("Place lining", GREEN, 1),
+    ("Leak", WHITE, 0.8),
+    ("Dig out", AMBER, 1),
+    ("Place lining", PINK, 1),
 )
 _PROTECTED, _LEAK, _DIG, _LINE = range(1, len(_WORKS))
 
 
-def add_quarantine(contents: Contents, protect: AreaLike | Iterable[AreaLike]) -> None:
+def add_quarantine(contents: Contents, protect: list[Area], name: str) -> None:
     world = contents.world
     inspection = find_leaks(world, protect, game=contents.game)
-    words = {"inspection": inspection, "plan": None, "refusal": "", **_leaks(contents, inspection)}
+    words = {
+        "name": name,
+        "inspection": inspection,
+        "plan": None,
+        "refusal": "",
+        **_leaks(contents, inspection),
+    }
     marked = [(_PROTECTED, inspection.area)]
     marked += [(_LEAK, leak.tiles) for leak in inspection.leaks if leak.is_crossing]
     try:
@@ -71,7 +75,11 @@ def _leaks(contents: Contents, inspection: Inspection) -> dict[str, Any]:
         name = leak.reason[0].upper() + leak.reason[1:]
         box = leak.box.within(contents.included)
         listed.append((contents.add_place("leak", name, leak.x, leak.y, box), leak))
-    return {"leaks": listed, "unlisted": len(inspection.leaks) - len(listed)}
+    return {
+        "leaks": listed,
+        "unlisted": len(told) - len(listed),
+        "left_out": len(told) < len(inspection.leaks),
+    }
 
 
 def _legs(contents: Contents, plan: Quarantine) -> list[Any]:

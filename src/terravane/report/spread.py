@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome
+from terravane.hardmode.verdict import place_name
 from terravane.report.contents import BIOME_NUMBERS, Contents, biome_numbers_by_block
 from terravane.spread.chronicle import Days, Fate
 from terravane.spread.simulation import Spread
@@ -37,19 +38,41 @@ def add_spread(contents: Contents, spread: Spread) -> None:
     contents.words["frozen"] = spread.rules.frozen
 
 
-def fate_in_words(fate: Fate, days: int) -> str:
-    """Such as "Hallow on day 12, evil on day 40"."""
-    loss = {"town": "a home lost", "pylon": "stops"}.get(fate.place.kind, "half lost")
-    events = [
-        (day, what)
-        for what, when in (("Hallow", fate.hallow), ("evil", fate.evil), (loss, fate.lost))
-        if (day := first_day(when)) is not None
-    ]
-    told = ", ".join(
-        f"{what} {f'on day {day}' if day else 'at the start'}"
-        for day, what in sorted(events, key=lambda event: event[0])
-    )
+def fate_in_words(fate: Fate, days: int, start: str) -> str:
+    """Such as "Hallow on day 12, evil on day 40". `start` is what to call day 0."""
+    told = ", ".join(f"{what} {f'on day {day}' if day else start}" for day, what in _events(fate))
     return told or f"not reached by day {days}"
+
+
+def next_at_risk(spread: Spread) -> str:
+    """For a world in Hardmode: the place that the spread harms first, or else reaches first."""
+    fates = [fate for fate in spread.fates if fate.place.kind in ("spawn", "town", "pylon")]
+    coming = [
+        (what == Biome.HALLOW.label, day, what, place_name(fate.place))
+        for fate in fates
+        for day, what in _events(fate)
+        if day
+    ]
+    # The Hallow takes no home, so evil comes first.
+    reached = [fate for fate in fates if first_day(fate.evil) == 0]
+    biome = "Evil" if reached else "The Hallow"
+    reached = reached or [fate for fate in fates if first_day(fate.hallow) == 0]
+    now = ""
+    if reached:
+        others = f" and {len(reached) - 1} more" if reached[1:] else ""
+        now = f"{biome} is at {place_name(reached[0].place)}{others} now. "
+    if not coming:
+        further = "nothing more happens to any" if reached else "the spread reaches no"
+        return f"{now}In one simulated run, {further} town, pylon or spawn by day {spread.days}."
+    _, day, what, name = min(coming, key=lambda event: event[:2])
+    return f"{now}Most at risk: {name}, with {what} on day {day} of one simulated run."
+
+
+def _events(fate: Fate) -> list[tuple[int, str]]:
+    loss = {"town": "a home lost", "pylon": "teleporting lost"}.get(fate.place.kind, "half lost")
+    kinds = (Biome.HALLOW.label, fate.hallow), ("evil", fate.evil), (loss, fate.lost)
+    events = [(day, what) for what, when in kinds if (day := first_day(when)) is not None]
+    return sorted(events, key=lambda event: event[0])
 
 
 def first_day(when: Days | None) -> int | None:

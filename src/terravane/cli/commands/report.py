@@ -28,6 +28,9 @@ from terravane.world.world import World
     "-o", "--output", "path", type=OutputPath(".html"), help="[default: the world's name, here]"
 )
 @click.option(
+    "--beside-world", is_flag=True, help="Write the page in the world's folder, not here."
+)
+@click.option(
     "--protect",
     metavar="AREA",
     multiple=True,

@@ -1,5 +1,6 @@
 /** Words on the map: the Compass and depth scales, and captions. */
 
+import { overlap } from "report/boxes.js";
 import { camera } from "report/camera.js";
 import { report, worldBox } from "report/data.js";
 import { theme } from "report/dom.js";
@@ -55,20 +56,35 @@ export function drawScales(pen) {
   }
 }
 
-/** Names the stripes, so that colour is not all that tells them apart, and any cover.
- * @param {CanvasRenderingContext2D} pen @returns {Box[]} The pixels that this takes. */
-export function drawCaptions(pen) {
-  const font = `600 ${camera.width < 600 ? 10 : 13}px`;
-  for (const cover of covers()) {
+/** Says what each cover is, clear of the controls.
+ * @param {CanvasRenderingContext2D} pen @param {Box[]} controls
+ * @returns {Box[]} The pixels that this takes. */
+export function drawCoverNames(pen, controls) {
+  const usual = report.underground.included ? "Covered: no spoilers" : "Left out: no spoilers";
+  const text = state.underground ? "Aether?" : usual;
+  pen.font = `11px ${theme("font")}`;
+  const reach = pen.measureText(text).width / 2;
+  return covers().flatMap((cover) => {
     const [left, top, right, bottom] = camera.toPixels(cover);
     const [from, to] = [Math.max(left, 0), Math.min(right, camera.width)];
     const [above, below] = [Math.max(top, 0), Math.min(bottom, camera.height - SCALE_HEIGHT)];
-    if (to - from < 70 || below - above < 30) continue;
-    const text = report.underground.included ? "Covered: no spoilers" : "Left out: no spoilers";
-    if (state.underground)
-      write(pen, "Aether?", { x: (from + to) / 2, y: (above + below) / 2 }, { colour: "quiet" });
-    else write(pen, text, { x: to - 10, y: below - 13 }, { align: "right", colour: "quiet" });
-  }
+    if (to - from < 70 || below - above < 30) return [];
+    const middle = (from + to) / 2;
+    const y = state.underground ? (above + below) / 2 : below - 13;
+    const boxAt = (/** @type {number} */ x) =>
+      /** @type {Box} */ ([x - reach, y - 8, x + reach, y + 8]);
+    const choices = state.underground ? [middle] : [to - 10 - reach, middle];
+    const x = choices.find((at) => !controls.some((control) => overlap(boxAt(at), control)));
+    if (x === undefined) return [];
+    write(pen, text, { x, y }, { colour: "quiet" });
+    return [boxAt(x)];
+  });
+}
+
+/** Names the stripes, so that colour is not all that tells them apart.
+ * @param {CanvasRenderingContext2D} pen @returns {Box[]} The pixels that this takes. */
+export function drawCaptions(pen) {
+  const font = `600 ${camera.width < 600 ? 10 : 13}px`;
   if (state.view !== "forecast" || state.found?.kinds) return [];
   return (report.forecast?.captions[state.scenario] ?? []).map((caption) => {
     const { x, y } = camera.middleOf(caption);

@@ -5,7 +5,7 @@ import { camera } from "report/camera.js";
 import { worldBox } from "report/data.js";
 import { all, one, theme } from "report/dom.js";
 import { drawLabels } from "report/labels.js";
-import { drawCaptions, drawScales } from "report/lettering.js";
+import { drawCaptions, drawCoverNames, drawScales } from "report/lettering.js";
 import { drawHits, drawOutlines, drawPins } from "report/markers.js";
 import { overlay, terrain } from "report/painters.js";
 import { Raster } from "report/raster.js";
@@ -83,7 +83,8 @@ function draw(scene, over) {
   drawGrid();
   drawOutlines(pen);
   drawHits(pen);
-  drawLabels(pen, [...drawCaptions(pen), ...obstacles()]);
+  const controls = obstacles();
+  drawLabels(pen, [...drawCoverNames(pen, controls), ...drawCaptions(pen), ...controls]);
   drawPins(pen);
   drawScales(pen);
   return complete;
