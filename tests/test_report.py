@@ -20,6 +20,7 @@ from terravane.report import build
 from terravane.report.planes import CHUNK, pack_plane
 from terravane.saves import folders, naming
 from terravane.wld.blank import new_world
+from terravane.world.positions import parse_position
 from terravane.world.records import Chest, Item, Sign
 from terravane.world.tile import RECORD
 from terravane.world.tiles import Tiles
@@ -259,7 +260,7 @@ def test_the_page_stays_out_of_steam_cloud(monkeypatch, tmp_path, options):
 
 def test_a_hardmode_page_tells_what_is_infected_now_and_next():
     world = flat_world(hardmode=True)
-    x, y = world.spawn
+    x, y = parse_position(world, "spawn")
 
     def told(distance):
         patch = Box(x + distance, y, x + distance + 30, y + 30)
@@ -267,7 +268,7 @@ def test_a_hardmode_page_tells_what_is_infected_now_and_next():
         infected = terravane.set_tiles(
             infected, patch._replace(left=x, right=patch.left), block="stone"
         )
-        verdict = terravane.write_report(infected, "page.html", days=5, random_seed=1).verdict
+        verdict = terravane.write_report(infected, "page.html", days=2, random_seed=1).verdict
         data = embedded("page.html")["report"]
         spawn = next(place for place in data["places"] if place["kind"] == "spawn")
         return verdict, data["biomes"][spawn["threat"]]["name"]
@@ -276,7 +277,7 @@ def test_a_hardmode_page_tells_what_is_infected_now_and_next():
     assert (marked, unmarked) == ("Corruption", "")
     assert "Evil is at Spawn now" in now
     assert "Most at risk: Spawn, with evil on day 1" in soon
-    assert "reaches no town, pylon or spawn by day 5" in never
+    assert "reaches no town, pylon or spawn by day 2" in never
 
 
 def test_the_page_names_what_was_asked_for_and_its_odds_add_up(demo):

@@ -30,6 +30,10 @@ def add_aether(contents: Contents) -> None:
             "protected": found.protected.within(whole),
             "veil": veil if contents.has_tiles else None,
         }
+        contents.notes.append(
+            "Do not dig straight down to the Aether: water turns its shimmer to Aetherium. "
+            '"terravane aether find" gives the driest way.'
+        )
         number = contents.add_place("aether", "Aether", x, y, box)
         contents.words["aether"] = {"x": x, "y": y, "number": number}
 
