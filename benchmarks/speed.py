@@ -78,8 +78,10 @@ def target_rows(bench: Bench) -> Iterator[list[str]]:
         "aether add": (1, 1 / 2),
         "purify": (1, 1),
         "leaks": (1, 1),
+        "leaks, jungle": (1, 1),
         "spread": (2, 1),
         "quarantine": (3, 1),
+        "quarantine, jungle": (3, 1),
         "report": (4, None),
     }
     for name, (time, memory) in limits.items():
