@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from terravane.world.area import Area, Box, Coordinates
+from terravane.world.area import Area, Coordinates
 from terravane.world.tiles import Tiles, TileView, differing_columns
 
 _COLUMNS_AT_ONCE = 128
@@ -42,10 +42,6 @@ class Changes:
     @property
     def area(self) -> Area:
         return Area.of_cells(*self.cells)
-
-    def count_in(self, box: Box) -> int:
-        window = box.within(self.before.box).slices
-        return int(np.count_nonzero(self.before.grid[window] != self.after.grid[window]))
 
     @cached_property
     def blocks(self) -> Counter[tuple[int, int]]:

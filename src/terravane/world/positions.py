@@ -125,7 +125,7 @@ def _parse_area_text(world: World, typed: str) -> list[Area]:
 
     if name in REGIONS:
         area = region(world, name)
-        return [] if area.box.is_empty else [area.grown(margin or 0, bounds)]
+        return [] if area.box.is_empty else [area.grown(margin, bounds) if margin else area]
 
     corners = re.split(r"\s+to\s+|\s*\.\.+\s*|(?<![xy])\s*:\s*", text)
     if four := _FOUR_TILES.fullmatch(text):
