@@ -64,3 +64,7 @@ def cli(*arguments, status=0, stdin=None):
 
 def cli_json(*arguments, status=0):
     return json.loads(cli(*arguments, "--json", status=status).stdout)
+
+
+def changed_in(changes, box):
+    return int(box.holds_each(*changes.cells).sum())

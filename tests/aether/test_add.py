@@ -8,7 +8,16 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import cli, cli_json, drawn, flat_world, needs_real_worlds, real_names, real_world
+from support import (
+    changed_in,
+    cli,
+    cli_json,
+    drawn,
+    flat_world,
+    needs_real_worlds,
+    real_names,
+    real_world,
+)
 
 import terravane
 from terravane import (
@@ -205,7 +214,7 @@ def test_a_chest_a_mods_block_and_a_hellevator_stay_in_pockets():
     plan = plan_aether(world, at=CENTER)
     assert_harmless(world, plan)
     assert plan.cost.chests == world.chests
-    assert plan.changes.count_in(shaft) == 0
+    assert changed_in(plan.changes, shaft) == 0
 
 
 @pytest.mark.parametrize(
@@ -238,7 +247,7 @@ def test_lakes_beside_the_corridor_stay_where_they_are():
     world = set_tiles(ROCK, lakes, block="air", liquid="lava")
     plan = plan_aether(world, at=CENTER)
     assert_harmless(world, plan)
-    assert plan.changes.count_in(lakes[1]) == 0
+    assert changed_in(plan.changes, lakes[1]) == 0
 
 
 def test_the_corridor_is_plugged_against_liquid_on_its_way_down():
@@ -284,7 +293,7 @@ def test_a_second_one_must_be_asked_for():
     with pytest.raises(RefusedError, match="--another"):
         add_aether(once)
     plan = plan_aether(once, another=True)
-    assert plan.changes.count_in(Box.around(*FIRST.center, 100)) == 0
+    assert changed_in(plan.changes, Box.around(*FIRST.center, 100)) == 0
     assert len(find_aether(plan.world).other_pools) == 1
 
 

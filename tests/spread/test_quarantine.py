@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import cli, cli_json, flat_world, needs_real_worlds, real_world
+from support import changed_in, cli, cli_json, flat_world, needs_real_worlds, real_world
 
 import terravane
 from terravane import AIR, MODDED, Area, Block, Box, Wall, find_leaks, plan_quarantine, set_tiles
@@ -118,7 +118,7 @@ def test_a_seam_of_anything_is_crossed_safely(fields):
 def test_it_goes_around_what_was_built(fields):
     build = Box(220, 120, 300, 140)
     plan = plan_quarantine(country((build, fields)), HOME)
-    assert plan.changes.count_in(build.grown(1)) == 0
+    assert changed_in(plan.changes, build.grown(1)) == 0
     assert_harmless(plan)
     assert find_leaks(plan.world, HOME).sealed
 
@@ -128,7 +128,7 @@ def test_no_corner_clips_a_build(corner):
     x, y = corner
     beam = (x, y + 1, x + 1, y + 2), {"block": Block.WOODEN_BEAM}
     plan = plan_quarantine(country(beam), HOME)
-    assert plan.changes.count_in(Box.around(x, y + 1, 1)) == 0
+    assert changed_in(plan.changes, Box.around(x, y + 1, 1)) == 0
     assert plan.check.sealed
 
 
