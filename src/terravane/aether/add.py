@@ -12,7 +12,6 @@ import numpy as np
 from terravane.aether.cleanup import drain_surroundings, make_party_pools
 from terravane.aether.construct import BlockedError, Construction, construct
 from terravane.aether.find import Aether, find_aether
-from terravane.aether.pools import SHIMMER_NEEDED
 from terravane.aether.ranking import inside_border, is_evil_stone, rank_sites, usable_rows
 from terravane.aether.refill import refill as refill_basin
 from terravane.aether.sites import (
@@ -25,6 +24,7 @@ from terravane.aether.sites import (
 )
 from terravane.aether.survey import Claim, Surveyor, blocks, holds_other_liquid, is_scenery
 from terravane.errors import InputError, RefusedError
+from terravane.game.biomes import SHIMMER_NEEDED
 from terravane.game.ids import Liquid
 from terravane.game.random_kernel import GameRandom
 from terravane.game.seeds import LARGEST_SEED, pick_random_seed

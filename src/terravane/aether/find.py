@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from terravane.aether.pools import SHIMMER_NEEDED, Ground, Pool, shimmer_pools
+from terravane.aether.pools import Ground, Pool, shimmer_pools
 from terravane.aether.predict import SKYBLOCK, TOO_OLD
 from terravane.aether.sites import Search, Site, born_with_aether, generating_numbers
-from terravane.game.biomes import biome_tables
+from terravane.game.biomes import SHIMMER_NEEDED
 from terravane.game.ids import AIR, Block, Liquid, tile_set
 from terravane.game.random_kernel import GameRandom
 from terravane.game.units import Layout
-from terravane.game.versions import Era
 from terravane.world.area import Box
 from terravane.world.flood import regions
+from terravane.world.places import biome_window
 from terravane.world.world import World
 
 _SITES_TRIED = 200  # Real worlds take the first or the second.
@@ -57,9 +57,7 @@ def find_aether(world: World) -> Aether:
     basin = _BASIN.moved(x, y)
     shimmer = world.tiles.palette["liquid"] == Liquid.SHIMMER
     counted = shimmer & (world.tiles.palette["block"] == AIR)
-    window = biome_tables(Era.V1_4_4)["biome"]["window"]
-    (left, right), (top, bottom) = window["dx"], window["dy"]
-    view = Box(left, top, right + 1, bottom + 1).moved(x, y - _PLAYER_HEIGHT)
+    view = biome_window(x, y - _PLAYER_HEIGHT)
     return Aether(
         center,
         site=site,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.aether.sites import Site
-from terravane.game.biomes import biome_tables
+from terravane.game.biomes import SHIMMER_NEEDED, biome_tables
 from terravane.game.ids import NO_WALL, Liquid, id_table
 from terravane.game.versions import Era
 from terravane.world.area import Box, Mask
@@ -15,7 +15,6 @@ from terravane.world.flood import regions
 from terravane.world.tile import Records, is_solid
 from terravane.world.tiles import Tiles
 
-SHIMMER_NEEDED = 300  # For the biome.
 SHELL_SQUASH_ABOVE, SHELL_SQUASH_BELOW, POOL_SQUASH = 1.4, 1.2, 2.0
 
 _POOL_WIDTHS, _POOL_ROWS = range(50, 81), range(10, 23)

@@ -31,12 +31,11 @@ class Pocket:
         return sum(self.blocks.values())
 
 
-def infected_ids(biome: Biome) -> set[int]:
-    """The blocks that spread a biome, or that the Dryad counts for it, in any version."""
+def infected_ids(*biomes: Biome) -> set[int]:
+    """The blocks that spread these biomes, or that the Dryad counts for them, in any version."""
     tables = [biome_tables(era) for era in (Era.V1_4_4, Era.V1_4_5)]
-    return {
-        id_ for t in tables for id_ in (*t["spread"]["sources"][biome.key], *t["dryad"][biome.key])
-    }
+    lists = [by_biome for t in tables for by_biome in (t["spread"]["sources"], t["dryad"])]
+    return {id_ for by_biome in lists for biome in biomes for id_ in by_biome[biome.key]}
 
 
 def find_pockets(

@@ -1,6 +1,6 @@
 """Removing infection, and nothing else."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
@@ -11,15 +11,13 @@ from terravane.biomes.conversion import Swaps, purifying_swaps
 from terravane.biomes.growth import settle_growth
 from terravane.biomes.pockets import infected_ids
 from terravane.errors import InputError, RefusedError
-from terravane.game.biomes import EVILS, Biome, biome_tables
+from terravane.game.biomes import BIOMES_BY_NAME, Biome, biome_tables
 from terravane.game.ids import AIR, id_table
 from terravane.game.versions import Era, GameVersion
 from terravane.world.area import Area, Box
 from terravane.world.changes import Changes
-from terravane.world.positions import AreaLike, parse_area
+from terravane.world.positions import Areas, parse_area
 from terravane.world.world import SPREAD_STOPPED, World
-
-_CHOICES: dict[str, Sequence[Biome]] = {biome.value: [biome] for biome in Biome} | {"evil": EVILS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +33,7 @@ class Purification:
     @property
     def uprooted(self) -> dict[int, int]:
         """Tiles, by block id, of what was not infected but cannot grow on pure ground."""
-        infected = {id_ for biome in Biome for id_ in infected_ids(biome)}
+        infected = infected_ids(*Biome)
         return {
             old: tiles
             for (old, new), tiles in self.changes.blocks.most_common()
@@ -58,7 +56,7 @@ class Purification:
 def purify(
     world: World,
     *,
-    area: AreaLike | Iterable[AreaLike] | None = None,
+    area: Areas | None = None,
     only: str | Iterable[str] = (),
 ) -> World:
     """A new world without infection: everywhere or in an area, all of it or `only` some biomes."""
@@ -68,14 +66,16 @@ def purify(
 def plan_purify(
     world: World,
     *,
-    area: AreaLike | Iterable[AreaLike] | None = None,
+    area: Areas | None = None,
     only: str | Iterable[str] = (),
 ) -> Purification:
     """The same, with an account of what it does."""
     names = [only.lower()] if isinstance(only, str) else [name.lower() for name in only]
-    if unknown := [name for name in names if name not in _CHOICES]:
-        raise InputError(f'Choose from {", ".join(_CHOICES)}, not "{unknown[0]}".')
-    biomes = tuple(b for b in Biome if not names or any(b in _CHOICES[name] for name in names))
+    if unknown := [name for name in names if name not in BIOMES_BY_NAME]:
+        raise InputError(f'Choose from {", ".join(BIOMES_BY_NAME)}, not "{unknown[0]}".')
+    biomes = tuple(
+        b for b in Biome if not names or any(b in BIOMES_BY_NAME[name] for name in names)
+    )
     where = Area.of_box(world.tiles.box) if area is None else parse_area(world, area)
     # The older tables leave out walls that those games have but cannot convert.
     era = max(world.played_in().era, Era.V1_4_4)
@@ -94,7 +94,7 @@ def plan_purify(
     game = GameVersion(world.format)
     settle_growth(draft, game)
     # What is still infected grows on nothing that changed: it was stale, or hangs in from outside.
-    infected = id_table(id_ for biome in biomes for id_ in infected_ids(biome))
+    infected = id_table(infected_ids(*biomes))
     xs, ys = draft.find(infected[draft.palette["block"]], where.box)
     if (inside := where.holds_each(xs, ys)).any():
         draft.set_each(xs[inside], ys[inside], block=AIR)

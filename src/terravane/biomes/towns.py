@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.game.biomes import biome_tables
+from terravane.game.biomes import SHIMMER_NEEDED, biome_tables
 from terravane.game.ids import MODDED, Block, Liquid, id_map, id_table
 from terravane.game.units import UNDERWORLD_ROWS
 from terravane.game.versions import GameVersion
 from terravane.world.area import Area, Box, Mask
 from terravane.world.flood import flood
-from terravane.world.places import OCEAN_COLUMNS, housed_npcs
+from terravane.world.places import OCEAN_COLUMNS, biome_window, housed_npcs
 from terravane.world.records import Pylon, TownNpc
 from terravane.world.tile import TileFlag, has_flag
 from terravane.world.tiles import TileView
@@ -28,7 +28,6 @@ _ROOM_REACH = 100
 _NPCS_FOR_A_PYLON = 2
 _FRAGILE_PYLONS = ("Forest", "Jungle", "Hallow")  # Infection can take away their biome.
 _OCEAN_ROWS_BELOW_MIDDLE = 40
-_AETHER_SHIMMER = 300
 _REMIX_FOREST_ABOVE_BOTTOM = 350
 _REMIX_OCEAN_SHARE = 0.43
 
@@ -65,10 +64,7 @@ class BiomeWindow:
 
     def __init__(self, world: World, x: int, y: int, game: GameVersion) -> None:
         self._rules = rules = biome_tables(game.era)["biome"]
-        (left, right), (top, bottom) = rules["window"]["dx"], rules["window"]["dy"]
-        self.box = box = Box(x + left, y + top, x + right + 1, y + bottom + 1).within(
-            world.tiles.box
-        )
+        self.box = box = biome_window(x, y).within(world.tiles.box)
         columns, rows = np.ogrid[box.slices]
         layout = world.layout
         ocean = ((columns < OCEAN_COLUMNS) | (columns > layout.width - OCEAN_COLUMNS)) & (
@@ -191,7 +187,7 @@ class Townscape:
             case "Aether":
                 palette = self._world.tiles.palette
                 shimmer = (palette["liquid"] == Liquid.SHIMMER) & (palette["block"] < 0)
-                return self._world.tiles.count(window.box)[shimmer].sum() >= _AETHER_SHIMMER
+                return self._world.tiles.count(window.box)[shimmer].sum() >= SHIMMER_NEEDED
         return True
 
 

@@ -27,6 +27,8 @@ class Biome(StrEnum):
 
 
 EVILS = (Biome.CORRUPTION, Biome.CRIMSON)
+BIOMES_BY_NAME = {biome.value: (biome,) for biome in Biome} | {"evil": EVILS}
+SHIMMER_NEEDED = 300  # Tiles of it that make the Aether a biome.
 
 _OVERRIDES = {
     Era.BEFORE_1_3_4: ("1.4.0-1.4.3", "1.3.5"),

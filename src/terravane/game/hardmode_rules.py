@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from terravane.game.versions import Era
 
+SMALL_WORLD = 4200  # The width by which stripes and patches scale.
+
 
 class HardmodeRules(NamedTuple):
     follows_seed: bool  # Else its random numbers come from the clock.

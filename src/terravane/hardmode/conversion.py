@@ -23,11 +23,9 @@ from terravane.hardmode.stripe import Side, Stripe
 from terravane.world.area import Area
 from terravane.world.changes import Changes
 from terravane.world.places import Place, ground_rows, places
-from terravane.world.positions import AreaLike, parse_areas, parse_column
+from terravane.world.positions import Areas, parse_areas, parse_column
 from terravane.world.records import TownNpc
 from terravane.world.world import World
-
-Areas = AreaLike | Iterable[AreaLike]
 
 
 class HardmodeOptions(TypedDict, total=False):
@@ -83,14 +81,12 @@ class HardmodePlan:
         wanted = [stripe_swaps(stripe.biome, self.game.era) for stripe in self.stripes]
         return any(swaps != swaps.storable_in(self.world.format) for swaps in wanted)
 
-    def on_the_ground(self, biome: Biome) -> tuple[int, int] | None:
-        """The first and last columns in which a stripe passed over the ground."""
-        area = self.areas[biome]
-        if area.box.is_empty:
-            return None
-        xs = np.arange(area.box.left, area.box.right, dtype=np.int32)
-        hit = xs[area.holds_each(xs, ground_rows(self.before, area.box.left, area.box.right))]
-        return (int(hit[0]), int(hit[-1])) if len(hit) else None
+    @cached_property
+    def on_the_ground(self) -> dict[Biome, tuple[int, int] | None]:
+        """The first and last columns in which each stripe passed over the ground."""
+        xs, ys = np.arange(self.before.width, dtype=np.int32), ground_rows(self.before)
+        hits = {biome: xs[area.holds_each(xs, ys)] for biome, area in self.areas.items()}
+        return {b: (int(hit[0]), int(hit[-1])) if len(hit) else None for b, hit in hits.items()}
 
     @cached_property
     def places(self) -> tuple[PlaceOutcome, ...]:

@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 
 from terravane.game.biomes import Biome, biome_tables
+from terravane.game.hardmode_rules import SMALL_WORLD
 from terravane.game.ids import AIR, id_map, id_table
 from terravane.game.versions import Era, GameVersion
 from terravane.hardmode.odds import random_seeds
@@ -18,7 +19,6 @@ from terravane.world.world import World
 ATTEMPTS_PER_PATCH = 15_000  # After so many, a patch is given up.
 CAVE_SIZES = range(51, 1000)
 _PATCHES_IN_A_SMALL_WORLD = 25
-_SMALL_WORLD = 4200
 _ABOVE_SURFACE, _ABOVE_BOTTOM, _TOP_ROW = 100, 190, 20
 
 
@@ -45,7 +45,7 @@ def paint_patches(
     if not rows or world.width < 3 or np.max(walls) >= GameVersion(world.format).wall_count:
         return 0
     caves = _caves(draft, tables["patches"])
-    budget = _PATCHES_IN_A_SMALL_WORLD * world.width // _SMALL_WORLD
+    budget = _PATCHES_IN_A_SMALL_WORLD * world.width // SMALL_WORLD
     painted = 0
     while budget > 0:
         xs = 1 + random_seeds(dice, ATTEMPTS_PER_PATCH) % (world.width - 2)

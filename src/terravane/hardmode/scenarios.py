@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from terravane.game.hardmode_rules import HARDMODE_RULES, HardmodeRules
+from terravane.game.hardmode_rules import HARDMODE_RULES, SMALL_WORLD, HardmodeRules
 from terravane.game.random_kernel import GameRandom
 from terravane.game.seeds import seed_number
 from terravane.game.versions import GameVersion
@@ -23,7 +23,6 @@ FORGETS_DUNGEON = 2 / 3
 # In thousandths of the world's width from its edge. The dungeon's stripe starts further out.
 _INNER_DRAWS, _OUTER_DRAWS = range(300, 400), range(200, 300)
 _WIDTH_DRAWS = range(200, 250)
-_SMALL_WORLD = 4200
 _SKYBLOCK_SHARE = 0.1
 
 
@@ -128,5 +127,5 @@ def _starts(
 
 
 def _widths(world_width: int, rules: HardmodeRules, draws: range) -> tuple[int, ...]:
-    scale = world_width / _SMALL_WORLD if rules.exact_arithmetic else world_width // _SMALL_WORLD
+    scale = world_width / SMALL_WORLD if rules.exact_arithmetic else world_width // SMALL_WORLD
     return tuple(int(draw * scale) for draw in draws)

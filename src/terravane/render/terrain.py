@@ -1,7 +1,6 @@
 """The world itself, as the game's map shows it."""
 
 import math
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from terravane.errors import InputError
 from terravane.render import terrain_kernel
 from terravane.render.colours import Colours, background_colours, muted, tile_colours
 from terravane.world.area import Box
-from terravane.world.positions import AreaLike, parse_area
+from terravane.world.positions import Areas, parse_area
 from terravane.world.world import World
 
 WIDEST_BY_DEFAULT = 4200
@@ -42,9 +41,7 @@ class Scale(NamedTuple):
         return math.ceil(box.width / self.step), math.ceil(box.height / self.step)
 
 
-def draw_map(
-    world: World, area: AreaLike | Iterable[AreaLike] | None = None, *, scale: float | None = None
-) -> Image.Image:
+def draw_map(world: World, area: Areas | None = None, *, scale: float | None = None) -> Image.Image:
     """The map of the world or of an area, at `scale` pixels per tile.
 
     By default a tile is one pixel, or less where the picture would be over 4,200 pixels wide.

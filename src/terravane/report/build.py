@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,7 +28,7 @@ from terravane.saves.folders import writable_folder_for
 from terravane.saves.naming import stem_of, write_output
 from terravane.spread.simulation import Spread, simulate_spread
 from terravane.world.area import Area, Box
-from terravane.world.positions import AreaLike, parse_area, parse_areas
+from terravane.world.positions import Areas, parse_area, parse_areas
 from terravane.world.world import World
 
 DEFAULT_DAYS = 100
@@ -54,7 +53,7 @@ def write_report(
     layout: str | None = None,
     restarted: bool = False,
     days: int = DEFAULT_DAYS,
-    protect: AreaLike | Iterable[AreaLike] = (),
+    protect: Areas = (),
     spoilers: bool = True,
     random_seed: int | None = None,
     beside_world: bool = False,

@@ -123,8 +123,7 @@ class Chronicle:
         nearby = np.concatenate(self._nearby, axis=1)
         count = cache(lambda tally: self._by_day(tally, nearby))
         sides = [
-            id_map({block: 1 for biome in side for block in infected_ids(biome)}, 0)
-            for side in ([Biome.HALLOW], EVILS)
+            id_map(dict.fromkeys(infected_ids(*side), 1), 0) for side in ([Biome.HALLOW], EVILS)
         ]
         pylons = {(pylon.x, pylon.y): pylon for pylon in townscape.windows}
         states = []

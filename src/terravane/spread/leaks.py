@@ -17,7 +17,7 @@ from terravane.spread.threat import Threat
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.flood import regions
 from terravane.world.places import housed_npcs
-from terravane.world.positions import AreaLike, parse_areas
+from terravane.world.positions import Areas, parse_areas
 from terravane.world.world import World
 
 # In squares of 4 x 4 tiles: what lies closer than twice this is one place.
@@ -143,7 +143,7 @@ class Inspection:
 
 
 def find_leaks(
-    world: World, protect: AreaLike | Iterable[AreaLike], *, game: str | GameVersion | None = None
+    world: World, protect: Areas, *, game: str | GameVersion | None = None
 ) -> Inspection:
     """Whether any tile of `protect` can ever be infected, if nobody digs or builds.
 
@@ -153,7 +153,7 @@ def find_leaks(
     return inspect(Threat(world, world.played_in(game)), world, protected_areas(world, protect))
 
 
-def protected_areas(world: World, protect: AreaLike | Iterable[AreaLike]) -> list[Area]:
+def protected_areas(world: World, protect: Areas) -> list[Area]:
     areas = [area for area in parse_areas(world, protect) if area.mask.any()]
     if not areas:
         raise InputError("The area has no tiles. Give one such as spawn, towns or jungle.")

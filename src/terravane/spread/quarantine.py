@@ -1,7 +1,6 @@
 """Planning a barrier that a player can dig by hand, around an area or around the infection."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from terravane.biomes.purify import plan_purify
 from terravane.errors import InputError, RefusedError
-from terravane.game.biomes import EVILS, Biome
+from terravane.game.biomes import BIOMES_BY_NAME, Biome
 from terravane.game.ids import AIR, Block
 from terravane.game.versions import GameVersion
 from terravane.spread import site, squares
@@ -25,16 +24,14 @@ from terravane.world.area import Area, Box, dilate
 from terravane.world.changes import Changes
 from terravane.world.flood import regions
 from terravane.world.places import Place, places
-from terravane.world.positions import AreaLike, parse_area
+from terravane.world.positions import Areas, parse_area
 from terravane.world.tile import is_solid
 from terravane.world.tiles import Tiles
 from terravane.world.world import World
 
-Areas = AreaLike | Iterable[AreaLike]
-
 DEFAULT_LINING = "Gray Brick"
 
-_CONTAINABLE = {biome.value: (biome,) for biome in Biome} | {"evil": EVILS, "all": tuple(Biome)}
+_CONTAINABLE = BIOMES_BY_NAME | {"all": tuple(Biome)}
 _SHARED_RING_WITHIN = 24  # Tiles from each of two places.
 
 

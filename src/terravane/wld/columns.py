@@ -12,7 +12,7 @@ from terravane.wld import columns_kernel
 from terravane.wld.binary import MalformedError
 from terravane.world.area import Box, Mask
 from terravane.world.palette_kernel import Palette
-from terravane.world.tile import RECORD, TileFlag, Wire, as_words, from_words
+from terravane.world.tile import RECORD, TileFlag, Wire, as_words, copy_of, from_words
 from terravane.world.tiles import Grid, StoredColumns, Tiles
 
 _LONGEST_REPEAT = 32767
@@ -70,7 +70,7 @@ def encode_tiles(tiles: Tiles, framed: Mask, format_: int) -> list[bytes | memor
 
 def holds_tiles(data: memoryview, framed: Mask, tiles: Tiles) -> bool:
     """Whether a section decodes to `tiles`. It goes in batches, so as not to need another grid."""
-    in_file = from_words(as_words(tiles.palette).copy())
+    in_file = copy_of(tiles.palette)
     in_file["block"][in_file["block"] == MODDED] = AIR
     in_file["wall"][(in_file["wall"] == MODDED) & (in_file["modded_wall_byte"] == 0)] = NO_WALL
     palette = Palette(as_words(in_file[:0]))

@@ -15,7 +15,7 @@ from terravane.game.ids import AIR, MODDED, NO_WALL
 from terravane.wld import sidecar_kernel
 from terravane.world.area import Area
 from terravane.world.records import Mods
-from terravane.world.tile import as_words, from_words
+from terravane.world.tile import copy_of
 from terravane.world.tiles import Tiles
 from terravane.world.world import World
 
@@ -74,7 +74,7 @@ def with_sidecar(world: World, sidecar: bytes) -> World:
     for cells, field, empty in ((blocks, "block", AIR), (walls, "wall", NO_WALL)):
         if not cells.mask.any():
             continue
-        marked = from_words(as_words(draft.palette).copy())
+        marked = copy_of(draft.palette)
         marked[field][marked[field] == empty] = MODDED
         draft.rewrite(cells, marked)
     # The marks are not stored in the .wld, so no column counts as edited.

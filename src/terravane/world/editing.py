@@ -1,6 +1,6 @@
 """Editing tiles by area or mask, with ids by name."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -17,12 +17,12 @@ from terravane.game.ids import (
     id_table,
     tile_set,
 )
-from terravane.world.positions import AreaLike, parse_area
+from terravane.world.positions import Areas, parse_area
 from terravane.world.tile import FULL, RECORD
 from terravane.world.tiles import Draft
 from terravane.world.world import World
 
-Where = AreaLike | Iterable[AreaLike] | None
+Where = Areas | None
 
 _LARGEST = {"shape": 5, "wires": 15, "flags": 63, "block_paint": 31, "wall_paint": 31}
 

@@ -1,5 +1,6 @@
 """The places that a player cares about: spawn, towns, pylons, the dungeon, the big biomes."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +32,11 @@ class Place:
     y: int
     box: Box
     npcs: tuple[TownNpc, ...] = ()
+
+    @property
+    def facts(self) -> dict[str, str | int]:
+        """What tells it from other places, as scripts are given it."""
+        return {"kind": self.kind, "name": self.name, "x": self.x, "y": self.y}
 
     @classmethod
     def at(cls, kind: str, name: str, x: int, y: int) -> "Place":
@@ -91,6 +97,13 @@ def ground_rows(world: World, left: int = 0, right: int | None = None) -> Coordi
     return np.asarray(np.minimum(surface - sky[:, ::-1].argmax(axis=1), world.height - 1), np.int32)
 
 
+def biome_window(x: int, y: int) -> Box:
+    """What the game counts to tell the biome at a tile. It is the same in every version."""
+    window = biome_tables(Era.V1_4_4)["biome"]["window"]
+    (left, right), (top, bottom) = window["dx"], window["dy"]
+    return Box(left, top, right + 1, bottom + 1).moved(x, y)
+
+
 def region(world: World, name: str) -> Area:
     """Roughly where one of `REGIONS` is: wherever its blocks are as dense as the game asks."""
     tables = biome_tables(Era.V1_4_4)
@@ -106,8 +119,7 @@ def region(world: World, name: str) -> Area:
     samples = world.tiles.look_up(wanted.view(np.uint8), whole_cells, _REGION_SAMPLING)
     by_column = samples.reshape(columns, side, rows * side).sum(axis=1, dtype=np.uint8)
     density = by_column.reshape(columns, rows, side).sum(axis=2) / side**2
-    (left, right), (top, bottom) = rules["window"]["dx"], rules["window"]["dy"]
-    dense = density >= rules["threshold"][name] / ((right - left + 1) * (bottom - top + 1))
+    dense = density >= rules["threshold"][name] / math.prod(biome_window(0, 0).shape)
     if name == "desert":
         beach = -(-OCEAN_COLUMNS // _REGION_CELL)
         dense[:beach] = dense[-beach:] = False

@@ -17,6 +17,7 @@ from terravane.world.world import World
 
 # Text as for the command line, a box, an area, or a mask `[x, y]` of the whole world.
 AreaLike = str | Box | Area | Mask
+Areas = AreaLike | Iterable[AreaLike]
 PositionLike = str | tuple[int, int]
 
 DEFAULT_MARGIN = 20  # Tiles around a place, where no margin is given.
@@ -81,9 +82,7 @@ def parse_column(layout: Layout, column: str | int) -> int:
     return x
 
 
-def parse_areas(
-    world: World, areas: AreaLike | Iterable[AreaLike], *, if_present: bool = False
-) -> list[Area]:
+def parse_areas(world: World, areas: Areas, *, if_present: bool = False) -> list[Area]:
     """Named areas inside the world. A name such as `towns` gives one area for each.
 
     It is an error if the world has none of those, unless `if_present`.
@@ -107,7 +106,7 @@ def parse_areas(
     return [parsed for area in areas for parsed in parse_areas(world, area, if_present=if_present)]
 
 
-def parse_area(world: World, areas: AreaLike | Iterable[AreaLike]) -> Area:
+def parse_area(world: World, areas: Areas) -> Area:
     """The same, as one area."""
     return Area.union(parse_areas(world, areas))
 

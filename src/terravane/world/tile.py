@@ -72,6 +72,11 @@ def from_words(words: NDArray[np.uint64]) -> Records:
     return words.view(RECORD).reshape(-1)
 
 
+def copy_of(records: Records) -> Records:
+    """NumPy would copy them field by field, which is several times slower."""
+    return from_words(as_words(records).copy())
+
+
 def has_flag(records: Records, flag: TileFlag) -> Mask:
     flagged: Mask = records["flags"] & int(flag) != 0
     return flagged
@@ -91,7 +96,7 @@ def with_fields(records: Records, where: Mask | bool = True, **fields: Any) -> R
     What belonged to a block, wall or liquid goes with it, as in the game. A mod's block or wall
     stays: its sidecar would put it back over ours.
     """
-    new = from_words(as_words(records).copy())
+    new = copy_of(records)
     for field, value in fields.items():
         owner = "wall" if field.startswith("wall") else "block"
         kept = records[owner] == MODDED if field not in ("wires", "flags") else False

@@ -232,7 +232,7 @@ def _place_data(risk: PlaceRisk) -> dict[str, Any]:
     figures = {
         key: value for key, value in vars(risk).items() if key != "place" and value is not None
     }
-    data = {"kind": place.kind, "name": place.name, "x": place.x, "y": place.y}
+    data: dict[str, Any] = place.facts
     data |= {
         key: value if isinstance(value, bool) else round(value, 4) for key, value in figures.items()
     }

@@ -83,10 +83,9 @@ def _headline(plan: HardmodePlan) -> str:
             else "only cave walls are added"
         )
         return f"This world's secret seed gives it no V: {what}. {tiles} change."
-    grounds = {biome: plan.on_the_ground(biome) for biome in plan.areas}
     landed = [
         f"the {biome.label} at {layout.compass(sum(span) // 2)}"
-        for biome, span in grounds.items()
+        for biome, span in plan.on_the_ground.items()
         if span
     ]
     harms = [
@@ -109,7 +108,7 @@ def _stripe_lines(plan: HardmodePlan) -> list[str]:
         else ["The ancient spirits of light and dark have been released."]
     )
     for stripe in plan.stripes:
-        span = plan.on_the_ground(stripe.biome)
+        span = plan.on_the_ground[stripe.biome]
         ground = (
             f"covers the ground from {layout.compass(span[0])} to {layout.compass(span[1])}"
             if span
@@ -201,7 +200,7 @@ def _data(plan: HardmodePlan) -> dict[str, Any]:
                 "side": s.side,
                 "start_x": s.start_x,
                 "width": s.width,
-                "ground_x": plan.on_the_ground(s.biome),
+                "ground_x": plan.on_the_ground[s.biome],
             }
             for s in plan.stripes
         ],
@@ -210,10 +209,7 @@ def _data(plan: HardmodePlan) -> dict[str, Any]:
         "changes": change_data(plan.changes),
         "places": [
             {
-                "kind": o.place.kind,
-                "name": o.place.name,
-                "x": o.place.x,
-                "y": o.place.y,
+                **o.place.facts,
                 "hit_by": o.hit_by,
                 "evicted": [npc.kind for npc in o.evicted],
                 "pylon_stopped": o.pylon_stopped,

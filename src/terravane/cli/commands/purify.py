@@ -11,11 +11,11 @@ from terravane.cli.command import world_command
 from terravane.cli.options import AREA_HELP, game_option
 from terravane.cli.tallies import change_data, change_lines
 from terravane.cli.words import counted, listed
-from terravane.game.biomes import Biome
+from terravane.game.biomes import BIOMES_BY_NAME, Biome
 from terravane.game.ids import Block, Wall
 from terravane.world.world import World
 
-_ONLY = click.Choice([*(biome.value for biome in Biome), "evil"], case_sensitive=False)
+_ONLY = click.Choice(list(BIOMES_BY_NAME), case_sensitive=False)
 
 
 @click.option(

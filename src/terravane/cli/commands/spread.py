@@ -176,8 +176,7 @@ def _ranges(result: Spread, day: int) -> dict[str, list[int]]:
 
 
 def _fate_data(fate: Fate) -> dict[str, Any]:
-    place = fate.place
-    return {"kind": place.kind, "name": place.name, "x": place.x, "y": place.y} | {
+    return fate.place.facts | {
         key: days and {"earliest": days.earliest, "latest": days.latest, "by_run": days.by_run}
         for key, days in (("hallow", fate.hallow), ("evil", fate.evil), ("lost", fate.lost))
     }

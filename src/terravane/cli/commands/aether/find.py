@@ -7,7 +7,6 @@ import click
 
 from terravane.aether.directions import directions_to, hint_at
 from terravane.aether.find import Aether, find_aether
-from terravane.aether.pools import SHIMMER_NEEDED
 from terravane.aether.sites import FIRST_WITH_AETHER
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
@@ -20,6 +19,7 @@ from terravane.cli.commands.aether.wording import (
     hint_words,
 )
 from terravane.cli.words import counted, listed, table
+from terravane.game.biomes import SHIMMER_NEEDED
 from terravane.world.world import World
 
 if TYPE_CHECKING:
