@@ -25,6 +25,8 @@ needs_real_worlds = pytest.mark.skipif(
     reason="needs real worlds: set TERRAVANE_WORLDS to their folder",
 )
 
+CASES = REAL_WORLDS.parent / "cases"
+
 
 def real_names(keep=lambda facts: True):
     """The readable real worlds whose facts pass `keep`, for parametrising."""
@@ -34,6 +36,12 @@ def real_names(keep=lambda facts: True):
 @lru_cache(maxsize=8)
 def real_world(name):
     return terravane.load(REAL_WORLDS / name)
+
+
+@lru_cache(maxsize=4)
+def case(name):
+    """One of the files beside the real worlds, each of which has a known right answer."""
+    return terravane.load(CASES / name)
 
 
 def flat_world(width=400, height=300, *, ground=100, block=terravane.Block.STONE, **header):

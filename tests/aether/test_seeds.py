@@ -142,7 +142,7 @@ def test_a_sketch_says_what_it_does_not_know(seed, made_in):
 def test_both_versions_are_shown_until_one_is_named():
     both = cli_json("aether", "find", "--seed", "870771933", "--size", "large", "--map", "a.png")
     sides = [(a["made_in"], a["dungeon"], a["x"]) for a in both["answers"]]
-    assert sides == [("1.4.5", "west", 7935), ("1.4.4", "east", 659)]
+    assert sides == [("1.4.6", "west", 7935), ("1.4.4", "east", 659)]
     with Image.open("a.png") as picture:
         assert picture.width > 1000
     one = cli_json("aether", "find", "--seed", "3.1.1.0.870771933", "--made-in", "1.4.4")
@@ -221,7 +221,7 @@ def test_wrong_usage(arguments):
 
 def test_versions_that_agree_give_one_answer():
     said = cli("aether", "find", "--seed", "1.1.1.0.1395236827", "--hint", 1).output
-    assert "on the east side of the world, if 1.4.5 or 1.4.4 created" in said
+    assert "on the east side of the world, if 1.4.6 or 1.4.4 created" in said
     assert "--made-in" not in said
 
 

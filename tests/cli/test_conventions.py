@@ -129,7 +129,7 @@ def test_a_backup_that_is_named_is_the_one_restored(path):
 
 
 def test_a_newer_format_warns_without_spoiling_the_json():
-    Path("new.wld").write_bytes((400).to_bytes(4, "little") + terravane.encode(specimen(325))[4:])
+    Path("new.wld").write_bytes((400).to_bytes(4, "little") + terravane.encode(specimen(329))[4:])
     result = cli("info", "new.wld", "--json")
     assert json.loads(result.stdout)["format"] == 400
     assert result.stderr.startswith("Warning: This world's format, 400")

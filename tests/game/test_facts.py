@@ -59,7 +59,11 @@ def test_what_the_game_does_not_read_as_a_number_is_hashed(text):
         ("1.4.3", 248, Era.V1_4_0),
         ("1.3.5", 194, Era.V1_3_4),
         ("1.2", 102, Era.BEFORE_1_3_4),
-        ("1.4.5.99", 325, Era.V1_4_5),
+        ("1.4.5.99", 326, Era.V1_4_5),
+        ("1.4.5", 326, Era.V1_4_5),
+        ("1.4.6", 329, Era.V1_4_5),
+        ("1.4.6.0", 328, Era.V1_4_5),
+        ("1.4.6.2", 329, Era.V1_4_5),
     ],
 )
 def test_versions(text, format_, era):

@@ -98,7 +98,7 @@ def test_reading_back_notices_a_wrong_tile():
 
 
 def test_a_newer_format_opens_with_a_warning_if_its_sections_fit():
-    data = struct.pack("<i", 400) + encode(specimen(325))[4:]
+    data = struct.pack("<i", 400) + encode(specimen(329))[4:]
     with pytest.warns(terravane.NewerFormatWarning, match="400"):
         assert encode(decode(data)) == data
     with pytest.raises(WorldFileError, match=r"newer than Terraria 1\.4\.5\.7"):

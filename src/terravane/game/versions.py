@@ -10,7 +10,8 @@ from terravane.errors import InputError
 from terravane.game.datafiles import data_file
 
 OLDEST_FORMAT = 88
-NEWEST_FORMAT = 325
+NEWEST_FORMAT = 329
+_FIRST_OF_1_4_6 = 327
 
 
 class Era(IntEnum):
@@ -20,7 +21,7 @@ class Era(IntEnum):
     V1_3_4 = 179
     V1_4_0 = 195
     V1_4_4 = 249
-    V1_4_5 = 280
+    V1_4_5 = 280  # And all that came after.
 
 
 def _releases() -> dict[int, dict[str, Any]]:
@@ -50,13 +51,28 @@ class GameVersion:
                 f'The rules changed within version "{version}". '
                 f"Name one such as {matches[0]} or {matches[-1]}."
             )
+        # A patch that came out after this table was written goes by the last one before it.
         if re.fullmatch(r"1\.4\.5\.\d+", text):
+            return cls.parse("1.4.5")
+        if re.fullmatch(r"1\.4\.[6-9](\.\d+)?", text):
             return cls(NEWEST_FORMAT)
-        raise InputError(f'"{version}" is not a Terraria version. Try one such as 1.4.4 or 1.4.5.')
+        raise InputError(f'"{version}" is not a Terraria version. Try one such as 1.4.4 or 1.4.6.')
 
     @cached_property
     def era(self) -> Era:
         return max(era for era in Era if era <= self.format)
+
+    @property
+    def rules_assumed(self) -> bool:
+        """Whether it is only taken to follow 1.4.5's rules: no change is known, or ruled out."""
+        return self.format >= _FIRST_OF_1_4_6
+
+    @property
+    def short_name(self) -> str:
+        """Such as "1.4.4", where that is read as this very patch; else the full name."""
+        family = ".".join(str(self).split(".")[:3])
+        is_last = self.format in _releases() and self.parse(family) == self
+        return family if is_last else str(self)
 
     @property
     def wall_count(self) -> int:
@@ -74,7 +90,12 @@ class GameVersion:
 
     def __str__(self) -> str:
         name = str(self._release["game"][-1])
-        return name if self.format in _releases() else f"format {self.format} (about {name})"
+        if self.format in _releases():
+            return name
+        return (
+            f"format {self.format} ({'after' if self.format > NEWEST_FORMAT else 'about'} {name})"
+        )
 
 
+LAST_1_4_4 = GameVersion(279)
 NEWEST_GAME = GameVersion(NEWEST_FORMAT)

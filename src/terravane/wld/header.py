@@ -117,6 +117,7 @@ _FIELDS: tuple[tuple[int | range, str, str], ...] = (
     (297, "B*2h", "team_spawns"),
     (304, "?", "dual_dungeons_seed"),
     (323, "?", "more_lightning_seed no_lightning_seed"),
+    (328, "?", "no_spiders_seed"),
     (range(299, 313), "I", "unused_299"),
     (299, TEXT, "manifest"),
 )

@@ -8,7 +8,7 @@ from terravane.game.pasted import LAST_1_4_4
 from terravane.game.units import FEET_PER_TILE, Layout
 from terravane.game.versions import NEWEST_GAME, GameVersion
 
-_FAMILY_NAMES = {LAST_1_4_4: "1.4.4", NEWEST_GAME: "1.4.5"}
+_FAMILY_NAMES = {LAST_1_4_4: "1.4.4", NEWEST_GAME: "1.4.6"}
 KEEP_DRY = "Let no water in: it turns shimmer to Aetherium, and the pool does not refill."
 
 
