@@ -5,13 +5,14 @@ from support import flat_world, needs_real_worlds, real_world
 
 import terravane
 from terravane import Block, Box, biomes_at, set_tiles
+from terravane.biomes.skyblock import is_thin_skyblock
 from terravane.biomes.towns import Townscape, count_on
 from terravane.world.records import EntityKind, TileEntity, TownNpc
 
 
-def town(style=0):
+def town(style=0, **header):
     """Two NPCs in a closed room whose inside is 1000..1009, 195..199, and a pylon beside it."""
-    world = flat_world(2000, 600, ground=200, block=Block.DIRT)
+    world = flat_world(2000, 600, ground=200, block=Block.DIRT, **header)
     world = set_tiles(world, Box(999, 194, 1011, 201), block="wood block")
     world = set_tiles(world, Box(1000, 195, 1010, 200), block="air")
     world = set_tiles(world, Box.around(1020, 196), block=597, frame_x=54 * style, frame_y=0)
@@ -68,6 +69,48 @@ def test_biomes_cancel_and_the_ocean_is_no_desert():
     assert biomes_at(with_blocks(world, "pearlstone", 1, left=1030), 1000, 200) == set()
     sandy = flat_world(2000, 600, ground=200, block=Block.SAND, rock_layer=300.0)
     assert (biomes_at(sandy, 1000, 200), biomes_at(sandy, 100, 200)) == ({"desert"}, set())
+
+
+@pytest.mark.parametrize(
+    ("infected_seed", "game", "needed"),
+    [(True, "1.4.5", 540), (False, "1.4.5", 380), (True, "1.4.4", 380)],
+)
+def test_a_sunflower_counts_triple_in_a_world_that_began_infected(infected_seed, game, needed):
+    world = town(format=319, infected_seed=infected_seed)
+    world = set_tiles(world, Box(1030, 196, 1032, 200), block=Block.SUNFLOWER, frame_x=0, frame_y=0)
+    for blocks, biomes in ((needed - 1, set()), (needed, {"corrupt"})):
+        evil = with_blocks(world, "CorruptJungleGrass", blocks, top=201)
+        assert biomes_at(evil, 1020, 196, game=game) == biomes
+        townscape = Townscape(world, world.played_in(game))
+        assert townscape.works(world.pylons[0], count_on(evil.tiles)) == (not biomes)
+
+
+@pytest.mark.parametrize(
+    ("block", "biome", "style"), [(Block.SAND, "desert", 5), (Block.SNOW_BLOCK, "snow", 6)]
+)
+def test_a_thin_skyblock_needs_only_300_blocks_of_snow_or_sand(block, biome, style):
+    for skyblock, thin, blocks, present in (
+        (True, True, 300, True),
+        (True, True, 299, False),
+        (True, False, 300, False),
+        (False, True, 300, False),
+    ):
+        world = town(style, format=319, skyblock=skyblock)
+        if thin:
+            world = set_tiles(world, Box(0, 201, 2000, 600), block="air")
+        world = with_blocks(world, block, blocks)
+        assert biomes_at(world, 1020, 196) == ({biome} if present else set())
+        assert judged(world, world) == (False, present)
+
+
+def test_a_skyblock_is_thin_by_the_blocks_forty_tiles_inside_its_edges():
+    framed = flat_world(200, 200, ground=0, format=319, skyblock=True)
+    framed = set_tiles(framed, Box(40, 40, 160, 160), block="air")
+    tenth = set_tiles(framed, Box(40, 120, 140, 160), block="stone")
+    one_less = set_tiles(tenth, Box.around(40, 159), block="air")
+    game = framed.played_in()
+    assert [is_thin_skyblock(w, game) for w in (framed, one_less, tenth)] == [True, True, False]
+    assert not is_thin_skyblock(framed, framed.played_in("1.4.4"))
 
 
 @needs_real_worlds

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.biomes.skyblock import is_thin_skyblock
 from terravane.game.biomes import SHIMMER_NEEDED, biome_tables
 from terravane.game.ids import MODDED, Block, Liquid, id_map, id_table
 from terravane.game.units import UNDERWORLD_ROWS
@@ -63,7 +64,14 @@ class BiomeWindow:
     """What the game counts around a point to tell its biomes."""
 
     def __init__(self, world: World, x: int, y: int, game: GameVersion) -> None:
-        self._rules = rules = biome_tables(game.era)["biome"]
+        tables = biome_tables(game.era)
+        rules = tables["biome"]
+        self._thresholds = rules["threshold"]
+        if is_thin_skyblock(world, game):
+            self._thresholds = rules["threshold"] | tables["thin_skyblock"]["threshold"]
+        sunflower = rules["sunflower_cell"]
+        if world.flag("infected_seed"):
+            sunflower = rules.get("sunflower_cell_with_infected_seed", sunflower)
         self.box = box = biome_window(x, y).within(world.tiles.box)
         columns, rows = np.ogrid[box.slices]
         layout = world.layout
@@ -76,7 +84,7 @@ class BiomeWindow:
             weights = dict.fromkeys([*ids, *remix.get(f"{name}_add", ())], 1)
             weights |= dict.fromkeys(remix.get(f"{name}_remove", ()), 0)
             if name in ("corrupt", "crimson"):
-                weights[Block.SUNFLOWER] = rules["sunflower_cell"]
+                weights[Block.SUNFLOWER] = sunflower
             self._tallies[name] = Tally(box, id_map(weights, 0))
             if ocean.any() and name in rules.get("ocean_skips_only", rules["ids"]):
                 in_ocean = id_map(weights | dict.fromkeys(rules["skipped_in_ocean"], 0), 0)
@@ -91,7 +99,7 @@ class BiomeWindow:
             "corrupt": corrupt - hallow,
             "crimson": crimson - hallow,
         }
-        return {name: total >= self._rules["threshold"][name] for name, total in sums.items()}
+        return {name: total >= self._thresholds[name] for name, total in sums.items()}
 
 
 def biomes_at(world: World, x: int, y: int, *, game: str | GameVersion | None = None) -> set[str]:

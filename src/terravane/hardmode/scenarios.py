@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from terravane.biomes.skyblock import is_thin_skyblock
 from terravane.game.hardmode_rules import HARDMODE_RULES, SMALL_WORLD, HardmodeRules
 from terravane.game.random_kernel import GameRandom
 from terravane.game.seeds import seed_number
@@ -23,7 +24,6 @@ FORGETS_DUNGEON = 2 / 3
 # In thousandths of the world's width from its edge. The dungeon's stripe starts further out.
 _INNER_DRAWS, _OUTER_DRAWS = range(300, 400), range(200, 300)
 _WIDTH_DRAWS = range(200, 250)
-_SKYBLOCK_SHARE = 0.1
 
 
 class Strike(StrEnum):
@@ -58,10 +58,8 @@ def strike_of(world: World, game: GameVersion) -> Strike:
     if HARDMODE_RULES[game.era].has_secret_worlds:
         if world.flag("dual_dungeons_seed"):
             return Strike.NONE
-        if world.flag("skyblock") and not world.flag("remix"):
-            blocks = world.tiles.count()[world.tiles.palette["block"] >= 0].sum()
-            if blocks < _SKYBLOCK_SHARE * world.width * world.height:
-                return Strike.NONE
+        if is_thin_skyblock(world, game) and not world.flag("remix"):
+            return Strike.NONE
     return Strike.ZONE if world.flag("remix") else Strike.V
 
 
