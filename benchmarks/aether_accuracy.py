@@ -12,11 +12,12 @@ from markdown import table
 
 import terravane
 from terravane import Block, Box, Liquid, World
-from terravane.aether.shape import EAST, LONGEST_TUNNEL, Blueprint
-from terravane.aether.sites import Search, Site, generating_numbers
-from terravane.aether.trees import grow_trees
+from terravane.aether.building.shape import EAST, LONGEST_TUNNEL, Blueprint
+from terravane.aether.building.trees import grow_trees
+from terravane.aether.finding.sites import Search, Site
 from terravane.game.ids import id_table, tile_set
 from terravane.game.random_kernel import GameRandom
+from terravane.seeds.stored import generating_numbers
 
 _AROUND_POOL = Box(-75, -25, 76, 25)
 

@@ -13,12 +13,12 @@ from markdown import table
 
 import terravane
 from terravane import MODDED, Biome, Block, Box, Wall, World
-from terravane.biomes.conversion import Swaps, solution_swaps, stripe_swaps
 from terravane.biomes.growth import settle_growth
+from terravane.biomes.swaps import Swaps, solution_swaps, stripe_swaps
 from terravane.game.biomes import biome_tables
 from terravane.game.ids import id_map, id_table
 from terravane.game.versions import Era
-from terravane.hardmode.forecast import Outlook
+from terravane.hardmode.forecast import Forecast
 from terravane.hardmode.scenarios import stripe_bounds
 from terravane.hardmode.stripe import Stripe
 from terravane.world.area import Area
@@ -52,7 +52,7 @@ def pairs(folder: Path) -> Iterator[Pair]:
         yield Pair(name, terravane.load(pre), terravane.load(pre.with_name(f"{name}.post.wld")))
 
 
-def score(outlook: Outlook, pair: Pair) -> Score:
+def score(outlook: Forecast, pair: Pair) -> Score:
     """Over the pure rock of the caverns that is still there, in any biome, in the later save."""
     layout = pair.pre.layout
     box = Box(0, int(layout.surface) + _BELOW_SURFACE, layout.width, layout.underworld)
@@ -169,7 +169,7 @@ class Calibration(NamedTuple):
     hit_rates: np.ndarray
 
 
-def calibrate(outlook: Outlook, xs: np.ndarray, ys: np.ndarray, conversions: int) -> Calibration:
+def calibrate(outlook: Forecast, xs: np.ndarray, ys: np.ndarray, conversions: int) -> Calibration:
     """How often points are covered by the conversion's own stripes, with scenarios by weight."""
     dice = Random(1)
     bounds = stripe_bounds(outlook.world, outlook.game)._replace(bottom=int(ys.max()) + 1)

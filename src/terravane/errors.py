@@ -1,8 +1,17 @@
 """Everything that Terravane raises on purpose. Each message names the cause and the next step."""
 
+from terravane.notices import Notice, Remedy, warning
+
 
 class TerravaneError(Exception):
-    """The base of all our errors."""
+    """The base of all our errors. `notice` has its sentence, place and remedies apart."""
+
+    def __init__(self, text: str, *remedies: Remedy, at: tuple[int, int] | None = None) -> None:
+        super().__init__(text)
+        self.notice: Notice = warning(text, *remedies, at=at)
+
+    def __str__(self) -> str:
+        return str(self.notice)
 
 
 class WorldFileError(TerravaneError):

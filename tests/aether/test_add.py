@@ -34,7 +34,7 @@ from terravane import (
     plan_aether,
     set_tiles,
 )
-from terravane.aether.sites import Search
+from terravane.aether.finding.sites import Search
 from terravane.game.ids import tile_set
 from terravane.game.random_kernel import GameRandom
 from terravane.world.objects import object_cells

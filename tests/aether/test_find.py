@@ -8,8 +8,8 @@ from support import EXPECTED, cli, cli_json, flat_world, needs_real_worlds, real
 
 import terravane
 from terravane import Box, GameVersion, add_aether, aether_zones, find_aether, set_tiles
-from terravane.aether.directions import directions_to, hint_at
-from terravane.aether.sites import Search
+from terravane.aether.finding.directions import directions_to, hint_at
+from terravane.aether.finding.sites import Search
 from terravane.game.random_kernel import GameRandom
 from terravane.game.units import Layout
 

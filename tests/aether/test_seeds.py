@@ -7,13 +7,10 @@ import json
 import aether_accuracy
 import pytest
 from PIL import Image
-from support import cli, cli_json, needs_real_worlds, real_names, real_world
+from support import case, cli, cli_json, needs_real_worlds, real_names, real_world
 
-import terravane
-from terravane import AIR, Biome, Block, InputError, predict_aether, sketch_world
-from terravane.aether.predict import FIRST_SITE_RECORD
-from terravane.game.pasted import parse_seed
-from terravane.game.replay import numbers_behind
+from terravane import predict_aether
+from terravane.aether.finding.predict import FIRST_SITE_RECORD
 
 SEED = "1.1.2.436095035"
 
@@ -45,70 +42,25 @@ def test_the_id_and_the_shape_follow_too():
     assert (prediction.sites[0].variant, prediction.sites[0].radius) == ("domed", 107)
 
 
-def test_a_world_id_gives_its_seed_back():
-    assert 436095035 in numbers_behind(338652122, ["drunk"])
-
-
 @needs_real_worlds
 def test_real_worlds_follow_from_their_seeds():
     names = real_names(lambda facts: facts["aether"])
     names = [name for name in names if ".post." not in name and "stitched" not in name]
-    results = [r for name in names if (r := aether_accuracy.predicted(real_world(name)))]
-    assert all(same_header and candidate in (1, 2) for same_header, candidate in results)
+    worlds = [*map(real_world, names), case("third-candidate-v279.wld")]
+    results = [r for world in worlds if (r := aether_accuracy.predicted(world))]
+    assert results[-1] == (True, 3)
+    assert all(same_header and candidate in (1, 2, 3) for same_header, candidate in results)
     assert (sum(candidate == 1 for _, candidate in results), len(results)) == FIRST_SITE_RECORD
-
-
-@pytest.mark.parametrize(
-    "pasted",
-    [f"  {SEED}\n", "1. 1. 2. 436095035", f"'{SEED}'", f"Seed: {SEED}", f"\ufeff{SEED}\u00a0"],
-)
-def test_stray_characters_change_nothing(pasted):
-    assert parse_seed(pasted) == parse_seed(SEED)
-
-
-@pytest.mark.parametrize(
-    ("pasted", "text", "secrets"),
-    [
-        ("For The Worthy", "For The Worthy", {"for_the_worthy"}),
-        ("DON\u2019T DIG UP", "DON\u2019T DIG UP", {"remix"}),
-        ("1.1.1.05162020", "05162020", {"drunk"}),
-        ("1.1.1.9.77", "77", {"drunk", "tenth_anniversary"}),
-        ("1.1.1.0.jagged rocks|15", "jagged rocks|15", set()),
-        ("cafe\u0301\u00a0seed", "caf\u00e9 seed", set()),
-        ("1.1.1.my.own seed", "my.own seed", set()),
-    ],
-)
-def test_text_and_secrets(pasted, text, secrets):
-    seed = parse_seed(pasted, "Small")
-    assert (seed.text, seed.secrets) == (text, secrets)
-
-
-@pytest.mark.parametrize(
-    ("pasted", "size", "cause"),
-    [
-        (" ", "small", "empty"),
-        ("436095035", None, "--size"),
-        ("1.2.436095035", "small", "part missing"),
-        ("436,095,035", "small", "spreadsheet"),
-        ("4.36095E+08", "small", "spreadsheet"),
-        ("1.1.1.", None, "ends before"),
-        ("0.1.1.5", None, "standard world"),
-        ("1.1.1.999.5", None, "unknown secret"),
-        (SEED, "large", "small world, not large"),
-        ("my\tseed", "small", "control codes"),
-        ("5", "huge", "not a size"),
-    ],
-)
-def test_bad_seeds_name_the_cause(pasted, size, cause):
-    with pytest.raises(InputError, match=cause):
-        parse_seed(pasted, size)
 
 
 @pytest.mark.parametrize(
     ("seed", "made_in", "exists"),
     [
         ("1.1.1.celebrationmk10", None, True),
-        ("1.1.1.32.5", None, True),
+        ("1.1.1.32.5", "1.4.4", True),
+        ("1.1.1.0.mole people|", None, True),
+        ("1.1.1.0.double daring dangers|5", None, False),
+        ("1.1.1.264.5", None, False),
         (SEED, "1.4.3", False),
         ("1.1.1.256.5", None, False),
     ],
@@ -117,26 +69,6 @@ def test_seeds_that_give_no_place(seed, made_in, exists):
     prediction = predict_aether(seed, made_in=made_in)
     assert (prediction.center, prediction.exists) == (None, exists)
     assert prediction.reason
-
-
-def test_a_sketch_has_the_header_and_the_ground():
-    sketch = sketch_world(SEED)
-    assert (sketch.format, sketch.seed, sketch.evil) == (279, "436095035", Biome.CRIMSON)
-    assert sketch.dungeon_known
-    assert not sketch.dungeon_on_left
-    x, y = sketch.header["spawn_x"], sketch.header["spawn_y"]
-    assert [sketch.tiles.at(x, row).block for row in (y - 1, y, 900)] == [
-        AIR,
-        Block.DIRT,
-        Block.STONE,
-    ]
-
-
-@pytest.mark.parametrize(("seed", "made_in"), [("2.1.1.getfixedboi", None), (SEED, "1.2.4")])
-def test_a_sketch_says_what_it_does_not_know(seed, made_in):
-    sketch = sketch_world(seed, made_in=made_in)
-    assert isinstance(sketch, terravane.Sketch)
-    assert not sketch.dungeon_known
 
 
 def test_both_versions_are_shown_until_one_is_named():

@@ -2,8 +2,8 @@ import pytest
 from support import drawn
 
 from terravane import AIR, Block, GameVersion, Tile
-from terravane.biomes.conversion import Swaps
 from terravane.biomes.growth import settle_growth
+from terravane.biomes.swaps import Swaps
 
 
 def settled(picture, key, old, new, game="1.4.4", format_=None):

@@ -6,7 +6,7 @@ from support import flat_world, needs_real_worlds, real_world
 import terravane
 from terravane import Block, Box, biomes_at, set_tiles
 from terravane.biomes.skyblock import is_thin_skyblock
-from terravane.biomes.towns import Townscape, count_on
+from terravane.biomes.towns import HomesAndPylons, count_on
 from terravane.world.records import EntityKind, TileEntity, TownNpc
 
 
@@ -28,16 +28,16 @@ def with_blocks(world, block, count, left=980, top=210):
 
 
 def judged(world, after):
-    townscape = Townscape(world, world.played_in())
+    homes_and_pylons = HomesAndPylons(world, world.played_in())
     count = count_on(after.tiles)
-    return bool(townscape.is_lost(townscape.homes[0], count)), bool(
-        townscape.works(world.pylons[0], count)
+    return bool(homes_and_pylons.is_lost(homes_and_pylons.homes[0], count)), bool(
+        homes_and_pylons.works(world.pylons[0], count)
     )
 
 
 def test_the_box_that_a_home_counts_in():
-    assert Townscape(town(), town().played_in()).homes[0].evil.box == Box(955, 153, 1055, 245)
-    assert Townscape(town(), town().played_in("1.4.5")).homes[0].evil.box == Box(
+    assert HomesAndPylons(town(), town().played_in()).homes[0].evil.box == Box(955, 153, 1055, 245)
+    assert HomesAndPylons(town(), town().played_in("1.4.5")).homes[0].evil.box == Box(
         954, 152, 1056, 246
     )
 
@@ -81,8 +81,8 @@ def test_a_sunflower_counts_triple_in_a_world_that_began_infected(infected_seed,
     for blocks, biomes in ((needed - 1, set()), (needed, {"corrupt"})):
         evil = with_blocks(world, "CorruptJungleGrass", blocks, top=201)
         assert biomes_at(evil, 1020, 196, game=game) == biomes
-        townscape = Townscape(world, world.played_in(game))
-        assert townscape.works(world.pylons[0], count_on(evil.tiles)) == (not biomes)
+        homes_and_pylons = HomesAndPylons(world, world.played_in(game))
+        assert homes_and_pylons.works(world.pylons[0], count_on(evil.tiles)) == (not biomes)
 
 
 @pytest.mark.parametrize(
@@ -116,9 +116,9 @@ def test_a_skyblock_is_thin_by_the_blocks_forty_tiles_inside_its_edges():
 @needs_real_worlds
 def test_a_played_worlds_homes_are_valid_and_its_pylons_work():
     world = real_world("v248-small-crimson-hm-a.wld")
-    townscape = Townscape(world, world.played_in())
-    assert max(home.evil_now for home in townscape.homes) < 50
-    assert all(townscape.works(pylon, count_on(world.tiles)) for pylon in world.pylons)
+    homes_and_pylons = HomesAndPylons(world, world.played_in())
+    assert max(home.evil_now for home in homes_and_pylons.homes) < 50
+    assert all(homes_and_pylons.works(pylon, count_on(world.tiles)) for pylon in world.pylons)
 
 
 @needs_real_worlds

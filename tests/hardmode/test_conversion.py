@@ -17,10 +17,10 @@ from terravane import (
     set_tiles,
     start_hardmode,
 )
-from terravane.biomes.conversion import stripe_swaps
+from terravane.areas.parsing import parse_area
+from terravane.biomes.swaps import stripe_swaps
 from terravane.game.versions import Era
 from terravane.wld.sidecar import with_sidecar
-from terravane.world.positions import parse_area
 
 SMALL = flat_world(4200, 1200, ground=300, seed="1395236827", dungeon_x=500)
 DEMO = terravane.demo_world()

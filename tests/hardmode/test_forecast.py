@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from hardmode_accuracy import calibrate, pairs, scores
 from support import (
+    CASES,
     EXPECTED,
     REAL_WORLDS,
+    case,
     cli,
     cli_json,
     flat_world,
@@ -23,10 +25,10 @@ SMALL = flat_world(4200, 1200, ground=300, seed="1395236827", dungeon_x=3600, du
 @pytest.mark.parametrize(
     ("header", "options", "expected"),
     [
-        ({"dungeon_x": 500}, {}, [0.95, 0.025, 0.025]),
-        ({}, {}, [0.95 * 2 / 3, 0.95 / 3, 0.05 / 3, 0.05 / 3, 0.05 / 6, 0.05 / 6]),
-        ({}, {"restarted": True}, [0.95, 0.025, 0.025]),
-        ({}, {"layout": "right"}, [0.95, 0.025, 0.025]),
+        ({"dungeon_x": 500}, {}, [0.9, 0.05, 0.05]),
+        ({}, {}, [0.9 * 2 / 3, 0.9 / 3, 0.1 / 3, 0.1 / 3, 0.1 / 6, 0.1 / 6]),
+        ({}, {"restarted": True}, [0.9, 0.05, 0.05]),
+        ({}, {"layout": "right"}, [0.9, 0.05, 0.05]),
         ({}, {"game": "1.4.5"}, [0.5, 0.5]),
         ({"seed": "words", "dungeon_x": 500}, {"game": "1.3.5"}, [0.5, 0.5]),
         ({"dungeon_x": 500}, {"game": "1.3.3"}, [0.5, 0.5]),
@@ -97,7 +99,7 @@ def test_the_ground_and_the_regions():
         ({}, True),
         ({"layout": "right"}, True),
         ({"hallow": "right"}, False),
-        ({"left_start": 300}, False),
+        ({"left_start": 850}, False),
     ],
 )
 def test_a_v_is_found_after_the_fact(options, follows):
@@ -122,6 +124,27 @@ def test_a_place_that_has_been_cleansed_no_longer_lies_in_the_stripe():
     after = start_hardmode(SMALL, random_seed=3)
     cleansed = terravane.purify(after, area="1356,300 +100")
     assert [forecast(w, at=(1356, 300)).places[0].hallow for w in (after, cleansed)] == [1, 0]
+
+
+def test_a_stripe_from_a_start_that_the_game_cannot_roll_is_no_v():
+    world = start_hardmode(SMALL, random_seed=3, left_start=500, hallow="left", only="hallow")
+    assert forecast(world).aftermath.stripes == []
+
+
+@needs_real_worlds
+def test_a_world_without_a_seed_or_a_v_is_given_neither():
+    said = cli_json("forecast", CASES / "no-such-stripe-v270.wld")
+    assert said["landed"] == {"hallow": None, "evil": None, "follows_seed": None, "layout": None}
+    assert "seed" not in cli("forecast", CASES / "no-such-stripe-v270.wld").output.replace(
+        "--random-seed", ""
+    )
+
+
+@needs_real_worlds
+def test_a_v_that_missed_its_seed_is_found_where_it_is():
+    result = forecast(case("v-off-seed-v230.wld"))
+    assert abs(result.aftermath.hallow.start_x - 884) <= 75
+    assert (result.scenarios[0].hallow.starts, result.aftermath.follows_seed) == ((2549,), False)
 
 
 def test_a_purified_v_is_gone():
@@ -156,7 +179,7 @@ def test_the_words():
     terravane.save(SMALL.with_header(drunk=True), "a.wld")
     said = cli("forecast", "a.wld", "--at", "1,240' West, 310' deep").output
     for words in (
-        "63%",
+        "60%",
         "Restart the game",
         "No trench",
         "flips at every dawn",
@@ -174,7 +197,7 @@ def test_a_seed_says_nothing_of_towns_that_it_cannot_see():
 
 def test_the_json_keys_that_scripts_rely_on():
     said = cli_json("forecast", "demo")
-    assert said["scenarios"][0]["probability"] == 0.95
+    assert said["scenarios"][0]["probability"] == 0.9
     assert (
         said["scenarios"][0]["hallow"].items() >= {"side": "left", "start_x": [1176, 1176]}.items()
     )

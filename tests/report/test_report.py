@@ -15,12 +15,12 @@ from support import cli, cli_json, flat_world, needs_real_worlds, real_world
 
 import terravane
 from terravane import Block, Box, Tile, Wall
+from terravane.areas.parsing import parse_position
 from terravane.cli import main
 from terravane.report import build
 from terravane.report.planes import CHUNK, pack_plane
 from terravane.saves import folders, naming
 from terravane.wld.blank import new_world
-from terravane.world.positions import parse_position
 from terravane.world.records import Chest, Item, Sign
 from terravane.world.tile import RECORD
 from terravane.world.tiles import Tiles
@@ -284,7 +284,7 @@ def test_the_page_names_what_was_asked_for_and_its_odds_add_up(demo):
     works = report_of(demo, protect="towns", days=0)["report"]["quarantine"]["works"]
     text = Path("page.html").read_text("utf-8")
     assert "Leaks into <bdi>towns</bdi>" in text
-    assert re.findall(r"<small>(.+?)</small>", text) == ["95%", "2.5%", "2.5%"]
+    assert re.findall(r"<small>(.+?)</small>", text) == ["90%", "5%", "5%"]
     assert len({work["colour"] for work in works}) == len(works)
 
 

@@ -254,7 +254,7 @@ def test_the_command_writes_only_when_asked(village, tmp_path):
     assert data["output"] is None
     assert (tmp_path / "v.png").exists()
     assert len(data["dryad_by_day"]) == 21
-    guide = next(place for place in data["places"] if place["name"] == "Guide")
+    guide = next(place for place in data["places"] if place["name"] == "Guide's town")
     assert 0 < guide["lost"]["earliest"] <= guide["evil"]["latest"]
 
     words = cli("spread", "v.wld", "--days", 5, "--random-seed", 1, "-o", "out.wld").output

@@ -101,7 +101,7 @@ def test_a_newer_format_opens_with_a_warning_if_its_sections_fit():
     data = struct.pack("<i", 400) + encode(specimen(329))[4:]
     with pytest.warns(terravane.NewerFormatWarning, match="400"):
         assert encode(decode(data)) == data
-    with pytest.raises(WorldFileError, match=r"newer than Terraria 1\.4\.5\.7"):
+    with pytest.raises(WorldFileError, match=r"newer than Terraria 1\.4\.6\.1"):
         decode(struct.pack("<i", 400) + encode(specimen(319))[4:])
 
 

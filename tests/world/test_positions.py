@@ -8,8 +8,8 @@ from support import flat_world
 
 import terravane
 from terravane import Box, InputError, parse_area, parse_position
+from terravane.areas.parsing import parse_areas, parse_column
 from terravane.world.places import region, towns
-from terravane.world.positions import parse_areas, parse_column
 from terravane.world.records import TownNpc
 
 WORLD = flat_world(4200, 1200, ground=300, world_surface=337.0, spawn_x=2100, spawn_y=300)
@@ -110,9 +110,9 @@ def test_towns_are_chains_of_homes_and_can_be_named():
     homes = [(17, 1000), (18, 1100), (22, 1050), (20, 3000), (37, 500)]
     npcs = [TownNpc(id_, f"Name{id_}", 0, 0, False, x, 300) for id_, x in homes]
     world = replace(WORLD, npcs=(*npcs, TownNpc(19, "", 0, 0, True, 2000, 300)))
-    assert [town.name for town in towns(world)] == ["Guide, Merchant +1", "Dryad"]
+    assert [town.name for town in towns(world)] == ["Guide's town", "Dryad's town"]
     assert len(parse_areas(world, "towns")) == 2
-    assert parse_area(world, "Guide, Merchant +1").box == parse_areas(world, "towns")[0].box
+    assert parse_area(world, "Guide's town").box == parse_areas(world, "towns")[0].box
     assert parse_position(world, "nurse") == (1100, 300)
     assert (
         parse_area(world, "nurse+0").box

@@ -115,7 +115,7 @@ class Home:
     evil_now: int
 
 
-class Townscape:
+class HomesAndPylons:
     """A world's homes and pylons as they stand, ready to be judged on changed tiles."""
 
     def __init__(self, world: World, game: GameVersion) -> None:

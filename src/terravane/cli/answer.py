@@ -1,23 +1,42 @@
-"""What a command has to say about one world."""
+"""Lines of text as an answer, for the commands whose words are not yet in `answers`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from terravane.world.world import World
+from terravane.answers import answer
+from terravane.edits.plan import Plan
+from terravane.notices import note
+from terravane.world.world import World
 
 PROBLEM_FOUND = 3
 
 
-@dataclass(frozen=True)
-class Answer:
-    lines: list[str]  # The first is the answer in one sentence; a batch shows it alone.
-    data: dict[str, Any]  # The same for --json.
-    picture: "Callable[[], Image] | None" = None  # Called only for --map.
-    changed: "World | None" = None  # The world to write.
-    status: int = 0
-    cautions: Sequence[str] = ()  # Follow the lines; a batch says each once, under its rows.
-    suffix: str | None = None  # For the name of a copy, where not the command's usual one.
+class _Written(Plan):
+    changes_nothing = False
+    notices = ()
+
+
+class Answer(answer.Answer):
+    def __new__(  # type: ignore[misc]
+        cls,
+        lines: list[str],
+        data: dict[str, Any],
+        picture: Callable[[], Any] | None = None,
+        changed: World | None = None,
+        status: int = 0,
+        cautions: Sequence[str] = (),
+        suffix: str = "",
+    ) -> answer.Answer:
+        return answer.Answer(
+            headline=lines[0],
+            sections=[answer.Section(text=lines[1 + (lines[1:2] == [""]) :])],
+            own_notices=[note(caution) for caution in cautions],
+            facts=data,
+            layer=picture,
+            plan=_Written(before=changed, after=changed, game=changed.played_in(), suffix=suffix)
+            if changed
+            else None,
+            problem_found=bool(status),
+        )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None: ...

@@ -4,22 +4,25 @@ import os
 import signal
 import sys
 from collections.abc import Iterable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
 import click
 
-from terravane.cli.command import DEMO, Job, finish
-from terravane.cli.delivery import Result
-from terravane.cli.words import OUT_OF_MEMORY, table
+from terravane.cli.delivery import Result, finish
+from terravane.cli.job import DEMO, Job
+from terravane.cli.terminal import OUT_OF_MEMORY, table
+from terravane.cli.text import notice_text
 from terravane.errors import TerravaneError
 
 _FAILED = 1
 
 
 def run_batch(job: Job, sources: list[Path | None], as_json: bool) -> None:
+    # These take a while to import, and most runs are no batch.
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
     if any(
         isinstance(value, Path) for value in (*vars(job.delivery).values(), *job.options.values())
     ):
@@ -51,7 +54,11 @@ def _attempt(job: Job, source: Path | None) -> Result:
     try:
         return job(source)
     except TerravaneError as error:
-        cause = str(error).removeprefix(f"{source.name}: " if source else "").replace("\n", " ")
+        cause = (
+            notice_text(error.notice)
+            .removeprefix(f"{source.name}: " if source else "")
+            .replace("\n", " ")
+        )
     except MemoryError:
         cause = OUT_OF_MEMORY
     return Result([f"Error: {cause}"], {"error": cause}, _FAILED)
@@ -62,7 +69,7 @@ def _row(result: Result) -> str:
     labels = {"random_seed": "Random seed", "output": "Written", "backup": "Backup"}
     given = [key for key in labels if result.data.get(key) is not None]
     facts = "; ".join(f"{labels[key]}: {result.data[key]}" for key in given)
-    return " ".join([result.lines[0], *result.data.get("warnings", ()), facts])
+    return " ".join([result.lines[0], *result.warnings, facts])
 
 
 def _with_progress(results: Iterable[Result], total: int) -> Iterable[Result]:

@@ -1,20 +1,25 @@
 """Where a command's results go: the picture, the changed world, and the words that say so."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import click
 
-from terravane.cli.answer import Answer
+from terravane.answers.answer import Answer
+from terravane.cli.terminal import say
+from terravane.cli.text import answer_lines, notice_text
 from terravane.errors import RefusedError
+from terravane.notices import Level
 from terravane.saves.folders import cloud_account
 from terravane.world.world import World
 
 if TYPE_CHECKING:
     from terravane.saves.writing import Saved
 
+_PROBLEM_FOUND = 3
 _OF_A_COPY = "The original is untouched. A copy shares its minimap, and beds must be set again."
 OVERWRITE_WARNING = "Steam Cloud, or a game or server with this world open, can overwrite the edit."
 
@@ -26,11 +31,21 @@ class Result(NamedTuple):
     data: Any
     status: int
     cautions: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+
+
+def finish(result: Result, as_json: bool) -> NoReturn:
+    """Prints a result and exits with its status."""
+    if as_json:
+        click.echo(json.dumps(result.data, indent=2))
+    else:
+        say(result.lines)
+    click.get_current_context().exit(result.status)
 
 
 @dataclass(frozen=True)
 class Delivery:
-    suffix: str  # For the name of a copy; empty for a command that writes no world.
+    writes: bool
     map_path: Path | None = None
     output: Path | None = None
     in_place: bool = False
@@ -38,40 +53,44 @@ class Delivery:
     overwrite: bool = False
 
     @classmethod
-    def take_from(cls, options: dict[str, Any], suffix: str) -> "Delivery":
+    def take_from(cls, options: dict[str, Any], writes: bool) -> "Delivery":
         """Removes its own options from those of a command."""
         own = {
             field.name: options.pop(field.name) for field in fields(cls) if field.name in options
         }
-        delivery = cls(suffix, **own)
+        delivery = cls(writes, **own)
         if delivery.output and delivery.in_place:
             raise click.UsageError("Give either --output or --in-place, not both.")
         return delivery
 
     def deliver(self, answer: Answer) -> Result:
-        lines, data = list(answer.lines), dict(answer.data)
+        lines, data = answer_lines(answer), answer.to_json()
         notes: list[str] = []
-        cautions = list(answer.cautions)
-        if answer.changed and self.output and not self.overwrite:
+        cautions = []
+        plan = answer.plan if self.writes else None
+        changed = plan.apply() if plan and not plan.changes_nothing else None
+        if isinstance(answer.about, World) and answer.about.sidecar_problem:
+            data["modded_cells_known"] = False
+        if changed and self.output and not self.overwrite:
             from terravane.saves.writing import refuse_existing
 
             refuse_existing(self.output)  # Before the picture, and in a dry run too.
         # The picture goes first: if it cannot be written, no world has been either.
-        if self.map_path and answer.picture:
+        if self.map_path and answer.layer:
             from terravane.render.png import png_bytes
             from terravane.saves.naming import write_output
 
-            write_output(self.map_path, png_bytes(answer.picture()), overwrite=self.overwrite)
+            write_output(self.map_path, png_bytes(answer.layer()), overwrite=self.overwrite)
             notes.append(f"Picture: {self.map_path}")
             data["map"] = str(self.map_path)
         elif self.map_path:
             notes.append("There is nothing to draw, so no picture was written.")
-        if self.suffix:
+        if self.writes:
             data |= {"output": None, "backup": None}
-        if answer.changed and self.dry_run:
+        if changed and self.dry_run:
             cautions.append("This was a dry run: no world was written.")
-        elif answer.changed:
-            saved = self._write(answer.changed, answer.suffix or self.suffix, notes)
+        elif plan and changed:
+            saved = self._write(changed, plan.suffix, notes)
             data |= {"output": str(saved.path), "backup": saved.backup and str(saved.backup)}
             if saved.backup:
                 cautions.append(OVERWRITE_WARNING)
@@ -80,7 +99,9 @@ class Delivery:
             elif cloud_account(saved.path) and not saved.backup:
                 cautions.append("That is a Steam Cloud folder, where new files may be deleted.")
         ending = [*notes, *cautions]
-        return Result([*lines, "", *ending] if ending else lines, data, answer.status, cautions)
+        status = _PROBLEM_FOUND * answer.problem_found
+        warnings = [notice_text(n) for n in answer.notices if n.level is Level.WARNING]
+        return Result([*lines, "", *ending] if ending else lines, data, status, cautions, warnings)
 
     def _write(self, world: World, suffix: str, notes: list[str]) -> "Saved":
         from terravane.saves.naming import as_copy

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from terravane.cli.words import OUT_OF_MEMORY, say
+from terravane.cli.terminal import OUT_OF_MEMORY, say
 from terravane.errors import NewerFormatWarning, TerravaneError
 
 # In the order of the help. Each is the `command` of the module of that name in `commands/`.
@@ -63,7 +63,9 @@ class _Commands(click.Group):
                 warnings.showwarning = lambda message, *_: say([f"Warning: {message}"], err=True)
                 return super().invoke(ctx)
         except TerravaneError as error:
-            cause = str(error)
+            from terravane.cli.text import notice_text
+
+            cause = notice_text(error.notice)
         except MemoryError:
             cause = OUT_OF_MEMORY
         say(f"Error: {cause}".split("\n", 1), err=True)

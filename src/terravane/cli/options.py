@@ -35,44 +35,53 @@ class OutputPath(click.ParamType):  # type: ignore[type-arg]
         return path
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
-game_option = click.option(
-    "--game",
+JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print JSON, and nothing else.")
+GAME = click.Option(
+    ["--game"],
     metavar="VERSION",
-    help="The version that will be played, such as 1.4.4.  [default: the one that saved the world]",
+    help="The version that will be played, such as 1.4.6.  [default: the one that saved the world]",
 )
-layout_option = click.option(
-    "--layout", type=SIDE, help="Up to 1.4.4: the side that the game takes the dungeon to be on."
+LAYOUT = click.Option(
+    ["--layout"], type=SIDE, help="Up to 1.4.4: the side that the game takes the dungeon to be on."
 )
-restarted_option = click.option(
-    "--restarted", is_flag=True, help="The game has been restarted since it last created any world."
+RESTARTED = click.Option(
+    ["--restarted"],
+    is_flag=True,
+    help="The game has been restarted since it last created any world.",
 )
-map_option = click.option("--map", "map_path", type=OutputPath(".png"), help="Draw the answer.")
-overwrite_option = click.option(
-    "--overwrite", is_flag=True, help="Replace an existing file. A world is backed up first."
+MAP = click.Option(["--map", "map_path"], type=OutputPath(".png"), help="Draw the answer.")
+OVERWRITE = click.Option(
+    ["--overwrite"], is_flag=True, help="Replace an existing file. A world is backed up first."
 )
-random_seed_option = click.option(
-    "--random-seed",
+RANDOM_SEED = click.Option(
+    ["--random-seed"],
     type=click.IntRange(0, LARGEST_SEED),
     metavar="N",
     help="Makes the random choices repeatable.",
 )
 
-writing_options = (
-    click.option(
-        "-o", "--output", type=OutputPath(".wld"), help="Write here, not to a copy beside it."
+WRITING_OPTIONS = (
+    click.Option(
+        ["-o", "--output"], type=OutputPath(".wld"), help="Write here, not to a copy beside it."
     ),
-    click.option("--in-place", is_flag=True, help="Change the world itself, after a backup."),
-    click.option("--dry-run", is_flag=True, help="Say what would change, and write no world."),
+    click.Option(["--in-place"], is_flag=True, help="Change the world itself, after a backup."),
+    click.Option(["--dry-run"], is_flag=True, help="Say what would change, and write no world."),
 )
-seed_options = (
-    click.option(
-        "--seed", "seeds", metavar="TEXT", multiple=True, help="A seed instead of a world."
+SEED_OPTIONS = (
+    click.Option(
+        ["--seed", "seeds"], metavar="TEXT", multiple=True, help="A seed instead of a world."
     ),
-    click.option(
-        "--size",
+    click.Option(
+        ["--size"],
         type=click.Choice(["small", "medium", "large"], case_sensitive=False),
         help="The world's size, for a seed that does not give it.",
     ),
-    click.option("--made-in", metavar="VERSION", help="The version that created the seed's world."),
+    click.Option(
+        ["--made-in"], metavar="VERSION", help="The version that created the seed's world."
+    ),
+    click.Option(
+        ["--literal"],
+        is_flag=True,
+        help="Take every character as part of the seed, even if it looks like a slip.",
+    ),
 )

@@ -3,8 +3,8 @@
 import uuid
 from dataclasses import replace
 
-from terravane.aether.add import add_aether
-from terravane.aether.predict import predict_aether
+from terravane.aether.building.add import add_aether
+from terravane.aether.finding.predict import predict_aether
 from terravane.demo import geography
 from terravane.demo.canvas import Canvas
 from terravane.demo.landmarks import raise_landmarks

@@ -13,13 +13,19 @@ LARGEST_SEED = 2**31 - 1
 _INTEGER = re.compile(r"\s*([+-]?)0*(\d{1,10})\s*", re.ASCII)
 
 
+def whole_number(text: str) -> int | None:
+    """None for what the game takes as text, which includes a number that is too long."""
+    integer = _INTEGER.fullmatch(text)
+    number = int(integer[1] + integer[2]) if integer else None
+    return number if number is not None and -LARGEST_SEED - 1 <= number <= LARGEST_SEED else None
+
+
 def seed_number(text: str, era: Era) -> int | None:
     """The number that a game of `era` makes of a seed, or None where that cannot be known."""
     if era < Era.V1_3_4:
         return None
-    integer = _INTEGER.fullmatch(text)
-    number = int(integer[1] + integer[2]) if integer else None
-    if number is None or not -LARGEST_SEED - 1 <= number <= LARGEST_SEED:
+    number = whole_number(text)
+    if number is None:
         if era < Era.V1_4_0:
             return None  # 1.3 hashed text in a way that differs from one computer to the next.
         checksum = zlib.crc32(text.encode("utf-16-le", "surrogatepass")[::2])

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from terravane.errors import InputError
@@ -24,6 +24,7 @@ class Era(IntEnum):
     V1_4_5 = 280  # And all that came after.
 
 
+@cache
 def _releases() -> dict[int, dict[str, Any]]:
     return {int(number): row for number, row in data_file("misc")["formats"].items()}
 
@@ -42,8 +43,7 @@ class GameVersion:
         text = version.strip().lower().removeprefix("v")
         if text in ("tmodloader", "tml"):
             text = "1.4.4"
-        names = {name: number for number, row in _releases().items() for name in row["game"]}
-        matches = sorted({cls(n) for name, n in names.items() if f"{name}.".startswith(f"{text}.")})
+        matches = _patches_of(text)
         if matches and matches[0].era == matches[-1].era:
             return matches[-1]
         if matches:
@@ -57,6 +57,11 @@ class GameVersion:
         if re.fullmatch(r"1\.4\.[6-9](\.\d+)?", text):
             return cls(NEWEST_FORMAT)
         raise InputError(f'"{version}" is not a Terraria version. Try one such as 1.4.4 or 1.4.6.')
+
+    @classmethod
+    def first_of(cls, version: str) -> "GameVersion":
+        """The first patch of a version such as "1.4.5"."""
+        return _patches_of(version)[0]
 
     @cached_property
     def era(self) -> Era:
@@ -95,6 +100,15 @@ class GameVersion:
         return (
             f"format {self.format} ({'after' if self.format > NEWEST_FORMAT else 'about'} {name})"
         )
+
+
+@cache
+def _patches_of(version: str) -> list[GameVersion]:
+    return [
+        GameVersion(number)
+        for number, release in _releases().items()
+        if any(f"{name}.".startswith(f"{version}.") for name in release["game"])
+    ]
 
 
 LAST_1_4_4 = GameVersion(279)

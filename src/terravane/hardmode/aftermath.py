@@ -11,7 +11,7 @@ from terravane.biomes.pockets import infected_ids
 from terravane.game.biomes import EVILS, Biome, biome_tables
 from terravane.game.ids import id_map
 from terravane.game.versions import Era
-from terravane.hardmode.scenarios import Scenario
+from terravane.hardmode.scenarios import START_SHARES, Scenario
 from terravane.hardmode.stripe import SLOPE, Side
 from terravane.world.area import Box
 from terravane.world.tiles import Tiles
@@ -26,9 +26,8 @@ _CORE = 100  # Columns that every stripe fills, however it wandered.
 _FEWEST_SAMPLES = 20
 # A stripe is mostly infected in most of its length, and stands out from the ground beside it.
 _STRIPE_SHARE, _STANDS_OUT_BY = 0.6, 0.35
-_WHOLE_SHARE = 0.85
-_USUAL_STARTS = 0.17, 0.43  # In shares of the width, from the stripe's own edge, with its wander.
-_WIDEST_SHARE, _WIDEST_UNUSUAL_SHARE = 0.25, 0.1  # Of the world, after it has spread.
+_WANDER_SHARE = 0.03  # Of the world's width: how far from its start a stripe can seem to begin.
+_WIDEST_SHARE = 0.25  # Of the world, after it has spread.
 _STILL_THERE_WITHIN = 45
 # A start fitted to the cavern rows is off by their mean wander: about 40 tiles, one way or another.
 SEED_TOLERANCE = 110
@@ -135,11 +134,10 @@ def _fit(
     )
     shares = own_near / np.maximum(total_near, _FEWEST_SAMPLES)
     # The second worst band: one may be the jungle's mud, the Dungeon or a player's quarry.
-    # Where the game starts no stripe, only a whole, narrow one will do. Else any blot would.
     worst, second_worst = np.sort(shares, axis=0)[:2]
     from_edge = (np.arange(len(worst)) / len(worst))[:: side.lean]
-    usual = (_USUAL_STARTS[0] < from_edge) & (from_edge < _USUAL_STARTS[1])
-    along = np.where(usual, second_worst, np.where(worst > _WHOLE_SHARE, worst, 0))
+    could_start = abs(from_edge - from_edge.clip(*START_SHARES)) < _WANDER_SHARE
+    along = np.where(could_start, second_worst, 0)
     peak = int(along.argmax())
     profile = own_near.sum(axis=0) / np.maximum(total_near.sum(axis=0), 1)
     background = float(np.median(profile))
@@ -149,8 +147,10 @@ def _fit(
     before, after = outside[outside < peak], outside[outside > peak]
     if not (len(before) and len(after)) or after[0] - before[-1] > _WIDEST_SHARE * len(profile):
         return []
-    start, width = _STEP * (before[-1] + after[0]) // 2, _STEP * (after[0] - before[-1] - 1)
-    if not usual[peak] and width > _WIDEST_UNUSUAL_SHARE * _STEP * len(profile):
+    middle, width = (before[-1] + after[0]) // 2, _STEP * (after[0] - before[-1] - 1)
+    if not could_start[middle]:
         return []
+    share = from_edge[middle].clip(*START_SHARES)
+    start = _STEP * len(profile) * (share if side is Side.LEFT else 1 - share)
     score = float(along[peak] + worst[peak])
     return [(score, FoundStripe(biome, side, int(start), int(width)))]

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from terravane.biomes.towns import Townscape
+from terravane.biomes.towns import HomesAndPylons
 from terravane.game.biomes import Biome
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.versions import GameVersion
@@ -22,7 +22,7 @@ _ROW_SLACK = 3  # A stripe's edges are known in the middle row of each step, and
 
 
 @dataclass(frozen=True)
-class Wishes:
+class Request:
     """What the player has fixed. The rest is left to the seed and the dice."""
 
     evil: Biome
@@ -42,15 +42,15 @@ class Choice:
     other_layout: bool = False
 
 
-def choose(world: World, game: GameVersion, wishes: Wishes, dice: Random) -> Choice:
+def choose(world: World, game: GameVersion, request: Request, dice: Random) -> Choice:
     remembers = not HARDMODE_RULES[game.era].reads_own_dungeon
-    asked = scenarios(world, game, layout=wishes.layout)
+    asked = scenarios(world, game, layout=request.layout)
     natural = asked if remembers else scenarios(world, game)
     unused = [side for side in Side if remembers and all(s.layout is not side for s in natural)]
     others = [each for side in unused for each in scenarios(world, game, layout=side)]
-    ranked = _ranked(asked, wishes, dice)
-    if wishes.avoid and wishes.layout is None:
-        ranked += _ranked(others, wishes, dice)
+    ranked = _ranked(asked, request, dice)
+    if request.avoid and request.layout is None:
+        ranked += _ranked(others, request, dice)
 
     def described(stripes: tuple[Stripe, ...]) -> Choice:
         usual, unusual = (
@@ -61,12 +61,12 @@ def choose(world: World, game: GameVersion, wishes: Wishes, dice: Random) -> Cho
         return Choice(stripes, seeded, bool(usual or unusual), bool(unusual and not usual))
 
     roller = _Roller(
-        stripe_bounds(world, game), wishes.avoid, _surroundings(world, game, wishes), dice
+        stripe_bounds(world, game), request.avoid, _surroundings(world, game, request), dice
     )
     tried = []
     for scenario in ranked:
-        pairs = zip((Biome.HALLOW, wishes.evil), (scenario.hallow, scenario.evil), strict=True)
-        rolled = [roller.roll(biome, stripe) for biome, stripe in pairs if biome in wishes.biomes]
+        pairs = zip((Biome.HALLOW, request.evil), (scenario.hallow, scenario.evil), strict=True)
+        rolled = [roller.roll(biome, stripe) for biome, stripe in pairs if biome in request.biomes]
         choice = described(tuple(stripe for _, stripe in rolled))
         inside, near = divmod(sum(harm for harm, _ in rolled), _WORSE_THAN_NEAR)
         tried.append(((inside, not choice.could_be_rolled, near), choice))
@@ -75,20 +75,20 @@ def choose(world: World, game: GameVersion, wishes: Wishes, dice: Random) -> Cho
     return min(tried, key=lambda attempt: attempt[0])[1]
 
 
-def _ranked(possible: list[Scenario], wishes: Wishes, dice: Random) -> list[Scenario]:
+def _ranked(possible: list[Scenario], request: Request, dice: Random) -> list[Scenario]:
     """The scenarios in the order in which to try them, bent to the player's wishes."""
     # The seed's go first, likeliest first. The others are in a random order, by their weights.
     ranked = sorted(
         possible,
         key=lambda s: (0, -s.probability) if s.seeded else (1, dice.expovariate(s.probability)),
     )
-    return [_as_wished(scenario, wishes) for scenario in ranked]
+    return [_as_wished(scenario, request) for scenario in ranked]
 
 
-def _as_wished(scenario: Scenario, wishes: Wishes) -> Scenario:
+def _as_wished(scenario: Scenario, request: Request) -> Scenario:
     starts = {stripe.side: stripe.starts for stripe in (scenario.hallow, scenario.evil)}
-    starts |= {side: (x,) for side, x in wishes.starts.items()}
-    side = wishes.hallow_side or scenario.hallow.side
+    starts |= {side: (x,) for side, x in request.starts.items()}
+    side = request.hallow_side or scenario.hallow.side
     return replace(
         scenario,
         hallow=StripeRange(side, starts[side], scenario.hallow.widths),
@@ -103,12 +103,12 @@ def _allows(scenario: Scenario, stripe: Stripe) -> bool:
     )
 
 
-def _surroundings(world: World, game: GameVersion, wishes: Wishes) -> dict[Biome, list[Box]]:
+def _surroundings(world: World, game: GameVersion, request: Request) -> dict[Biome, list[Box]]:
     """Where each stripe, though it missed them, could evict or stop what is to be avoided."""
-    if not wishes.avoid:
+    if not request.avoid:
         return {}
-    homes, windows = Townscape(world, game).surroundings(wishes.avoid)
-    return {Biome.HALLOW: windows, wishes.evil: [*windows, *homes]}
+    homes, windows = HomesAndPylons(world, game).surroundings(request.avoid)
+    return {Biome.HALLOW: windows, request.evil: [*windows, *homes]}
 
 
 class _Roller:

@@ -8,22 +8,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from terravane.biomes.conversion import Swaps, stripe_swaps
-from terravane.biomes.towns import Count, Townscape, count_on
+from terravane.areas.parsing import PositionLike, parse_positions
+from terravane.biomes.swaps import Swaps, stripe_swaps
+from terravane.biomes.towns import Count, HomesAndPylons, count_on
 from terravane.errors import RefusedError
 from terravane.game.biomes import Biome, biome_tables
 from terravane.game.ids import Block, id_table
 from terravane.game.versions import GameVersion
 from terravane.hardmode.aftermath import Aftermath, find_v
 from terravane.hardmode.chances import ChanceModel, Chances
-from terravane.hardmode.convert import hallow_the_zone, hives_convert, zone_area, zone_swaps
 from terravane.hardmode.scenarios import Scenario, Strike, scenarios, strike_of, stripe_bounds
 from terravane.hardmode.stripe import Side
-from terravane.hardmode.town_risks import Futures
-from terravane.wld.sketch import Sketch
+from terravane.hardmode.town_risks import SampledVs
+from terravane.hardmode.zone import hallow_the_zone, hives_convert, zone_area, zone_swaps
+from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Area, Box, Coordinates, Mask
 from terravane.world.places import REGIONS, Place, ground_rows, places, region
-from terravane.world.positions import PositionLike, parse_positions
 from terravane.world.world import World
 
 SAFE_BELOW = 0.01
@@ -32,7 +32,7 @@ _SHORTEST_SAFE_STRETCH = 25
 _REGION_SAMPLING = 4
 
 
-class Stretch(NamedTuple):
+class ColumnRange(NamedTuple):
     """The columns from `first` to `last`."""
 
     first: int
@@ -44,7 +44,7 @@ class Landing(NamedTuple):
 
     x: int
     y: int
-    range: Stretch  # Where its chance is at least LIKELY_FROM.
+    range: ColumnRange  # Where its chance is at least LIKELY_FROM.
 
 
 @dataclass(frozen=True)
@@ -77,14 +77,18 @@ class RegionRisk(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class Forecast:
     """A forecast. Each part is worked out when it is first asked for."""
 
-    world: World
+    world: World | Sketch
     game: GameVersion
     strike: Strike
     scenarios: tuple[Scenario, ...]  # Likeliest first. Empty where there is to be no V.
     spots: tuple[Place, ...] = field(default=(), repr=False)
+
+    @property
+    def terrain(self) -> World:
+        return terrain_of(self.world)
 
     @property
     def hallow(self) -> Chances:
@@ -122,7 +126,7 @@ class Outlook:
     @cached_property
     def aftermath(self) -> Aftermath | None:
         """In a world that is already in Hardmode, the V that it has."""
-        return find_v(self.world, self.scenarios) if self.world.hardmode else None
+        return find_v(self.terrain, self.scenarios) if self.world.hardmode else None
 
     @cached_property
     def places(self) -> tuple[PlaceRisk, ...]:
@@ -132,25 +136,28 @@ class Outlook:
         """
         if self.aftermath and self.strike is Strike.V:
             return tuple(
-                PlaceRisk(place, *self.aftermath.crossing(self.world.tiles, place.box))
-                for place in (*self.spots, *places(self.world))
+                PlaceRisk(place, *self.aftermath.crossing(self.terrain.tiles, place.box))
+                for place in (*self.spots, *places(self.terrain))
             )
-        townscape = Townscape(self.world, self.game)
-        count, chance = self._futures() if townscape.homes else (count_on(self.world.tiles), float)
-        pylons = {(pylon.x, pylon.y): pylon for pylon in townscape.windows}
+        homes_and_pylons = HomesAndPylons(self.terrain, self.game)
+        count, chance = (
+            self._futures() if homes_and_pylons.homes else (count_on(self.terrain.tiles), float)
+        )
+        pylons = {(pylon.x, pylon.y): pylon for pylon in homes_and_pylons.windows}
         risks = []
-        for place in (*self.spots, *places(self.world)):
+        for place in (*self.spots, *places(self.terrain)):
             effects: dict[str, Any] = {}
-            if homes := [home for home in townscape.homes if home.npc in place.npcs]:
+            if homes := [home for home in homes_and_pylons.homes if home.npc in place.npcs]:
                 for key, surely in (("homes_lost", False), ("homes_surely_lost", True)):
                     lost = [
-                        townscape.is_lost(h, count, whatever_the_furniture=surely) for h in homes
+                        homes_and_pylons.is_lost(h, count, whatever_the_furniture=surely)
+                        for h in homes
                     ]
                     effects[key] = chance(np.any(lost, axis=0))
             if place.kind == "pylon":
                 pylon = pylons[place.x, place.y]
-                works = bool(townscape.works(pylon, count_on(self.world.tiles)))
-                stops = chance(~townscape.works(pylon, count)) if works else 0.0
+                works = bool(homes_and_pylons.works(pylon, count_on(self.terrain.tiles)))
+                stops = chance(~homes_and_pylons.works(pylon, count)) if works else 0.0
                 effects = {"pylon_works_now": works, "pylon_stops": stops}
             risks.append(PlaceRisk(place, *self.chances_touching(place.box), **effects))
         return tuple(risks)
@@ -160,7 +167,7 @@ class Outlook:
         """For those of the jungle, the snow and the desert that the world has."""
         risks = []
         for name in REGIONS:
-            area = region(self.world, name)
+            area = region(self.terrain, name)
             sampled = np.nonzero(area.mask[::_REGION_SAMPLING, ::_REGION_SAMPLING])
             if not len(sampled[0]):
                 continue
@@ -169,7 +176,7 @@ class Outlook:
                 for at, corner in zip(sampled, area.box, strict=False)
             )
             hallow, evil = self.chances(xs, ys)
-            blocks = self.world.tiles.at_each(xs, ys)["block"]
+            blocks = self.terrain.tiles.at_each(xs, ys)["block"]
             taken = sum(
                 chance * id_table(swaps.blocks)[blocks]
                 for chance, swaps in zip((hallow, evil), self._swaps, strict=True)
@@ -180,7 +187,7 @@ class Outlook:
         return tuple(risks)
 
     @cached_property
-    def safe_stretches(self) -> tuple[Stretch, ...]:
+    def safe_stretches(self) -> tuple[ColumnRange, ...]:
         """The ground whose chance of either stripe is under SAFE_BELOW."""
         hallow, evil = self.chances(np.arange(self.world.width), self._ground)
         stretches = _stretches(hallow + evil < SAFE_BELOW)
@@ -196,13 +203,13 @@ class Outlook:
         if not len(likely):
             return None
         x = round(float(np.average(likely, weights=chances[likely])))
-        return Landing(x, int(self._ground[x]), Stretch(int(likely[0]), int(likely[-1])))
+        return Landing(x, int(self._ground[x]), ColumnRange(int(likely[0]), int(likely[-1])))
 
     def _futures(self) -> tuple[Count, Callable[[Any], float]]:
         if self.strike is Strike.V:
-            futures = Futures(self.world.tiles, self._model, *self._swaps)
+            futures = SampledVs(self.terrain.tiles, self._model, *self._swaps)
             return futures.count, futures.chance
-        draft = self.world.tiles.draft()
+        draft = self.terrain.tiles.draft()
         if self.zone is not None:
             hallow_the_zone(draft, self.zone, self.game)
         return count_on(draft), float
@@ -211,7 +218,7 @@ class Outlook:
     def _swaps(self) -> tuple[Swaps, Swaps]:
         if self.strike is Strike.ZONE:
             return zone_swaps(self.game), Swaps({}, {})
-        hives = hives_convert(self.world.tiles, self.game)
+        hives = hives_convert(self.terrain.tiles, self.game)
         hallow, evil = (
             stripe_swaps(biome, self.game.era, hives=hives).storable_in(self.world.format)
             for biome in (Biome.HALLOW, self.world.evil)
@@ -220,16 +227,16 @@ class Outlook:
 
     @cached_property
     def _model(self) -> ChanceModel:
-        zone = zone_area(self.world, self.game, Random(0)) if self.strike is Strike.ZONE else None
+        zone = zone_area(self.terrain, self.game, Random(0)) if self.strike is Strike.ZONE else None
         return ChanceModel(self.scenarios, stripe_bounds(self.world, self.game).height, zone)
 
     @cached_property
     def _ground(self) -> Coordinates:
-        return ground_rows(self.world)
+        return ground_rows(self.terrain)
 
     @cached_property
     def _everywhere(self) -> tuple[Chances, Chances]:
-        columns, rows = np.ogrid[self.world.tiles.box.slices]
+        columns, rows = np.ogrid[self.terrain.tiles.box.slices]
         grids = self.chances(columns, rows)
         for grid in grids:
             grid.flags.writeable = False
@@ -237,32 +244,45 @@ class Outlook:
 
 
 def forecast(
-    world: World,
+    world: World | Sketch,
     *,
     game: str | GameVersion | None = None,
     layout: str | None = None,
     restarted: bool = False,
     at: PositionLike | Iterable[PositionLike] = (),
-) -> Outlook:
+) -> Forecast:
     """The outlook for the day that the Wall of Flesh dies. The same input gives the same answer.
 
     Up to 1.4.4 the game may take the dungeon to be on the left when it is not. `restarted` says
     that the game has been restarted since it last created a world, which makes that certain;
-    `layout` ("left" or "right") fixes either. `at` adds spots to `Outlook.places`.
+    `layout` ("left" or "right") fixes either. `at` adds spots to `Forecast.places`.
     """
-    if isinstance(world, Sketch) and world.flag("remix") and not world.dungeon_known:
-        raise RefusedError(
-            "This seed gets no V: its Hallow takes the end of the world opposite the dungeon, "
-            "which the seed's text does not tell. Give the world's file for more."
-        )
     version = world.played_in(game)
+    if isinstance(world, Sketch):
+        world = world.for_game(version)
+        _refuse_if_untold(world)
     strike = strike_of(world, version)
     side = None if layout is None else Side.parse(layout)
     possible = (
         scenarios(world, version, layout=side, restarted=restarted) if strike is Strike.V else []
     )
-    spots = (Place.at("spot", "Your spot", *tile) for tile in parse_positions(world, at))
-    return Outlook(world, version, strike, tuple(possible), tuple(spots))
+    spots = (
+        Place.at("spot", "Your spot", *tile) for tile in parse_positions(terrain_of(world), at)
+    )
+    return Forecast(world, version, strike, tuple(possible), tuple(spots))
+
+
+def _refuse_if_untold(sketch: Sketch) -> None:
+    if sketch.hardmode:
+        raise RefusedError(
+            'With the phrase "too easy" a world is in Hardmode from the start, so there is no V '
+            "still to come. The seed does not tell where it lies; the world's file does."
+        )
+    if sketch.flag("remix") and not sketch.dungeon_known:
+        raise RefusedError(
+            "This seed gets no V: its Hallow takes the end of the world opposite the dungeon, "
+            "which the seed's text does not tell. Give the world's file for more."
+        )
 
 
 def _own_blocks(name: str, game: GameVersion) -> Mask:
@@ -272,6 +292,6 @@ def _own_blocks(name: str, game: GameVersion) -> Mask:
     )
 
 
-def _stretches(mask: Mask) -> list[Stretch]:
+def _stretches(mask: Mask) -> list[ColumnRange]:
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
-    return [Stretch(start, stop - 1) for start, stop in edges.tolist()]
+    return [ColumnRange(start, stop - 1) for start, stop in edges.tolist()]

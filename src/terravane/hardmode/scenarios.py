@@ -12,18 +12,19 @@ from terravane.game.random_kernel import GameRandom
 from terravane.game.seeds import seed_number
 from terravane.game.versions import GameVersion
 from terravane.hardmode.stripe import Side
-from terravane.wld.sketch import Sketch
+from terravane.seeds.sketch import Sketch
 from terravane.world.area import Box
-from terravane.world.world import World
+from terravane.world.world import Summary, World
 
-# As measured on real Hardmode worlds: 18 of 19 followed their seed, and 6 of the 9 with the dungeon
+# As measured on real Hardmode worlds: 19 of 21 followed their seed, and 6 of the 9 with the dungeon
 # on the right had the layout of a dungeon on the left.
-FOLLOWS_SEED = 0.95
+FOLLOWS_SEED = 0.9
 FORGETS_DUNGEON = 2 / 3
 
 # In thousandths of the world's width from its edge. The dungeon's stripe starts further out.
 _INNER_DRAWS, _OUTER_DRAWS = range(300, 400), range(200, 300)
 _WIDTH_DRAWS = range(200, 250)
+START_SHARES = _OUTER_DRAWS.start / 1000, _INNER_DRAWS.stop / 1000  # Of either stripe.
 
 
 class Strike(StrEnum):
@@ -54,26 +55,32 @@ class Scenario:
     seeded: bool
 
 
-def strike_of(world: World, game: GameVersion) -> Strike:
+def strike_of(world: World | Sketch, game: GameVersion) -> Strike:
     if HARDMODE_RULES[game.era].has_secret_worlds:
         if world.flag("dual_dungeons_seed"):
             return Strike.NONE
-        if is_thin_skyblock(world, game) and not world.flag("remix"):
+        # A seed stands for a new world, and a new Skyblock world is nearly empty.
+        is_thin = (
+            world.flag("skyblock") if isinstance(world, Sketch) else is_thin_skyblock(world, game)
+        )
+        if is_thin and not world.flag("remix"):
             return Strike.NONE
     return Strike.ZONE if world.flag("remix") else Strike.V
 
 
-def stripe_bounds(world: World, game: GameVersion) -> Box:
+def stripe_bounds(world: Summary, game: GameVersion) -> Box:
     """The part of the world that a stripe can convert."""
     return Box(0, 0, world.width, max(world.height - HARDMODE_RULES[game.era].spared_rows, 1))
 
 
 def scenarios(
-    world: World, game: GameVersion, *, layout: Side | None = None, restarted: bool = False
+    world: Summary, game: GameVersion, *, layout: Side | None = None, restarted: bool = False
 ) -> list[Scenario]:
     """Every way that the V can come, likeliest first."""
     rules = HARDMODE_RULES[game.era]
-    seed = seed_number(world.seed or "", game.era) if rules.follows_seed else None
+    # A game of 1.4 takes a missing seed as 0. Which game it was is not known after the fact.
+    has_seed = bool(world.seed) or not world.hardmode
+    seed = seed_number(world.seed or "", game.era) if rules.follows_seed and has_seed else None
     widths = _widths(world.width, rules, _WIDTH_DRAWS)
     found = []
     for dungeon, share in _layouts(world, rules, layout, restarted).items():
@@ -100,7 +107,7 @@ def scenarios(
 
 
 def _layouts(
-    world: World, rules: HardmodeRules, layout: Side | None, restarted: bool
+    world: Summary, rules: HardmodeRules, layout: Side | None, restarted: bool
 ) -> dict[Side, float]:
     if layout is not None:
         return {layout: 1.0}

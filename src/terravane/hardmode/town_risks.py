@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from terravane.biomes.conversion import Swaps
+from terravane.biomes.swaps import Swaps
 from terravane.biomes.towns import Count, Tally
 from terravane.game.ids import id_map
 from terravane.hardmode.chances import ChanceModel
@@ -17,7 +17,7 @@ from terravane.world.tiles import Tiles
 _FUTURES = 1000
 
 
-class Futures:
+class SampledVs:
     """Sampled Vs, shared among the scenarios by their probabilities."""
 
     def __init__(self, tiles: Tiles, model: ChanceModel, hallow: Swaps, evil: Swaps) -> None:

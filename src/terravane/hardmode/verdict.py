@@ -3,25 +3,20 @@
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.units import percent
 from terravane.hardmode.aftermath import SEED_TOLERANCE, Aftermath
-from terravane.hardmode.forecast import LIKELY_FROM, Outlook
+from terravane.hardmode.forecast import LIKELY_FROM, Forecast
 from terravane.hardmode.scenarios import Strike
 from terravane.hardmode.stripe import Side
-from terravane.wld.sketch import Sketch
-from terravane.world.places import Place
+from terravane.seeds.sketch import Sketch
 from terravane.world.world import World
 
 DRUNK_NOTE = "This is a Drunk world, whose evil flips at every dawn. This is today's."
 
 
-def place_name(place: Place) -> str:
-    return f"Town ({place.name})" if place.kind == "town" else place.name
-
-
-def evil_name(world: World) -> str:
+def evil_name(world: World | Sketch) -> str:
     return "evil" if isinstance(world, Sketch) and not world.evil_known else world.evil.label
 
 
-def verdict(outlook: Outlook) -> str:
+def verdict(outlook: Forecast) -> str:
     """Where Hardmode will strike, or has struck."""
     world = outlook.world
     if outlook.strike is Strike.NONE:
@@ -50,7 +45,7 @@ def verdict(outlook: Outlook) -> str:
     )
 
 
-def warning(outlook: Outlook) -> str:
+def warning(outlook: Forecast) -> str:
     """The place that is most at risk, or that none is."""
     risks = [risk for risk in outlook.places if risk.place.kind in ("spawn", "town", "pylon")]
     if outlook.world.hardmode or not risks:
@@ -58,7 +53,7 @@ def warning(outlook: Outlook) -> str:
     worst = max(risks, key=lambda risk: risk.harm)
     if worst.harm < LIKELY_FROM:
         worst = max(risks, key=lambda risk: risk.hallow)
-    name = place_name(worst.place)
+    name = worst.place.name
     if worst.worst < LIKELY_FROM and len(risks) == 1:
         return f"{name} has under a {percent(LIKELY_FROM)} chance of being hit."
     if worst.worst < LIKELY_FROM:
@@ -77,7 +72,7 @@ def warning(outlook: Outlook) -> str:
     return f"Most at risk: {name}, with a {percent(chances[danger])} chance {danger}."
 
 
-def caveats(outlook: Outlook) -> list[str]:
+def caveats(outlook: Forecast) -> list[str]:
     """How sure the verdict is, and what it rests on."""
     world = outlook.world
     rules = f"by the rules of Terraria {outlook.game}"
@@ -117,18 +112,18 @@ def caveats(outlook: Outlook) -> list[str]:
     return [*notes, "No trench stops the V itself: it passes through gaps, bricks and sunflowers."]
 
 
-def restarting_helps(outlook: Outlook) -> bool:
+def restarting_helps(outlook: Forecast) -> bool:
     several_layouts = len({scenario.layout for scenario in outlook.scenarios}) > 1
     return several_layouts and not HARDMODE_RULES[outlook.game.era].reads_own_dungeon
 
 
-def why_unseeded(outlook: Outlook) -> str:
+def why_unseeded(outlook: Forecast) -> str:
     if HARDMODE_RULES[outlook.game.era].follows_seed:
         return f"Terraria {outlook.game} turns this seed's text into a number that cannot be known"
     return f"In Terraria {outlook.game} the V does not follow the seed"
 
 
-def _after_the_fact(outlook: Outlook, aftermath: Aftermath) -> str:
+def _after_the_fact(outlook: Forecast, aftermath: Aftermath) -> str:
     if not aftermath.stripes:
         return "This world is in Hardmode, but no V can be made out in it."
     layout = outlook.world.layout

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from PIL.Image import Image
 
-from terravane.aether.add import AetherPlan
-from terravane.aether.directions import Hint, directions_to
-from terravane.aether.find import Aether
-from terravane.aether.predict import Prediction
-from terravane.aether.sites import PARTY
-from terravane.aether.zones import AetherZones
+from terravane.aether.building.add import AetherPlan
+from terravane.aether.finding.directions import Hint, directions_to
+from terravane.aether.finding.find import Aether
+from terravane.aether.finding.predict import AetherPrediction
+from terravane.aether.finding.sites import PARTY
+from terravane.aether.finding.zones import AetherZones
 from terravane.game.biomes import Biome
 from terravane.game.ids import AIR, Liquid, tile_set
 from terravane.render.colours import AMBER, BIOME_COLOURS, GREEN, GREY, NIGHT, PINK
 from terravane.render.picture import Picture
-from terravane.wld.sketch import Sketch, levelled, sketch_world
+from terravane.seeds.sketch import Sketch, levelled, sketch_world, terrain_of
 from terravane.world.area import Area, Box
 from terravane.world.places import places
 from terravane.world.world import World
@@ -47,7 +47,7 @@ def draw_found(world: World, aether: Aether) -> Image:
     return picture.image()
 
 
-def draw_hints(world: World, hints: Sequence[tuple[str, Hint]]) -> Image:
+def draw_hints(world: World | Sketch, hints: Sequence[tuple[str, Hint]]) -> Image:
     """Over level ground: the real map would show the Aether."""
     picture = Picture(levelled(world), "a hint to the Aether", "The terrain is left out")
     for (name, hint), colour in zip(hints, (PINK, AMBER), strict=False):
@@ -58,7 +58,7 @@ def draw_hints(world: World, hints: Sequence[tuple[str, Hint]]) -> Image:
     return picture.image()
 
 
-def draw_predictions(predictions: Sequence[Prediction], names: Sequence[str]) -> Image:
+def draw_predictions(predictions: Sequence[AetherPrediction], names: Sequence[str]) -> Image:
     """Each version's sites, over the ground that the first version makes."""
     sketch = sketch_world(predictions[0].seed, made_in=predictions[0].made_in)
     picture = Picture(sketch, "the Aether", "Predicted from the seed. Caves and seas are not shown")
@@ -76,7 +76,7 @@ def draw_predictions(predictions: Sequence[Prediction], names: Sequence[str]) ->
     return picture.image()
 
 
-def draw_zones(world: World, zones: AetherZones) -> Image:
+def draw_zones(world: World | Sketch, zones: AetherZones) -> Image:
     subtitle = "Where its centre can be" + ("" if zones.exact else ", on either side. Depths vary")
     picture = Picture(world, "the Aether's zones", subtitle)
     drawn = [zone for zone in zones.zones if not zones.problem(zone)]
@@ -117,7 +117,7 @@ def _shade_shimmer(picture: Picture, world: World) -> None:
         picture.legend("Shimmer", PINK)
 
 
-def _label_landmarks(picture: Picture, world: World) -> None:
-    for place in places(world):
+def _label_landmarks(picture: Picture, world: World | Sketch) -> None:
+    for place in places(terrain_of(world)):
         if place.kind in ("spawn", "dungeon"):
             picture.label(place.x, place.y, place.name)

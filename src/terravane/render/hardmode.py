@@ -5,13 +5,13 @@ from PIL import Image
 
 from terravane.game.biomes import Biome
 from terravane.game.units import percent
-from terravane.hardmode.conversion import HardmodePlan
-from terravane.hardmode.forecast import LIKELY_FROM, Outlook, PlaceRisk
+from terravane.hardmode.forecast import LIKELY_FROM, Forecast, PlaceRisk
+from terravane.hardmode.plan import HardmodePlan
 from terravane.hardmode.verdict import evil_name, verdict
 from terravane.render.colours import AMBER, BIOME_COLOURS, GREEN, Colour
 from terravane.render.infection import tint_infection
 from terravane.render.picture import Picture
-from terravane.world.places import Place, ground_rows, places
+from terravane.world.places import ground_rows, places
 
 _GROUND: Colour = (58, 56, 60)  # Typical of the muted map, for the legend.
 _LEGEND_CHANCES = np.array([0.05, 0.25, 0.5, 0.75, 1.0], np.float32)
@@ -19,7 +19,7 @@ _STRONGEST = 0.68
 _GROUND_AND_SKY = np.float32(1), np.float32(0.55)
 
 
-def draw_forecast(outlook: Outlook) -> Image.Image:
+def draw_forecast(outlook: Forecast) -> Image.Image:
     world = outlook.world
     if outlook.aftermath:
         return _draw_aftermath(outlook)
@@ -33,7 +33,7 @@ def draw_forecast(outlook: Outlook) -> Image.Image:
         names = "Chance of Hallow", f"Chance of {evil_name(world)}"
         layers = list(zip(names, colours, (hallow, evil), strict=True))
     # Fainter in the open sky, where there is little to convert and the labels need room.
-    in_ground = picture.rows >= ground_rows(world)[picture.columns, None]
+    in_ground = picture.rows >= ground_rows(outlook.terrain)[picture.columns, None]
     for name, colour, chances in layers:
         if chances.any():
             picture.tint(colour, _strength(chances) * np.where(in_ground, *_GROUND_AND_SKY))
@@ -61,7 +61,7 @@ def draw_plan(plan: HardmodePlan, subtitle: str) -> Image.Image:
         if areas:
             picture.legend(name, colour)
     for outcome in sorted(plan.places, key=lambda outcome: not outcome.hit_by):
-        place, name = outcome.place, short_name(outcome.place)
+        place, name = outcome.place, outcome.place.name
         if outcome.hit_by:
             biome = outcome.hit_by[-1]
             picture.label(place.x, place.y, f"{name}: {biome.label}", BIOME_COLOURS[biome])
@@ -70,8 +70,8 @@ def draw_plan(plan: HardmodePlan, subtitle: str) -> Image.Image:
     return picture.image()
 
 
-def _draw_aftermath(outlook: Outlook) -> Image.Image:
-    world = outlook.world
+def _draw_aftermath(outlook: Forecast) -> Image.Image:
+    world = outlook.terrain
     picture = Picture(world, "where the V landed", verdict(outlook))
     tint_infection(picture, world)
     for stripe in outlook.aftermath.stripes if outlook.aftermath else ():
@@ -80,18 +80,14 @@ def _draw_aftermath(outlook: Outlook) -> Image.Image:
             stripe.centre(y), y, f"{stripe.biome.label} stripe", BIOME_COLOURS[stripe.biome]
         )
     for place in places(world):
-        picture.label(place.x, place.y, short_name(place))
+        picture.label(place.x, place.y, place.name)
     return picture.image()
 
 
-def short_name(place: Place) -> str:
-    return f"{place.npcs[0].kind}'s town" if place.npcs else place.name
-
-
 def _risk_label(
-    risk: PlaceRisk, outlook: Outlook, colours: tuple[Colour, Colour]
+    risk: PlaceRisk, outlook: Forecast, colours: tuple[Colour, Colour]
 ) -> tuple[str, Colour]:
-    name = short_name(risk.place)
+    name = risk.place.name
     if risk.worst < LIKELY_FROM:
         return name, GREEN
     chances = {

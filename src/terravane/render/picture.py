@@ -11,6 +11,7 @@ from terravane.game.units import compass_words, depth_words
 from terravane.render.colours import GREY, NIGHT, WHITE, Colour
 from terravane.render.labels import draw_labels, drawable, font, text_width
 from terravane.render.terrain import Scale, terrain_image, zoomed
+from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Area, Box
 from terravane.world.world import World
 
@@ -26,8 +27,9 @@ class Picture:
     """Positions are tiles of the world. Call the drawing methods in any order, then `image()`."""
 
     def __init__(
-        self, world: World, title: str, subtitle: str = "", box: Box | None = None
+        self, subject: World | Sketch, title: str, subtitle: str = "", box: Box | None = None
     ) -> None:
+        world = terrain_of(subject)
         self.box = (box or world.tiles.box).within(world.tiles.box)
         self._layout = world.layout
         self._title = ": ".join(filter(None, (drawable(world.name)[:60], drawable(title))))

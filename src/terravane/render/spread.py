@@ -5,7 +5,6 @@ from PIL import Image
 
 from terravane.game.ids import AIR, Block
 from terravane.render.colours import AMBER, GREEN, GREY, PINK, WHITE, Colour
-from terravane.render.hardmode import short_name
 from terravane.render.infection import tint_infection
 from terravane.render.picture import Picture
 from terravane.spread.chronicle import Fate
@@ -37,7 +36,7 @@ def draw_spread(spread: Spread, subtitle: str) -> Image.Image:
         picture.tint(colour, ((first <= days) & (days <= last)) * np.float32(0.95))
         picture.legend(f"Days {first:,}-{last:,}" if first < last else f"Day {last}", colour)
     for fate in sorted(spread.fates, key=lambda fate: _first_reached(fate) is None):
-        day, name = _first_reached(fate), short_name(fate.place)
+        day, name = _first_reached(fate), fate.place.name
         when = "" if day is None else f": day {day:,}" if day else ": from the start"
         picture.label(fate.place.x, fate.place.y, name + when, WHITE if day is None else AMBER)
     return picture.image()

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from terravane.areas.parsing import Areas, parse_area
 from terravane.errors import InputError
 from terravane.render import terrain_kernel
 from terravane.render.colours import Colours, background_colours, muted, tile_colours
+from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Box
-from terravane.world.positions import Areas, parse_area
 from terravane.world.world import World
 
 WIDEST_BY_DEFAULT = 4200
@@ -41,11 +42,14 @@ class Scale(NamedTuple):
         return math.ceil(box.width / self.step), math.ceil(box.height / self.step)
 
 
-def draw_map(world: World, area: Areas | None = None, *, scale: float | None = None) -> Image.Image:
+def draw_map(
+    world: World | Sketch, area: Areas | None = None, *, scale: float | None = None
+) -> Image.Image:
     """The map of the world or of an area, at `scale` pixels per tile.
 
     By default a tile is one pixel, or less where the picture would be over 4,200 pixels wide.
     """
+    world = terrain_of(world)
     box = world.tiles.box if area is None else parse_area(world, area).box
     if box.is_empty:
         raise InputError("The area has no tiles to draw.")

@@ -1,6 +1,6 @@
 """The Aether and its zones for the page."""
 
-from terravane.aether.zones import AetherZones, aether_zones
+from terravane.aether.finding.zones import AetherZones, aether_zones
 from terravane.report.contents import Contents
 from terravane.world.area import Box
 
@@ -12,7 +12,7 @@ def add_aether(contents: Contents) -> None:
     contents.data |= {"aether": None, "zones": []}
     if not contents.spoilers:
         return
-    found = aether_zones(contents.world)
+    found = aether_zones(contents.subject)
     whole = contents.world.tiles.box
     contents.data["zones"] = [
         {"name": f"Zone {zone.name}", "box": zone.box.within(whole)}

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from terravane.areas.parsing import Areas, parse_area, parse_areas
 from terravane.biomes.dryad import dryad
 from terravane.errors import InputError, SaveError
 from terravane.game.biomes import Biome
 from terravane.game.seeds import pick_random_seed
 from terravane.game.versions import GameVersion
-from terravane.hardmode.conversion import start_hardmode
-from terravane.hardmode.forecast import Outlook, forecast
+from terravane.hardmode.forecast import Forecast, forecast
+from terravane.hardmode.plan import start_hardmode
 from terravane.hardmode.verdict import evil_name
 from terravane.render.colours import BIOME_COLOURS
 from terravane.report.aether import add_aether
@@ -26,9 +27,9 @@ from terravane.report.spread import add_spread
 from terravane.report.terrain import add_belongings, add_instruments, add_pockets, add_tiles
 from terravane.saves.folders import writable_folder_for
 from terravane.saves.naming import stem_of, write_output
+from terravane.seeds.sketch import Sketch
 from terravane.spread.simulation import Spread, simulate_spread
 from terravane.world.area import Area, Box
-from terravane.world.positions import Areas, parse_area, parse_areas
 from terravane.world.world import World
 
 DEFAULT_DAYS = 100
@@ -46,7 +47,7 @@ class Report:
 
 
 def write_report(
-    world: World,
+    world: World | Sketch,
     path: str | os.PathLike[str] | None = None,
     *,
     game: str | GameVersion | None = None,
@@ -66,7 +67,11 @@ def write_report(
     areas and a quarantine plan. Without `spoilers` the file holds nothing of the underground or
     the Aether. Unless `overwrite` is set, only an earlier report is replaced.
     """
-    contents = Contents(world, world.played_in(game), spoilers)
+    game = world.played_in(game)
+    contents = Contents(
+        world.for_game(game) if isinstance(world, Sketch) else world, game, spoilers
+    )
+    world = contents.world
     contents.data |= {"quarantine": None, "spread": None}
     _add_biomes(contents)
     add_instruments(contents)
@@ -81,7 +86,7 @@ def write_report(
         names = (each if isinstance(each, str) else parse_area(world, each).name for each in asked)
         add_quarantine(contents, areas, ", ".join(name or "the area" for name in names))
 
-    outlook = forecast(world, game=game, layout=layout, restarted=restarted)
+    outlook = forecast(contents.subject, game=game, layout=layout, restarted=restarted)
     if contents.has_tiles:
         random_seed = pick_random_seed(random_seed)
         sample, spread = _add_future(contents, outlook, days, random_seed)
@@ -102,7 +107,7 @@ def write_report(
 
 
 def _add_future(
-    contents: Contents, outlook: Outlook, days: int, random_seed: int
+    contents: Contents, outlook: Forecast, days: int, random_seed: int
 ) -> tuple[World | None, Spread | None]:
     """One way that it can go: a V, unless the world has had its own, and the spread from there."""
     world, game = contents.world, contents.game
@@ -146,5 +151,5 @@ def _add_biomes(contents: Contents) -> None:
         "biomes": [{"name": name, "colour": colour} for name, colour in [("", 0), *biomes]],
         "hallow": BIOME_NUMBERS[Biome.HALLOW],
         "evil": BIOME_NUMBERS[contents.world.evil],
-        "evilName": evil_name(contents.world).capitalize(),
+        "evilName": evil_name(contents.subject).capitalize(),
     }

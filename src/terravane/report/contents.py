@@ -13,7 +13,7 @@ from terravane.game.ids import id_map
 from terravane.game.versions import GameVersion
 from terravane.render.colours import Colour
 from terravane.report.planes import Values, pack_plane
-from terravane.wld.sketch import Sketch
+from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Box
 from terravane.world.world import World
 
@@ -23,7 +23,7 @@ BIOME_NUMBERS = {biome: number for number, biome in enumerate(Biome, 1)}
 
 @dataclass
 class Contents:
-    world: World
+    subject: World | Sketch
     game: GameVersion
     spoilers: bool
     data: dict[str, Any] = field(default_factory=dict)  # As `scripts/types.d.ts` describes it.
@@ -34,8 +34,12 @@ class Contents:
     notes: list[str] = field(default_factory=list)
 
     @property
+    def world(self) -> World:
+        return terrain_of(self.subject)
+
+    @property
     def has_tiles(self) -> bool:
-        return not isinstance(self.world, Sketch)
+        return not isinstance(self.subject, Sketch)
 
     @property
     def above_ground(self) -> Box:

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.areas.parsing import DEFAULT_MARGIN
 from terravane.game.biomes import EVILS, Biome
 from terravane.game.units import percent
-from terravane.hardmode.forecast import LIKELY_FROM, Outlook, PlaceRisk
+from terravane.hardmode.forecast import LIKELY_FROM, Forecast, PlaceRisk
 from terravane.hardmode.scenarios import Scenario, Strike
 from terravane.hardmode.verdict import caveats, evil_name, verdict, warning
 from terravane.report.contents import BIOME_NUMBERS, Contents, biome_numbers_by_block
@@ -18,7 +19,6 @@ from terravane.spread.chronicle import Fate
 from terravane.spread.simulation import Spread
 from terravane.world.area import Box
 from terravane.world.places import Place
-from terravane.world.positions import DEFAULT_MARGIN
 from terravane.world.world import World
 
 # Chances change over tens of tiles, so the page reads between samples this far apart.
@@ -27,7 +27,7 @@ _CERTAIN = 255
 _CAPTION_DEPTH = 0.5  # As a share of the world's height.
 
 
-def add_outlook(contents: Contents, outlook: Outlook, spread: Spread | None) -> None:
+def add_outlook(contents: Contents, outlook: Forecast, spread: Spread | None) -> None:
     world = contents.world
     foretells = not world.hardmode and outlook.strike is not Strike.NONE
     risks = sorted(outlook.places, key=lambda r: (-round(r.harm, 2), -round(r.worst, 2)))
@@ -104,7 +104,7 @@ def _infection_at(world: World, place: Place) -> Biome | None:
     return next((biome for biome in biomes if BIOME_NUMBERS[biome] in present), None)
 
 
-def _chance_plane(outlook: Outlook, given: Scenario | None, spoilers: bool) -> dict[str, Any]:
+def _chance_plane(outlook: Forecast, given: Scenario | None, spoilers: bool) -> dict[str, Any]:
     """Hallow's chance in the low byte, and evil's in the high one."""
     world = outlook.world
     # One sample more each way, so that the last tiles lie between two as well.
@@ -129,7 +129,7 @@ def _as_byte(chances: NDArray[np.float32]) -> NDArray[np.uint16]:
     return rounded
 
 
-def _captions(outlook: Outlook, given: Scenario | None) -> list[dict[str, Any]]:
+def _captions(outlook: Forecast, given: Scenario | None) -> list[dict[str, Any]]:
     """A name for each stripe, halfway down."""
     world = outlook.world
     scenario = given or next(iter(outlook.scenarios), None)
@@ -145,7 +145,7 @@ def _captions(outlook: Outlook, given: Scenario | None) -> list[dict[str, Any]]:
     ]
 
 
-def _scenario_name(outlook: Outlook, scenario: Scenario) -> str:
+def _scenario_name(outlook: Forecast, scenario: Scenario) -> str:
     side = scenario.hallow.side.compass
     name = "As the seed says" if scenario.seeded else f"Rolled, Hallow {side}"
     several = len({each.layout for each in outlook.scenarios}) > 1

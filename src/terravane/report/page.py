@@ -21,6 +21,7 @@ def render_page(contents: Contents) -> bytes:
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     page = templates.get_template("page.html").render(
         **vars(contents),
+        world=contents.world,
         has_tiles=contents.has_tiles,
         styles="\n".join(_sources("styles", ".css").values()),
         # An import map of data URLs lets the modules stay modules, with no bundler.

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome
-from terravane.hardmode.verdict import place_name
 from terravane.report.contents import BIOME_NUMBERS, Contents, biome_numbers_by_block
 from terravane.spread.chronicle import Days, Fate
 from terravane.spread.simulation import Spread
@@ -48,7 +47,7 @@ def next_at_risk(spread: Spread) -> str:
     """For a world in Hardmode: the place that the spread harms first, or else reaches first."""
     fates = [fate for fate in spread.fates if fate.place.kind in ("spawn", "town", "pylon")]
     coming = [
-        (what == Biome.HALLOW.label, day, what, place_name(fate.place))
+        (what == Biome.HALLOW.label, day, what, fate.place.name)
         for fate in fates
         for day, what in _events(fate)
         if day
@@ -60,7 +59,7 @@ def next_at_risk(spread: Spread) -> str:
     now = ""
     if reached:
         others = f" and {len(reached) - 1} more" if reached[1:] else ""
-        now = f"{biome} is at {place_name(reached[0].place)}{others} now. "
+        now = f"{biome} is at {reached[0].place.name}{others} now. "
     if not coming:
         further = "nothing more happens to any" if reached else "the spread reaches no"
         return f"{now}In one simulated run, {further} town, pylon or spawn by day {spread.days}."

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.areas.parsing import DEFAULT_MARGIN
 from terravane.biomes.dryad import Dryad, weighted_counts
 from terravane.biomes.pockets import infected_ids
-from terravane.biomes.towns import Tally, Townscape, count_on
+from terravane.biomes.towns import HomesAndPylons, Tally, count_on
 from terravane.game.biomes import EVILS, Biome
 from terravane.game.ids import id_map
 from terravane.game.versions import GameVersion
@@ -19,7 +20,6 @@ from terravane.spread.rules import Rules
 from terravane.spread.run import Events
 from terravane.world.area import Area, Box, Mask
 from terravane.world.places import Place, places, region
-from terravane.world.positions import DEFAULT_MARGIN
 from terravane.world.world import World
 
 JUNGLE_LOST_AT = 0.5  # Of the jungle grass that the world had.
@@ -70,11 +70,11 @@ class Watched:
     def __init__(self, world: World, game: GameVersion) -> None:
         self.world = world
         self.places = places(world)
-        self.townscape = Townscape(world, game)
+        self.homes_and_pylons = HomesAndPylons(world, game)
         self.jungle = region(world, "jungle")
         boxes = [self.surroundings(place) for place in self.places]
-        boxes += [home.evil.box for home in self.townscape.homes]
-        boxes += [window.box for window in self.townscape.windows.values()]
+        boxes += [home.evil.box for home in self.homes_and_pylons.homes]
+        boxes += [window.box for window in self.homes_and_pylons.windows.values()]
         self.near = np.zeros(
             [1 + size // _WATCHED_CELL for size in world.tiles.box.shape], np.bool_
         )
@@ -119,23 +119,23 @@ class Chronicle:
         self._jungle_taken.append(bool(self._is_evil[became].any()))
 
     def outcome(self) -> Outcome:
-        watched, townscape = self._watched, self._watched.townscape
+        watched, homes_and_pylons = self._watched, self._watched.homes_and_pylons
         nearby = np.concatenate(self._nearby, axis=1)
         count = cache(lambda tally: self._by_day(tally, nearby))
         sides = [
             id_map(dict.fromkeys(infected_ids(*side), 1), 0) for side in ([Biome.HALLOW], EVILS)
         ]
-        pylons = {(pylon.x, pylon.y): pylon for pylon in townscape.windows}
+        pylons = {(pylon.x, pylon.y): pylon for pylon in homes_and_pylons.windows}
         states = []
         for place in watched.places:
             hallow, evil = (count(Tally(watched.surroundings(place), side)) > 0 for side in sides)
             lost: Any = None
-            if homes := [home for home in townscape.homes if home.npc in place.npcs]:
-                lost = np.any([townscape.is_lost(home, count) for home in homes], axis=0)
+            if homes := [home for home in homes_and_pylons.homes if home.npc in place.npcs]:
+                lost = np.any([homes_and_pylons.is_lost(home, count) for home in homes], axis=0)
             elif place.kind == "pylon":
                 pylon = pylons[place.x, place.y]
-                if townscape.works(pylon, count_on(watched.world.tiles)):
-                    lost = np.broadcast_to(~townscape.works(pylon, count), hallow.shape)
+                if homes_and_pylons.works(pylon, count_on(watched.world.tiles)):
+                    lost = np.broadcast_to(~homes_and_pylons.works(pylon, count), hallow.shape)
             states.append((place, hallow, evil, lost))
         return Outcome(tuple(self._dryad), states + self._jungle_state())
 

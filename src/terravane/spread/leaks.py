@@ -6,6 +6,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
+from terravane.areas.parsing import Areas, parse_areas
 from terravane.errors import InputError
 from terravane.game.biomes import Biome, biome_tables
 from terravane.game.versions import GameVersion
@@ -17,7 +18,6 @@ from terravane.spread.threat import Threat
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.flood import regions
 from terravane.world.places import housed_npcs
-from terravane.world.positions import Areas, parse_areas
 from terravane.world.world import World
 
 # In squares of 4 x 4 tiles: what lies closer than twice this is one place.

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from terravane.biomes.purify import plan_purify
+from terravane.areas.parsing import Areas, parse_area
+from terravane.edits.purify import plan_purify
 from terravane.errors import InputError, RefusedError
 from terravane.game.biomes import BIOMES_BY_NAME, Biome
 from terravane.game.ids import AIR, Block
@@ -24,7 +25,6 @@ from terravane.world.area import Area, Box, dilate
 from terravane.world.changes import Changes
 from terravane.world.flood import regions
 from terravane.world.places import Place, places
-from terravane.world.positions import Areas, parse_area
 from terravane.world.tile import is_solid
 from terravane.world.tiles import Tiles
 from terravane.world.world import World
@@ -203,7 +203,7 @@ def _with_room_to_live(threat: Threat, core: Area) -> Area:
     Evil that only comes near evicts an NPC as surely as evil that comes in.
     """
     tiles = threat.world.tiles
-    homes, windows = threat.townscape.surroundings([core])
+    homes, windows = threat.homes_and_pylons.surroundings([core])
     clean = []
     for box in (*homes, *windows):
         survey = threat.survey(tiles, box)

@@ -11,7 +11,7 @@ from terravane.biomes.dryad import Dryad
 from terravane.errors import InputError
 from terravane.game.seeds import LARGEST_SEED, pick_random_seed
 from terravane.game.versions import GameVersion
-from terravane.hardmode.conversion import start_hardmode
+from terravane.hardmode.plan import start_hardmode
 from terravane.spread.cells import Trait
 from terravane.spread.chronicle import Chronicle, Fate, Outcome, Watched, fates_of
 from terravane.spread.rules import Rules

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from terravane.biomes.towns import Townscape
+from terravane.biomes.towns import HomesAndPylons
 from terravane.game.biomes import Biome
 from terravane.game.ids import Block
 from terravane.game.versions import GameVersion
@@ -46,8 +46,8 @@ class Threat:
         return landings
 
     @cached_property
-    def townscape(self) -> Townscape:
-        return Townscape(self.world, self.rules.game)
+    def homes_and_pylons(self) -> HomesAndPylons:
+        return HomesAndPylons(self.world, self.rules.game)
 
     def survey(self, tiles: TileView, around: Box | None = None) -> Survey:
         """Of the world's tiles, or of an edit of them."""

@@ -67,6 +67,7 @@ def decode_summary(start: bytes) -> Summary:
 
 def encode(world: World) -> bytes:
     """A world's bytes, in the format and container that it came in."""
+    world.require_no_refusal()
     stored: Stored | None = world.stored
     if stored is not None and stored.prelude.format != world.format:
         raise SaveError("A world's format cannot be changed. The game does that when it saves.")

@@ -3,9 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from terravane.game.ids import Block, Catalog, Wall
 from terravane.world.area import Area, Coordinates
 from terravane.world.tiles import Tiles, TileView, differing_columns
 
@@ -51,6 +53,17 @@ class Changes:
     @cached_property
     def walls(self) -> Counter[tuple[int, int]]:
         return self._tally("wall")
+
+    def to_json(self) -> dict[str, Any]:
+        def rows(catalog: Catalog, tally: Counter[tuple[int, int]]) -> list[dict[str, Any]]:
+            return [
+                {"from": catalog.name(old), "to": catalog.name(new)}
+                | {"from_id": old, "to_id": new, "tiles": tiles}
+                for (old, new), tiles in tally.most_common()
+            ]
+
+        blocks, walls = rows(Block, self.blocks), rows(Wall, self.walls)
+        return {"tiles": self.count, "blocks": blocks, "walls": walls}
 
     def _tally(self, field: str) -> Counter[tuple[int, int]]:
         ids, kinds = np.unique(self.after.palette[field], return_inverse=True)

@@ -64,7 +64,7 @@ def housed_npcs(world: World) -> list[TownNpc]:
 
 
 def towns(world: World) -> list[Place]:
-    """Housed NPCs, grouped by nearness and named after who lives there."""
+    """Housed NPCs, grouped by nearness and named after the first who lives there."""
     groups: list[list[TownNpc]] = []
     for npc in housed_npcs(world):
         near = Box.around(npc.home_x, npc.home_y, _TOWN_GAP)
@@ -77,8 +77,7 @@ def towns(world: World) -> list[Place]:
 def _town(npcs: list[TownNpc]) -> Place:
     npcs = sorted(npcs, key=lambda npc: (npc.id != Npc.GUIDE, npc.id))
     box = Box.enclosing(Box.around(npc.home_x, npc.home_y) for npc in npcs)
-    name = ", ".join(npc.kind for npc in npcs[:2]) + (f" +{len(npcs) - 2}" if npcs[2:] else "")
-    return Place("town", name, *box.center, box, tuple(npcs))
+    return Place("town", f"{npcs[0].kind}'s town", *box.center, box, tuple(npcs))
 
 
 def ground_row(world: World, x: int) -> int:

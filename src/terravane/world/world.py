@@ -10,25 +10,15 @@ from terravane.errors import RefusedError
 from terravane.game.biomes import Biome
 from terravane.game.datafiles import data_file
 from terravane.game.ids import Block
+from terravane.game.secrets import secret_names, secrets_in_header
 from terravane.game.units import Layout
 from terravane.game.versions import GameVersion
+from terravane.notices import Notice, warning
 from terravane.world.records import Chest, EntityKind, Mods, Pylon, Room, Sign, TileEntity, TownNpc
 from terravane.world.tiles import Tiles
 
 SPREAD_STOPPED = 13  # The key in `World.powers` of the switch that stops biome spread.
 _SIDECAR_PROBLEM = "This modded world's .twld {}, so its modded blocks look like air. {}."
-_SECRET_SEEDS = {
-    "drunk": "Drunk",
-    "not_the_bees": "Not the bees",
-    "for_the_worthy": "For the worthy",
-    "tenth_anniversary": "Celebrationmk10",
-    "dont_starve": "The Constant",
-    "remix": "Don't dig up",
-    "no_traps": "No traps",
-    "zenith": "Get fixed boi",
-    "skyblock": "Skyblock",
-    "dual_dungeons_seed": "Dual dungeons",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +74,8 @@ class Summary:
 
     @property
     def secrets(self) -> list[str]:
-        """The secret seeds that the header has a flag for."""
-        return [name for flag, name in _SECRET_SEEDS.items() if self.flag(flag)]
+        """The names of the secret seeds and phrases that it was made with."""
+        return secret_names(secrets_in_header(self.header, self.made_in))
 
     @property
     def dungeon_on_left(self) -> bool:
@@ -129,6 +119,8 @@ class World(Summary):
     origin: Origin | None = None
     # What `wld/` keeps in order to write back every byte that no edit changed.
     stored: Any = None
+    # Set on the result of a plan that can be looked at but must not be saved. Edits inherit it.
+    refusal: Notice | None = None
 
     def __repr__(self) -> str:
         return f"<World {self.name!r}, {self.width} x {self.height}, format {self.format}>"
@@ -167,6 +159,15 @@ class World(Summary):
             step = "Open and save the world once in the current tModLoader"
             return _SIDECAR_PROBLEM.format("cannot be read", step)
         return None
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """What any answer about this world, and any edit of it, must come with."""
+        return (warning(self.sidecar_problem),) if self.sidecar_problem else ()
+
+    def require_no_refusal(self) -> None:
+        if self.refusal:
+            raise RefusedError(self.refusal.text, *self.refusal.remedies, at=self.refusal.at)
 
     def with_tiles(self, tiles: Tiles) -> "World":
         return replace(self, tiles=tiles)

@@ -6,46 +6,28 @@ import click
 
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
-from terravane.cli.options import game_option, layout_option, restarted_option
+from terravane.cli.options import GAME, LAYOUT, RESTARTED
 from terravane.cli.seeds import on_a_sketch
-from terravane.cli.words import percent, table
-from terravane.game.units import Layout
+from terravane.cli.terminal import table
+from terravane.game.units import Layout, percent
 from terravane.hardmode.aftermath import Aftermath
-from terravane.hardmode.forecast import SAFE_BELOW, Landing, Outlook, PlaceRisk, Stretch
+from terravane.hardmode.forecast import SAFE_BELOW, ColumnRange, Forecast, Landing, PlaceRisk
 from terravane.hardmode.forecast import forecast as forecast_world
 from terravane.hardmode.scenarios import Scenario, Strike, StripeRange
 from terravane.hardmode.stripe import Side
 from terravane.hardmode.verdict import (
     caveats,
     evil_name,
-    place_name,
     restarting_helps,
     verdict,
     warning,
     why_unseeded,
 )
-from terravane.wld.sketch import Sketch
+from terravane.seeds.sketch import Sketch
 from terravane.world.world import World
 
 
-@click.option(
-    "--at",
-    metavar="POSITION",
-    multiple=True,
-    help='Ask about one spot: "1240 west, 310 deep", or a tile.',
-)
-@restarted_option
-@layout_option
-@game_option
 def forecast(world: World, **options: Any) -> Answer:
-    """Say where the Hallow and the evil will land, and what is at risk.
-
-    In a world that is already in Hardmode, say where they did.
-
-    \b
-    terravane forecast My_World --map forecast.png
-    terravane forecast --seed 1.1.1.1395236827
-    """
     outlook = forecast_world(world, **options)
 
     def picture() -> Any:
@@ -62,7 +44,7 @@ def forecast(world: World, **options: Any) -> Answer:
     return Answer(_lines(outlook), _data(outlook), picture)
 
 
-def _lines(outlook: Outlook) -> list[str]:
+def _lines(outlook: Forecast) -> list[str]:
     lines = [f"{verdict(outlook)} {warning(outlook)}".strip()]
     if outlook.strike is Strike.NONE:
         return [*lines, *caveats(outlook)]
@@ -71,7 +53,7 @@ def _lines(outlook: Outlook) -> list[str]:
     if outlook.zone:
         box = outlook.zone.box
         lines += [
-            f"It covers {_stretch(layout, Stretch(box.left, box.right - 1))}. "
+            f"It covers {_stretch(layout, ColumnRange(box.left, box.right - 1))}. "
             "In the inner third it takes only evil."
         ]
     else:
@@ -96,7 +78,7 @@ def _lines(outlook: Outlook) -> list[str]:
     return [*lines, "", *caveats(outlook), _further_options(outlook)]
 
 
-def _spot_lines(outlook: Outlook) -> list[str]:
+def _spot_lines(outlook: Forecast) -> list[str]:
     world = outlook.world
     return [
         f"At {world.layout.position(risk.place.x, risk.place.y)}: "
@@ -106,7 +88,7 @@ def _spot_lines(outlook: Outlook) -> list[str]:
     ]
 
 
-def _scenario_lines(outlook: Outlook) -> list[str]:
+def _scenario_lines(outlook: Forecast) -> list[str]:
     seeded = [scenario for scenario in outlook.scenarios if scenario.seeded]
     several_layouts = len({scenario.layout for scenario in outlook.scenarios}) > 1
     lines = []
@@ -138,14 +120,14 @@ def _landing_row(layout: Layout, name: str, at: Landing) -> list[str]:
     ]
 
 
-def _place_lines(outlook: Outlook) -> list[str]:
+def _place_lines(outlook: Forecast) -> list[str]:
     risks = sorted(
         (r for r in outlook.places if r.place.kind != "spot"), key=lambda r: -round(r.worst, 2)
     )
     layout = outlook.world.layout
     rows = [
         [
-            place_name(r.place),
+            r.place.name,
             layout.position(r.place.x, r.place.y),
             percent(r.hallow),
             percent(r.evil),
@@ -169,7 +151,7 @@ def _effect(risk: PlaceRisk) -> str:
     return ""
 
 
-def _further_options(outlook: Outlook) -> str:
+def _further_options(outlook: Forecast) -> str:
     ideas = {
         "--game if you will play another version": True,
         "--restarted for the forecast after a restart": restarting_helps(outlook),
@@ -180,12 +162,12 @@ def _further_options(outlook: Outlook) -> str:
     return f"Use {'; '.join(idea for idea, applies in ideas.items() if applies)}."
 
 
-def _stretch(layout: Layout, stretch: Stretch) -> str:
+def _stretch(layout: Layout, stretch: ColumnRange) -> str:
     first, last = stretch
     return f"{layout.compass(first)} to {layout.compass(last)} (tiles {first} to {last})"
 
 
-def _common_data(outlook: Outlook) -> dict[str, Any]:
+def _common_data(outlook: Forecast) -> dict[str, Any]:
     return {
         "name": outlook.world.name,
         "verdict": verdict(outlook),
@@ -196,7 +178,7 @@ def _common_data(outlook: Outlook) -> dict[str, Any]:
     }
 
 
-def _data(outlook: Outlook) -> dict[str, Any]:
+def _data(outlook: Forecast) -> dict[str, Any]:
     return {
         **_common_data(outlook),
         "exact": outlook.strike is not Strike.V,
@@ -208,7 +190,7 @@ def _data(outlook: Outlook) -> dict[str, Any]:
     }
 
 
-def _scenario_data(outlook: Outlook, scenario: Scenario) -> dict[str, Any]:
+def _scenario_data(outlook: Forecast, scenario: Scenario) -> dict[str, Any]:
     def stripe_data(stripe: StripeRange, at: Landing | None) -> dict[str, Any]:
         return {
             "side": stripe.side,
@@ -241,7 +223,7 @@ def _place_data(risk: PlaceRisk) -> dict[str, Any]:
     return data
 
 
-def _aftermath_lines(outlook: Outlook, aftermath: Aftermath) -> list[str]:
+def _aftermath_lines(outlook: Forecast, aftermath: Aftermath) -> list[str]:
     lines = [verdict(outlook)]
     if outlook.strike is not Strike.V:
         return [*lines, *caveats(outlook)]
@@ -278,13 +260,13 @@ def _aftermath_lines(outlook: Outlook, aftermath: Aftermath) -> list[str]:
         if crossed or risk.place.kind == "spot":
             where = f"in the {crossed[-1]} stripe" if crossed else "in neither stripe"
             lines.append(
-                f"{place_name(risk.place)}, at {layout.position(risk.place.x, risk.place.y)}, "
+                f"{risk.place.name}, at {layout.position(risk.place.x, risk.place.y)}, "
                 f"lies {where}."
             )
     return [*lines, "", *caveats(outlook)]
 
 
-def _aftermath_data(outlook: Outlook, aftermath: Aftermath) -> dict[str, Any]:
+def _aftermath_data(outlook: Forecast, aftermath: Aftermath) -> dict[str, Any]:
     scenarios = outlook.scenarios if aftermath.stripes else ()
     return {
         **_common_data(outlook),
@@ -301,4 +283,28 @@ def _aftermath_data(outlook: Outlook, aftermath: Aftermath) -> dict[str, Any]:
     }
 
 
-command = world_command(forecast, draws=True, from_seed=on_a_sketch(forecast))
+command = world_command(
+    "forecast",
+    forecast,
+    """Say where the Hallow and the evil will land, and what is at risk.
+
+    In a world that is already in Hardmode, say where they did.
+
+    \b
+    terravane forecast My_World --map forecast.png
+    terravane forecast --seed 1.1.1.1395236827
+    """,
+    [
+        click.Option(
+            ["--at"],
+            metavar="POSITION",
+            multiple=True,
+            help='Ask about one spot: "1240 west, 310 deep", or a tile.',
+        ),
+        RESTARTED,
+        LAYOUT,
+        GAME,
+    ],
+    draws=True,
+    from_seed=on_a_sketch(forecast),
+)

@@ -4,55 +4,22 @@ from typing import Any
 
 import click
 
+from terravane.answers.changes import change_sections
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
-from terravane.cli.options import AREA_HELP, SIDE, game_option, layout_option, random_seed_option
-from terravane.cli.tallies import change_data, change_lines
-from terravane.cli.words import counted, listed
+from terravane.cli.options import AREA_HELP, GAME, LAYOUT, RANDOM_SEED, SIDE
+from terravane.cli.text import section_lines
 from terravane.game.biomes import Biome
-from terravane.hardmode.conversion import HardmodePlan, PlaceOutcome, plan_hardmode
+from terravane.hardmode.plan import HardmodePlan, PlaceOutcome, plan_hardmode
 from terravane.hardmode.scenarios import Strike
-from terravane.hardmode.verdict import DRUNK_NOTE, place_name
+from terravane.hardmode.verdict import DRUNK_NOTE
+from terravane.words import counted, listed
 from terravane.world.world import World
 
 _START_HELP = "Where the {} stripe starts, at the top of the sky: a Compass reading or a tile's x."
 
 
-@click.option("--hallow", type=SIDE, help="Which stripe is the Hallow.")
-@click.option("--left-start", metavar="COLUMN", help=_START_HELP.format("left"))
-@click.option("--right-start", metavar="COLUMN", help=_START_HELP.format("right"))
-@click.option(
-    "--evil",
-    type=click.Choice(["corruption", "crimson"], case_sensitive=False),
-    help="[default: the world's own]",
-)
-@click.option(
-    "--only", type=click.Choice(["hallow", "evil"], case_sensitive=False), help="Run one stripe."
-)
-@click.option(
-    "--avoid",
-    metavar="AREA",
-    multiple=True,
-    help=f"Pick a V that the game could roll and that misses this. {AREA_HELP}",
-)
-@click.option(
-    "--least-harmful", is_flag=True, help="If no V misses it all, take the one that touches least."
-)
-@click.option("--spare", metavar="AREA", multiple=True, help="Run the V, but leave this as it is.")
-@click.option("--again", is_flag=True, help="Place a V in a world that is already in Hardmode.")
-@click.option(
-    "--allow-modded", is_flag=True, help="Go ahead though the mods' own Hardmode steps are skipped."
-)
-@layout_option
-@game_option
-@random_seed_option
 def hardmode(world: World, **options: Any) -> Answer:
-    """Start Hardmode, as the game would or as you choose.
-
-    \b
-    terravane hardmode My_World
-    terravane hardmode My_World --avoid towns --avoid jungle --dry-run --map v.png
-    """
     plan = plan_hardmode(world, **options)
     headline = _headline(plan)
 
@@ -66,11 +33,13 @@ def hardmode(world: World, **options: Any) -> Answer:
         *_stripe_lines(plan),
         "",
         *_place_lines(plan),
-        *change_lines(plan.changes),
+        *(line for s in change_sections(plan.changes) for line in ("", *section_lines(s))),
         "",
         *_notes(plan),
     ]
-    return Answer(lines, _data(plan), picture, plan.world, cautions=_cautions(plan))
+    return Answer(
+        lines, _data(plan), picture, plan.world, cautions=_cautions(plan), suffix="hardmode"
+    )
 
 
 def _headline(plan: HardmodePlan) -> str:
@@ -125,8 +94,7 @@ def _stripe_lines(plan: HardmodePlan) -> list[str]:
 def _place_lines(plan: HardmodePlan) -> list[str]:
     layout = plan.world.layout
     lines = [
-        f"{place_name(o.place)}, at {layout.position(o.place.x, o.place.y)}: "
-        + "; ".join(_harms(o))
+        f"{o.place.name}, at {layout.position(o.place.x, o.place.y)}: " + "; ".join(_harms(o))
         for o in plan.places
         if _harms(o)
     ] or ["No town or pylon is hit, and no home is lost."]
@@ -206,7 +174,7 @@ def _data(plan: HardmodePlan) -> dict[str, Any]:
         ],
         "patches": plan.patches,
         "conflicts": plan.conflicts,
-        "changes": change_data(plan.changes),
+        "changes": plan.changes.to_json(),
         "places": [
             {
                 **o.place.facts,
@@ -219,4 +187,55 @@ def _data(plan: HardmodePlan) -> dict[str, Any]:
     }
 
 
-command = world_command(hardmode, draws=True, writes="hardmode")
+command = world_command(
+    "hardmode",
+    hardmode,
+    """Start Hardmode, as the game would or as you choose.
+
+    \b
+    terravane hardmode My_World
+    terravane hardmode My_World --avoid towns --avoid jungle --dry-run --map v.png
+    """,
+    [
+        click.Option(["--hallow"], type=SIDE, help="Which stripe is the Hallow."),
+        click.Option(["--left-start"], metavar="COLUMN", help=_START_HELP.format("left")),
+        click.Option(["--right-start"], metavar="COLUMN", help=_START_HELP.format("right")),
+        click.Option(
+            ["--evil"],
+            type=click.Choice(["corruption", "crimson"], case_sensitive=False),
+            help="[default: the world's own]",
+        ),
+        click.Option(
+            ["--only"],
+            type=click.Choice(["hallow", "evil"], case_sensitive=False),
+            help="Run one stripe.",
+        ),
+        click.Option(
+            ["--avoid"],
+            metavar="AREA",
+            multiple=True,
+            help=f"Pick a V that the game could roll and that misses this. {AREA_HELP}",
+        ),
+        click.Option(
+            ["--least-harmful"],
+            is_flag=True,
+            help="If no V misses it all, take the one that touches least.",
+        ),
+        click.Option(
+            ["--spare"], metavar="AREA", multiple=True, help="Run the V, but leave this as it is."
+        ),
+        click.Option(
+            ["--again"], is_flag=True, help="Place a V in a world that is already in Hardmode."
+        ),
+        click.Option(
+            ["--allow-modded"],
+            is_flag=True,
+            help="Go ahead though the mods' own Hardmode steps are skipped.",
+        ),
+        LAYOUT,
+        GAME,
+        RANDOM_SEED,
+    ],
+    draws=True,
+    writes=True,
+)

@@ -6,20 +6,15 @@ from terravane.biomes.dryad import dryad
 from terravane.biomes.pockets import Pocket, find_pockets
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
-from terravane.cli.options import game_option
-from terravane.cli.words import counted, listed, table
+from terravane.cli.options import GAME
+from terravane.cli.terminal import table
+from terravane.words import counted, listed
 from terravane.world.world import World
 
 _MOST_POCKETS = 25
 
 
-@game_option
 def info(world: World, game: str | None) -> Answer:
-    """Give a world's facts, the Dryad's figures, and its last infected tiles.
-
-    \b
-    terravane info My_World --map pockets.png
-    """
     header, layout = world.header, world.layout
     report = dryad(world, game=game)
     pockets = find_pockets(world, game=game)
@@ -107,4 +102,14 @@ def _pocket_lines(world: World, pockets: list[Pocket]) -> list[str]:
     return [*lines, "Walls do not count, and never infect blocks."]
 
 
-command = world_command(info, draws=True)
+command = world_command(
+    "info",
+    info,
+    """Give a world's facts, the Dryad's figures, and its last infected tiles.
+
+    \b
+    terravane info My_World --map pockets.png
+    """,
+    [GAME],
+    draws=True,
+)

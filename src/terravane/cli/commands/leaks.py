@@ -6,11 +6,11 @@ import click
 
 from terravane.cli.answer import PROBLEM_FOUND, Answer
 from terravane.cli.command import world_command
-from terravane.cli.options import AREA_HELP, game_option
-from terravane.cli.words import counted, listed
+from terravane.cli.options import AREA_HELP, GAME
 from terravane.game.units import Layout, percent
 from terravane.spread.crossings import Reason
 from terravane.spread.leaks import Inspection, Leak, find_leaks
+from terravane.words import counted, listed
 from terravane.world.world import World
 
 _MOST_LISTED = 12
@@ -19,16 +19,7 @@ _LONG_FROM = 12
 _GENERAL = (Reason.INSIDE, Reason.V, Reason.OPEN)
 
 
-@click.option(
-    "--protect", metavar="AREA", multiple=True, required=True, help=f"The area. {AREA_HELP}"
-)
-@game_option
 def leaks(world: World, protect: tuple[str, ...], game: str | None) -> Answer:
-    """Say whether infection can ever get into an area, and where.
-
-    \b
-    terravane leaks My_World --protect towns --map leaks.png
-    """
     inspection = find_leaks(world, protect, game=game)
     headline = _headline(inspection)
 
@@ -143,4 +134,23 @@ def leak_data(inspection: Inspection) -> dict[str, Any]:
     }
 
 
-command = world_command(leaks, draws=True)
+command = world_command(
+    "leaks",
+    leaks,
+    """Say whether infection can ever get into an area, and where.
+
+    \b
+    terravane leaks My_World --protect towns --map leaks.png
+    """,
+    [
+        click.Option(
+            ["--protect"],
+            metavar="AREA",
+            multiple=True,
+            required=True,
+            help=f"The area. {AREA_HELP}",
+        ),
+        GAME,
+    ],
+    draws=True,
+)

@@ -4,31 +4,22 @@ from typing import Any
 
 import click
 
+from terravane.answers.changes import change_sections
 from terravane.biomes.dryad import dryad
-from terravane.biomes.purify import Purification, plan_purify
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
-from terravane.cli.options import AREA_HELP, game_option
-from terravane.cli.tallies import change_data, change_lines
-from terravane.cli.words import counted, listed
+from terravane.cli.options import AREA_HELP, GAME
+from terravane.cli.text import section_lines
+from terravane.edits.purify import PurifyPlan, plan_purify
 from terravane.game.biomes import BIOMES_BY_NAME, Biome
 from terravane.game.ids import Block, Wall
+from terravane.words import counted, listed
 from terravane.world.world import World
 
 _ONLY = click.Choice(list(BIOMES_BY_NAME), case_sensitive=False)
 
 
-@click.option(
-    "--area", "areas", metavar="AREA", multiple=True, help=f"Purify only here. {AREA_HELP}"
-)
-@click.option("--only", type=_ONLY, multiple=True, help="Remove only this biome.")
-@game_option
 def purify(world: World, areas: tuple[str, ...], only: tuple[str, ...], game: str | None) -> Answer:
-    """Remove infection: its blocks, its walls and what grows on them.
-
-    \b
-    terravane purify My_World --only corruption --area jungle
-    """
     plan = plan_purify(world, area=areas or None, only=only)
     report = dryad(plan.world, game=game)
     changed = plan.changes.count
@@ -48,17 +39,24 @@ def purify(world: World, areas: tuple[str, ...], only: tuple[str, ...], game: st
     )
     data = {
         "name": world.name,
-        "changes": change_data(plan.changes),
+        "changes": plan.changes.to_json(),
         "dryad": report.percentages,
         "wiped_out": plan.wiped_out,
         "uprooted": {Block.name(block): tiles for block, tiles in plan.uprooted.items()},
         "warnings": warnings,
     }
-    lines = [headline, *warnings, *change_lines(plan.changes), "", *_side_effects(plan), exact]
-    return Answer(lines, data, picture, plan.world if changed else None)
+    lines = [
+        headline,
+        *warnings,
+        *(line for s in change_sections(plan.changes) for line in ("", *section_lines(s))),
+        "",
+        *_side_effects(plan),
+        exact,
+    ]
+    return Answer(lines, data, picture, plan.world if changed else None, suffix="purified")
 
 
-def _side_effects(plan: Purification) -> list[str]:
+def _side_effects(plan: PurifyPlan) -> list[str]:
     notes = []
     if plan.uprooted:
         lost = listed(f"{tiles:,} {Block.name(block)}" for block, tiles in plan.uprooted.items())
@@ -71,7 +69,7 @@ def _side_effects(plan: Purification) -> list[str]:
     return notes
 
 
-def _warnings(plan: Purification) -> list[str]:
+def _warnings(plan: PurifyPlan) -> list[str]:
     needs = {Biome.HALLOW: "Souls of Light and the Hallow Pylon need it"}
     return [
         f"Warning: this removes the last of the {biome.label}. "
@@ -81,4 +79,24 @@ def _warnings(plan: Purification) -> list[str]:
     ]
 
 
-command = world_command(purify, draws=True, writes="purified")
+command = world_command(
+    "purify",
+    purify,
+    """Remove infection: its blocks, its walls and what grows on them.
+
+    \b
+    terravane purify My_World --only corruption --area jungle
+    """,
+    [
+        click.Option(
+            ["--area", "areas"],
+            metavar="AREA",
+            multiple=True,
+            help=f"Purify only here. {AREA_HELP}",
+        ),
+        click.Option(["--only"], type=_ONLY, multiple=True, help="Remove only this biome."),
+        GAME,
+    ],
+    draws=True,
+    writes=True,
+)

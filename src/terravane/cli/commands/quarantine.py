@@ -7,8 +7,8 @@ import click
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
 from terravane.cli.commands.leaks import judged_by, leak_data
-from terravane.cli.options import AREA_HELP, game_option
-from terravane.cli.words import counted, listed, table
+from terravane.cli.options import AREA_HELP, GAME
+from terravane.cli.terminal import table
 from terravane.game.ids import Block
 from terravane.game.units import Layout, percent
 from terravane.spread.quarantine import (
@@ -19,6 +19,7 @@ from terravane.spread.quarantine import (
     require_buildable,
 )
 from terravane.spread.works import Stretch
+from terravane.words import counted, listed
 from terravane.world.area import Box
 from terravane.world.world import World
 
@@ -33,28 +34,9 @@ _LININGS = {
 }
 
 
-@click.option("--protect", metavar="AREA", multiple=True, help=f"Keep infection out. {AREA_HELP}")
-@click.option(
-    "--contain",
-    metavar="[WHAT]",
-    is_flag=False,
-    flag_value="all",
-    help="Hold the infection in: all of it, hallow, corruption, crimson, evil, or that in an AREA.",
-)
-@click.option("--build", is_flag=True, help="Write the world with the barrier in it.")
-@click.option("--purify", is_flag=True, help="Also cleanse all that a protecting barrier encloses.")
-@click.option(
-    "--lining", metavar="BLOCK", default=DEFAULT_LINING, help=f"[default: {DEFAULT_LINING}]"
-)
-@game_option
 def quarantine(
     world: World, protect: tuple[str, ...], contain: str | None, build: bool, **options: Any
 ) -> Answer:
-    """Plan a barrier that can be dug by hand, or build it.
-
-    \b
-    terravane quarantine My_World --protect towns --map plan.png
-    """
     if bool(protect) == (contain is not None):
         raise click.UsageError("Give either --protect AREA or --contain.")
     if build:
@@ -73,7 +55,9 @@ def quarantine(
     changed = plan.changes.count > 0
     if changed and not build:
         lines.append("Nothing was written; --build writes a world with all this done.")
-    return Answer(lines, _data(plan), picture, plan.world if build and changed else None)
+    return Answer(
+        lines, _data(plan), picture, plan.world if build and changed else None, suffix="quarantined"
+    )
 
 
 def _headline(plan: Quarantine) -> str:
@@ -178,4 +162,39 @@ def _data(plan: Quarantine) -> dict[str, Any]:
     }
 
 
-command = world_command(quarantine, draws=True, writes="quarantined", only_with="build")
+command = world_command(
+    "quarantine",
+    quarantine,
+    """Plan a barrier that can be dug by hand, or build it.
+
+    \b
+    terravane quarantine My_World --protect towns --map plan.png
+    """,
+    [
+        click.Option(
+            ["--protect"], metavar="AREA", multiple=True, help=f"Keep infection out. {AREA_HELP}"
+        ),
+        click.Option(
+            ["--contain"],
+            metavar="[WHAT]",
+            is_flag=False,
+            flag_value="all",
+            help="Hold the infection in: all of it, hallow, corruption, crimson, evil, "
+            "or that in an AREA.",
+        ),
+        click.Option(["--build"], is_flag=True, help="Write the world with the barrier in it."),
+        click.Option(
+            ["--purify"], is_flag=True, help="Also cleanse all that a protecting barrier encloses."
+        ),
+        click.Option(
+            ["--lining"],
+            metavar="BLOCK",
+            default=DEFAULT_LINING,
+            help=f"[default: {DEFAULT_LINING}]",
+        ),
+        GAME,
+    ],
+    draws=True,
+    writes=True,
+    only_with="build",
+)

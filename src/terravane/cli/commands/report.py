@@ -12,11 +12,11 @@ from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
 from terravane.cli.options import (
     AREA_HELP,
+    GAME,
+    LAYOUT,
+    RANDOM_SEED,
+    RESTARTED,
     OutputPath,
-    game_option,
-    layout_option,
-    random_seed_option,
-    restarted_option,
 )
 from terravane.cli.seeds import on_a_sketch
 from terravane.report.build import DEFAULT_DAYS, write_report
@@ -24,39 +24,6 @@ from terravane.spread.simulation import MOST_DAYS
 from terravane.world.world import World
 
 
-@click.option(
-    "-o", "--output", "path", type=OutputPath(".html"), help="[default: the world's name, here]"
-)
-@click.option(
-    "--beside-world", is_flag=True, help="Write the page in the world's folder, not here."
-)
-@click.option(
-    "--protect",
-    metavar="AREA",
-    multiple=True,
-    help=f"Add the leaks into this, and a quarantine plan. {AREA_HELP}",
-)
-@click.option(
-    "--days",
-    type=click.IntRange(0, MOST_DAYS),
-    default=DEFAULT_DAYS,
-    show_default=True,
-    help="Days of spread to simulate; 0 for none.",
-)
-@click.option(
-    "--no-spoilers", is_flag=True, help="Leave the underground and the Aether out of the file."
-)
-@click.option(
-    "--open/--no-open",
-    "show",
-    default=None,
-    help="Open the page in the browser.  [default: when run from a terminal]",
-)
-@restarted_option
-@layout_option
-@game_option
-@random_seed_option
-@click.option("--overwrite", "replace", is_flag=True, help="Replace a file that is not a report.")
 def report(
     world: World,
     path: Path | None,
@@ -65,14 +32,6 @@ def report(
     replace: bool,
     **options: Any,
 ) -> Answer:
-    """Write one interactive page with the world, its future and its Aether.
-
-    The page works offline and can be sent to anyone. `terravane FILE.wld` is short for this.
-
-    \b
-    terravane report My_World --protect towns
-    terravane report --seed 1.1.1.1395236827
-    """
     written = write_report(world, path, spoilers=not no_spoilers, overwrite=replace, **options)
     if show is None:  # A batch runs in workers, and would open a tab for every world.
         show = sys.stdout.isatty() and parent_process() is None
@@ -97,4 +56,56 @@ def report(
     )
 
 
-command = world_command(report, from_seed=on_a_sketch(report))
+command = world_command(
+    "report",
+    report,
+    """Write one interactive page with the world, its future and its Aether.
+
+    The page works offline and can be sent to anyone. `terravane FILE.wld` is short for this.
+
+    \b
+    terravane report My_World --protect towns
+    terravane report --seed 1.1.1.1395236827
+    """,
+    [
+        click.Option(
+            ["-o", "--output", "path"],
+            type=OutputPath(".html"),
+            help="[default: the world's name, here]",
+        ),
+        click.Option(
+            ["--beside-world"], is_flag=True, help="Write the page in the world's folder, not here."
+        ),
+        click.Option(
+            ["--protect"],
+            metavar="AREA",
+            multiple=True,
+            help=f"Add the leaks into this, and a quarantine plan. {AREA_HELP}",
+        ),
+        click.Option(
+            ["--days"],
+            type=click.IntRange(0, MOST_DAYS),
+            default=DEFAULT_DAYS,
+            show_default=True,
+            help="Days of spread to simulate; 0 for none.",
+        ),
+        click.Option(
+            ["--no-spoilers"],
+            is_flag=True,
+            help="Leave the underground and the Aether out of the file.",
+        ),
+        click.Option(
+            ["--open/--no-open", "show"],
+            default=None,
+            help="Open the page in the browser.  [default: when run from a terminal]",
+        ),
+        RESTARTED,
+        LAYOUT,
+        GAME,
+        RANDOM_SEED,
+        click.Option(
+            ["--overwrite", "replace"], is_flag=True, help="Replace a file that is not a report."
+        ),
+    ],
+    from_seed=on_a_sketch(report),
+)

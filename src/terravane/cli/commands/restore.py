@@ -5,21 +5,20 @@ from typing import Any
 
 import click
 
-from terravane.cli.command import finish
-from terravane.cli.delivery import OVERWRITE_WARNING, Result
-from terravane.cli.options import json_option
-from terravane.cli.words import counted, table
+from terravane.cli.delivery import OVERWRITE_WARNING, Result, finish
+from terravane.cli.options import JSON
+from terravane.cli.terminal import table
 from terravane.errors import InputError, RefusedError
 from terravane.saves.backups import Backup, list_backups, restore, world_of_backup
 from terravane.saves.finding import as_path, locate
+from terravane.words import counted
 
 
-@click.command("restore")
+@click.command("restore", params=[JSON])
 @click.argument("world")
 @click.argument("number", type=click.IntRange(1), required=False)
 @click.option("--latest", is_flag=True, help="Restore the newest backup that can be read.")
 @click.option("--dry-run", is_flag=True, help="Say which backup it would be, and write nothing.")
-@json_option
 def command(world: str, number: int | None, latest: bool, dry_run: bool, as_json: bool) -> None:
     """List a world's backups, or bring back the one with that NUMBER.
 

@@ -10,43 +10,20 @@ import click
 
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
-from terravane.cli.options import game_option, layout_option, random_seed_option
-from terravane.cli.words import counted, listed, table
+from terravane.cli.options import GAME, LAYOUT, RANDOM_SEED
+from terravane.cli.terminal import table
 from terravane.game.biomes import Biome
 from terravane.spread.chronicle import Days, Fate
 from terravane.spread.rules import MINUTES_PER_DAY
 from terravane.spread.simulation import MOST_DAYS, MOST_RUNS, Spread, simulate_spread
+from terravane.words import counted, listed
 from terravane.world.world import World
 
 _DRYAD_ROWS = 5
 _LOSSES = {"town": "a home", "pylon": "stops", "jungle": "half its grass"}
 
 
-@click.option(
-    "--days",
-    type=click.IntRange(1, MOST_DAYS),
-    default=100,
-    metavar="N",
-    help=f"In-game days, of {MINUTES_PER_DAY} minutes each.  [default: 100]",
-)
-@click.option(
-    "--runs",
-    type=click.IntRange(1, MOST_RUNS),
-    default=1,
-    metavar="N",
-    help="Simulate this often, and give ranges.  [default: 1]",
-)
-@click.option("--hardmode", is_flag=True, help="Start with a V, in a world that has had none.")
-@click.option("--write", is_flag=True, help="Write the world that the first run ends with.")
-@layout_option
-@game_option
-@random_seed_option
 def spread(world: World, days: int, runs: int, write: bool, **options: Any) -> Answer:
-    """Simulate the spread, and say when it reaches what.
-
-    \b
-    terravane spread My_World --days 100 --runs 10 --map spread.png
-    """
     with _progress(days * runs) as tick:
         result = simulate_spread(world, days, runs=runs, walls=write, progress=tick, **options)
     shown = [b for b in Biome if any(day.sums[b] for run in result.dryad_by_run for day in run)]
@@ -62,7 +39,7 @@ def spread(world: World, days: int, runs: int, write: bool, **options: Any) -> A
 
     lines = [headline, *_dryad_lines(result, shown), *_place_lines(result), ""]
     lines += _notes(world, result)
-    return Answer(lines, _data(result), picture, result.world if write else None)
+    return Answer(lines, _data(result), picture, result.world if write else None, suffix="spread")
 
 
 @contextmanager
@@ -182,4 +159,40 @@ def _fate_data(fate: Fate) -> dict[str, Any]:
     }
 
 
-command = world_command(spread, draws=True, writes="spread", only_with="write")
+command = world_command(
+    "spread",
+    spread,
+    """Simulate the spread, and say when it reaches what.
+
+    \b
+    terravane spread My_World --days 100 --runs 10 --map spread.png
+    """,
+    [
+        click.Option(
+            ["--days"],
+            type=click.IntRange(1, MOST_DAYS),
+            default=100,
+            metavar="N",
+            help=f"In-game days, of {MINUTES_PER_DAY} minutes each.  [default: 100]",
+        ),
+        click.Option(
+            ["--runs"],
+            type=click.IntRange(1, MOST_RUNS),
+            default=1,
+            metavar="N",
+            help="Simulate this often, and give ranges.  [default: 1]",
+        ),
+        click.Option(
+            ["--hardmode"], is_flag=True, help="Start with a V, in a world that has had none."
+        ),
+        click.Option(
+            ["--write"], is_flag=True, help="Write the world that the first run ends with."
+        ),
+        LAYOUT,
+        GAME,
+        RANDOM_SEED,
+    ],
+    draws=True,
+    writes=True,
+    only_with="write",
+)

@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
-from terravane.cli.command import DEMO, finish
-from terravane.cli.delivery import Result
-from terravane.cli.options import json_option
-from terravane.cli.words import counted, table
+from terravane.cli.delivery import Result, finish
+from terravane.cli.job import DEMO
+from terravane.cli.options import JSON
+from terravane.cli.terminal import table
 from terravane.saves.finding import FoundWorld, find_worlds
 from terravane.saves.folders import save_folder
+from terravane.words import counted
 
 
-@click.command("worlds")
-@json_option
+@click.command("worlds", params=[JSON])
 def command(as_json: bool) -> None:
     """List the worlds on this computer: the game's, Steam Cloud's and tModLoader's."""
     found = find_worlds()

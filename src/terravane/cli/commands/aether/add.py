@@ -8,14 +8,15 @@ import click
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
 from terravane.cli.commands.aether.wording import center_data
-from terravane.cli.options import game_option, random_seed_option
-from terravane.cli.words import counted, listed, table
+from terravane.cli.options import GAME, RANDOM_SEED
+from terravane.cli.terminal import table
+from terravane.words import counted, listed
 from terravane.world.world import World
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from terravane.aether.add import AetherPlan
+    from terravane.aether.building.add import AetherPlan
 
 _KEPT = {
     "generated": "the generator's traps, tracks, hives and treasure",
@@ -25,24 +26,8 @@ _KEPT = {
 }
 
 
-@click.option(
-    "--at",
-    metavar="POSITION",
-    help='The centre, such as "3400 east, 600 deep".  [default: the least harmful of the '
-    "game's sites]",
-)
-@click.option("--another", is_flag=True, help="Build one though the world has one.")
-@click.option("--refill", is_flag=True, help="Restore the drained pool of the one that it has.")
-@click.option("--drain", is_flag=True, help="Also empty the lakes around it, as the game does.")
-@game_option
-@random_seed_option
 def add(world: World, **options: Any) -> Answer:
-    """Build the game's own Aether in a world that has none, harming nothing built.
-
-    \b
-    terravane aether add My_Old_World --dry-run --map aether.png
-    """
-    from terravane.aether.add import plan_aether  # `find` starts sooner without it.
+    from terravane.aether.building.add import plan_aether  # `find` starts sooner without it.
 
     plan = plan_aether(world, **options)
     cost, where = plan.cost, world.layout.position(*plan.center)
@@ -72,7 +57,7 @@ def add(world: World, **options: Any) -> Answer:
         lines = [f"The new Aether is at {where}.", "", *table(list(_facts(plan))), *_notes(plan)]
     else:
         lines = [f"The Aether's pool at {where} is full again.", "", *table(list(_facts(plan)))]
-    return Answer(lines, data, picture, changed=plan.world)
+    return Answer(lines, data, picture, changed=plan.world, suffix="aether")
 
 
 def _kept(plan: "AetherPlan") -> dict[str, int]:
@@ -113,4 +98,31 @@ def _notes(plan: "AetherPlan") -> Iterator[str]:
     yield f"The shape is that of Terraria {plan.game}, from random seed {plan.random_seed}."
 
 
-command = world_command(add, draws=True, writes="aether")
+command = world_command(
+    "add",
+    add,
+    """Build the game's own Aether in a world that has none, harming nothing built.
+
+    \b
+    terravane aether add My_Old_World --dry-run --map aether.png
+    """,
+    [
+        click.Option(
+            ["--at"],
+            metavar="POSITION",
+            help='The centre, such as "3400 east, 600 deep".  [default: the least harmful of the '
+            "game's sites]",
+        ),
+        click.Option(["--another"], is_flag=True, help="Build one though the world has one."),
+        click.Option(
+            ["--refill"], is_flag=True, help="Restore the drained pool of the one that it has."
+        ),
+        click.Option(
+            ["--drain"], is_flag=True, help="Also empty the lakes around it, as the game does."
+        ),
+        GAME,
+        RANDOM_SEED,
+    ],
+    draws=True,
+    writes=True,
+)

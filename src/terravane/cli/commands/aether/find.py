@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from terravane.aether.directions import directions_to, hint_at
-from terravane.aether.find import Aether, find_aether
-from terravane.aether.sites import FIRST_WITH_AETHER
+from terravane.aether.finding.directions import directions_to, hint_at
+from terravane.aether.finding.find import Aether, find_aether
+from terravane.aether.finding.sites import FIRST_WITH_AETHER
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
 from terravane.cli.commands.aether.from_seed import find_from_seeds
@@ -18,8 +18,9 @@ from terravane.cli.commands.aether.wording import (
     hint_data,
     hint_words,
 )
-from terravane.cli.words import counted, listed, table
+from terravane.cli.terminal import table
 from terravane.game.biomes import SHIMMER_NEEDED
+from terravane.words import counted, listed
 from terravane.world.world import World
 
 if TYPE_CHECKING:
@@ -28,27 +29,7 @@ if TYPE_CHECKING:
 _POOLS_LISTED = 8
 
 
-@click.option(
-    "--hint",
-    type=click.IntRange(1, 3),
-    metavar="1|2|3",
-    help="Give away only the side (1), a stretch of 400 feet (2), or the column (3).",
-)
-@click.option(
-    "--seed-file",
-    type=click.File("rb"),
-    metavar="FILE",
-    help='Many seeds: one a line, or a CSV with a "seed" column. "-" is standard input.',
-)
-@click.option("--csv", "as_csv", is_flag=True, help="Print the answers for seeds as CSV.")
 def find(world: World, hint: int | None, seed_file: BinaryIO | None, as_csv: bool) -> Answer:
-    """Where the Aether is, from a world's file or from its seed alone.
-
-    \b
-    terravane aether find My_World --hint 2
-    terravane aether find --seed 1.1.2.436095035
-    terravane aether find --seed-file seeds.txt --size small --made-in 1.4.5 --csv
-    """
     if seed_file or as_csv:
         raise click.UsageError("--seed-file and --csv are for seeds. Leave WORLD out.")
     aether = find_aether(world)
@@ -161,4 +142,31 @@ def _hint(world: World, aether: Aether, degree: int) -> Answer:
     return Answer(lines, hint_data(hint) | {"found": True}, picture)
 
 
-command = world_command(find, draws=True, from_seed=find_from_seeds)
+command = world_command(
+    "find",
+    find,
+    """Where the Aether is, from a world's file or from its seed alone.
+
+    \b
+    terravane aether find My_World --hint 2
+    terravane aether find --seed 1.1.2.436095035
+    terravane aether find --seed-file seeds.txt --size small --made-in 1.4.5 --csv
+    """,
+    [
+        click.Option(
+            ["--hint"],
+            type=click.IntRange(1, 3),
+            metavar="1|2|3",
+            help="Give away only the side (1), a stretch of 400 feet (2), or the column (3).",
+        ),
+        click.Option(
+            ["--seed-file"],
+            type=click.File("rb"),
+            metavar="FILE",
+            help='Many seeds: one a line, or a CSV with a "seed" column. "-" is standard input.',
+        ),
+        click.Option(["--csv", "as_csv"], is_flag=True, help="Print the answers for seeds as CSV."),
+    ],
+    draws=True,
+    from_seed=find_from_seeds,
+)

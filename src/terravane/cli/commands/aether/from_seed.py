@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 
 import click
 
-from terravane.aether.directions import Hint, directions_to, hint_at
-from terravane.aether.predict import FIRST_SITE_RECORD, Prediction, predict_aether
-from terravane.aether.zones import aether_zones
+from terravane.aether.finding.directions import Hint, directions_to, hint_at
+from terravane.aether.finding.predict import FIRST_SITE_RECORD, AetherPrediction, predict_aether
+from terravane.aether.finding.zones import aether_zones
 from terravane.cli.answer import Answer
-from terravane.cli.command import finish
 from terravane.cli.commands.aether.wording import (
     KEEP_DRY,
     center_data,
@@ -20,14 +19,17 @@ from terravane.cli.commands.aether.wording import (
     version_name,
 )
 from terravane.cli.commands.aether.zones import zone_table, zones_data
-from terravane.cli.delivery import Result
-from terravane.cli.seed_lists import ListedSeed, csv_lines, read_seed_list
-from terravane.cli.words import table
+from terravane.cli.delivery import Result, finish
+from terravane.cli.spreadsheet import csv_lines
+from terravane.cli.terminal import table
+from terravane.cli.text import notice_text
 from terravane.errors import InputError
-from terravane.game.pasted import LAST_1_4_4, Seed, parse_seed
-from terravane.game.replay import Replay
-from terravane.game.versions import GameVersion
-from terravane.wld.sketch import sketch_world
+from terravane.game.versions import LAST_1_4_4, GameVersion
+from terravane.seeds.lists import ListedSeed, read_seed_list
+from terravane.seeds.reading import parse_seed, read_seed
+from terravane.seeds.replay import Replay
+from terravane.seeds.seed import Seed
+from terravane.seeds.sketch import sketch_world
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -55,6 +57,7 @@ def find_from_seeds(
     seeds: tuple[str, ...],
     size: str | None,
     made_in: str | None,
+    literal: bool,
     hint: int | None,
     seed_file: BinaryIO | None,
     as_csv: bool,
@@ -65,9 +68,9 @@ def find_from_seeds(
         listed = _gather(seeds, seed_file)
         if made_in:
             GameVersion.parse(made_in)  # A slip here is one error, not one in every row.
-        rows = [row for seed in listed for row in _rows(seed, size, made_in, hint)]
+        rows = [row for seed in listed for row in _rows(seed, size, made_in, hint, literal)]
         _print_many(rows, as_csv, hint)
-    return _one(parse_seed(seeds[0], size), made_in, hint)
+    return _one(parse_seed(seeds[0], size, literal=literal), made_in, hint)
 
 
 def _gather(seeds: tuple[str, ...], seed_file: BinaryIO | None) -> list[ListedSeed]:
@@ -118,7 +121,7 @@ def _one(seed: Seed, made_in: str | None, degree: int | None) -> Answer:
     return Answer(lines, answers[0] | shared, picture)
 
 
-def _unknown(prediction: Prediction, with_zones: bool) -> Answer:
+def _unknown(prediction: AetherPrediction, with_zones: bool) -> Answer:
     seed = prediction.seed
     data = _data(prediction, None) | {"seed": seed.text, "size": seed.size}
     if not prediction.exists:
@@ -140,12 +143,12 @@ def _unknown(prediction: Prediction, with_zones: bool) -> Answer:
     return Answer(lines, data | {"zones": zones_data(zones)}, picture)
 
 
-def _replay(prediction: Prediction) -> Replay:
+def _replay(prediction: AetherPrediction) -> Replay:
     assert prediction.replay is not None
     return prediction.replay
 
 
-def _hint(prediction: Prediction, degree: int) -> Hint:
+def _hint(prediction: AetherPrediction, degree: int) -> Hint:
     return hint_at(_replay(prediction).layout, prediction.sites[0].x, degree)
 
 
@@ -153,7 +156,7 @@ def _dungeon(replay: Replay) -> str:
     return "west" if replay.dungeon_on_left else "east"
 
 
-def _place_words(prediction: Prediction, degree: int | None) -> str:
+def _place_words(prediction: AetherPrediction, degree: int | None) -> str:
     if prediction.center is None:
         return "at a place that the seed does not tell"
     layout = _replay(prediction).layout
@@ -162,7 +165,7 @@ def _place_words(prediction: Prediction, degree: int | None) -> str:
     return f"at {layout.position(*prediction.center)}"
 
 
-def _details(prediction: Prediction, degree: int | None) -> list[str]:
+def _details(prediction: AetherPrediction, degree: int | None) -> list[str]:
     replay, name = _replay(prediction), version_name(prediction.made_in)
     lines = [
         "",
@@ -185,14 +188,14 @@ def _details(prediction: Prediction, degree: int | None) -> list[str]:
 
 
 def _caveats(
-    predictions: Sequence[Prediction], made_in: str | None, degree: int | None, agreed: bool
+    predictions: Sequence[AetherPrediction], made_in: str | None, degree: int | None, agreed: bool
 ) -> Iterator[str]:
     if not agreed:
         sides = {p.replay.dungeon_on_left for p in predictions if p.replay}
         clue = "The dungeon's side tells which is yours" if len(sides) > 1 else "Try both"
         yield f"What counts is the version that created the world. {clue}, or give --made-in."
     yield _HOW_OFTEN
-    if not all(prediction.measured for prediction in predictions):
+    if any(prediction.generation.secrets for prediction in predictions):
         yield "Those were ordinary seeds. Some secret seeds and phrases move or remove the Aether."
     if made_in is None:
         if degree is None and any(p.made_in == LAST_1_4_4 for p in predictions):
@@ -200,9 +203,9 @@ def _caveats(
         yield _BEFORE_1_4_4
 
 
-def _data(prediction: Prediction, degree: int | None) -> dict[str, Any]:
+def _data(prediction: AetherPrediction, degree: int | None) -> dict[str, Any]:
     made_in, replay = version_name(prediction.made_in), prediction.replay
-    if replay is None:
+    if replay is None or not prediction.sites:
         return {"x": None, "y": None, "made_in": made_in, "reason": prediction.reason}
     known = {"made_in": made_in, "dungeon": _dungeon(replay)}
     if degree:
@@ -224,23 +227,23 @@ def _data(prediction: Prediction, degree: int | None) -> dict[str, Any]:
 
 
 def _rows(
-    listed: ListedSeed, size: str | None, made_in: str | None, degree: int | None
+    listed: ListedSeed, size: str | None, made_in: str | None, degree: int | None, literal: bool
 ) -> list[dict[str, Any]]:
     """One for each version that may have created the world."""
     blank = dict.fromkeys(_COLUMNS) | {"seed": listed.text.strip()}
     if listed.problem:
         return [blank | {"error": listed.problem}]
     try:
-        seed = parse_seed(listed.text, listed.size or size, own_size_wins=not listed.size)
+        seed = read_seed(listed.text, listed.size, size, literal=literal)
         versions = seed.versions(listed.made_in or made_in)
     except InputError as error:
-        return [blank | {"error": str(error).replace("\n", " ")}]
+        return [blank | {"error": notice_text(error.notice).replace("\n", " ")}]
 
     rows = []
     for version in versions:
         prediction = predict_aether(seed, made_in=version, candidates=1)
         row = blank | {"size": seed.size, "made_in": version_name(version)}
-        if (replay := prediction.replay) is None:
+        if (replay := prediction.replay) is None or not prediction.sites:
             row["note"] = prediction.reason
         elif degree:
             hint = _hint(prediction, degree)

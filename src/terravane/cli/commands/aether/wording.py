@@ -2,19 +2,17 @@
 
 from typing import Any
 
-from terravane.aether.directions import Directions, Hint
-from terravane.cli.words import counted
-from terravane.game.pasted import LAST_1_4_4
+from terravane.aether.finding.directions import Directions, Hint
 from terravane.game.units import FEET_PER_TILE, Layout
-from terravane.game.versions import NEWEST_GAME, GameVersion
+from terravane.game.versions import GameVersion
+from terravane.words import counted
 
-_FAMILY_NAMES = {LAST_1_4_4: "1.4.4", NEWEST_GAME: "1.4.6"}
 KEEP_DRY = "Let no water in: it turns shimmer to Aetherium, and the pool does not refill."
 
 
 def version_name(version: GameVersion) -> str:
     """Without the patch, where it is the one that "1.4.4" or "1.4.5" stands for."""
-    return _FAMILY_NAMES.get(version) or str(version)
+    return version.short_name
 
 
 def center_data(layout: Layout, center: tuple[int, int] | None) -> dict[str, Any]:

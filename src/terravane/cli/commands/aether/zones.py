@@ -1,18 +1,17 @@
 """`terravane aether zones`."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from terravane.aether.directions import side_of
-from terravane.aether.sites import PARTY
-from terravane.aether.zones import AetherZones, aether_zones
+from terravane.aether.finding.directions import side_of
+from terravane.aether.finding.sites import PARTY
+from terravane.aether.finding.zones import AetherZones, aether_zones
 from terravane.cli.answer import Answer
 from terravane.cli.command import world_command
 from terravane.cli.commands.aether.wording import center_data, version_name
-from terravane.cli.seeds import sketch_from
-from terravane.cli.words import table
+from terravane.cli.seeds import on_a_sketch
+from terravane.cli.terminal import table
 from terravane.game.units import Layout
-from terravane.wld.sketch import Sketch
+from terravane.seeds.sketch import Sketch
 from terravane.world.area import Box
 from terravane.world.world import World
 
@@ -22,12 +21,7 @@ if TYPE_CHECKING:
 _TRIES = {"A": "the first", PARTY: "the first 10,000", "B": "up to the 20,001st", "C": "the rest"}
 
 
-def zones(world: World) -> Answer:
-    """Where the game could have put the Aether.
-
-    \b
-    terravane aether zones My_World --map zones.png
-    """
+def zones(world: World | Sketch) -> Answer:
     found, layout = aether_zones(world), world.layout
     lines = [_headline(layout, found), "", *zone_table(layout, found), ""]
     if found.center and found.protected:
@@ -57,18 +51,6 @@ def zones(world: World) -> Answer:
         "reason": found.reason,
     }
     return Answer(lines, data, picture)
-
-
-def zones_from_seed(seeds: tuple[str, ...], size: str | None, made_in: str | None) -> Answer:
-    sketch = sketch_from(seeds, size, made_in)
-    answer = zones(sketch)
-    notes = [
-        f"If {version_name(version)} created the world, the side can differ: "
-        f"add --made-in {version_name(version)}."
-        for version in sketch.pasted.versions(made_in)[1:]
-        if sketch.dungeon_known
-    ]
-    return replace(answer, lines=answer.lines + notes)
 
 
 def zone_table(layout: Layout, found: AetherZones) -> list[str]:
@@ -118,4 +100,15 @@ def _rows(layout: Layout, box: Box) -> str:
     return f"{layout.depth(box.top)} to {layout.depth(box.bottom - 1)}"
 
 
-command = world_command(zones, draws=True, from_seed=zones_from_seed)
+command = world_command(
+    "zones",
+    zones,
+    """Where the game could have put the Aether.
+
+    \b
+    terravane aether zones My_World --map zones.png
+    """,
+    [],
+    draws=True,
+    from_seed=on_a_sketch(zones),
+)

@@ -1,0 +1,1 @@
+"""Adding an Aether to a played world, and refilling one."""

@@ -1,0 +1,40 @@
+"""Keeping shimmer apart from other liquids, which would turn it to Aetherium and use it up."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.aether.finding.pools import holds_other_liquid
+from terravane.game.ids import MODDED
+from terravane.world.area import Box, Coordinates, Mask
+from terravane.world.flood import flood
+from terravane.world.tile import FULL, Records, is_solid
+from terravane.world.tiles import TileView
+
+_SURFACE_AMOUNT = 127
+
+
+def holds_liquid_back(records: Records) -> Mask:
+    """A mod's block may be anything, so it is not relied on."""
+    tight: Mask = is_solid(records) & (records["block"] != MODDED)
+    return tight
+
+
+def pool_amounts(ys: Coordinates, surface: int) -> NDArray[np.uint8]:
+    return np.where(ys == surface, _SURFACE_AMOUNT, FULL).astype(np.uint8)
+
+
+def beside_or_under(mask: Mask) -> Mask:
+    """Where liquid in `mask` could flow next."""
+    next_to = np.zeros_like(mask)
+    next_to[1:] |= mask[:-1]
+    next_to[:-1] |= mask[1:]
+    next_to[:, 1:] |= mask[:, :-1]
+    return next_to
+
+
+def inflow(tiles: TileView, x: int, y: int) -> tuple[int, int] | None:
+    """The nearest tile of water, lava or honey that could run down or sideways to (x, y)."""
+    passable = tiles.look_up(~holds_liquid_back(tiles.palette), Box(0, 0, tiles.width, y + 1))
+    xs, ys = flood(passable, x, y, rising=True)
+    wet = np.flatnonzero(holds_other_liquid(tiles.palette)[tiles.grid[xs, ys]])
+    return (int(xs[wet[0]]), int(ys[wet[0]])) if len(wet) else None

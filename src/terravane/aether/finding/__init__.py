@@ -1,0 +1,1 @@
+"""Where the Aether is: in a file, or from a seed."""

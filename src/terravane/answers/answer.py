@@ -1,0 +1,64 @@
+"""What every task gives to every door."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from terravane.answers.cells import Cell
+from terravane.answers.standing import standing_notices
+from terravane.game.versions import GameVersion
+from terravane.notices import Level, Notice
+from terravane.world.area import Box
+from terravane.world.world import Summary
+
+if TYPE_CHECKING:
+    from terravane.edits.plan import Plan
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Cell]
+    details: Sequence[str] = ()  # Sentences or steps that belong under it.
+    box: Box | None = None  # Where on the map it is.
+    kind: str = ""  # Of place, as pins have it: "town", "pylon", "leak"...
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str = ""
+    text: Sequence[str] = ()  # Sentences, which come before the rows.
+    rows: Sequence[Row] = ()
+    columns: Sequence[str] = ()  # Headings, where the rows are a table.
+    numbered: bool = False
+    # The rows past this many are for those who ask. Never set it on steps to carry out.
+    most_shown: int | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Answer:
+    headline: str  # The answer itself. A batch shows nothing else but the warnings.
+    sections: Sequence[Section] = ()
+    own_notices: Sequence[Notice] = ()
+    facts: Mapping[str, Any] = field(default_factory=dict)  # For scripts.
+    about: Summary | None = None  # The world or the seed's sketch, whose own notices it must bear.
+    rules: GameVersion | None = None  # The version whose rules it rests on, if on any.
+    plan: "Plan | None" = None  # The edit that it tells of.
+    layer: Callable[[], Any] | None = None  # Worked out only if it is to be shown.
+    problem_found: bool = False  # For a script's exit status.
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        """Each once, warnings first."""
+        notices = dict.fromkeys(
+            [
+                *(self.plan.notices if self.plan else ()),
+                *self.own_notices,
+                *standing_notices(self.about, self.rules),
+            ]
+        )
+        return tuple(sorted(notices, key=lambda notice: notice.level is not Level.WARNING))
+
+    def to_json(self) -> dict[str, Any]:
+        notices = [notice.to_json() for notice in self.notices]
+        return {**self.facts, "answer": self.headline, "notices": notices}

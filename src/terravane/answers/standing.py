@@ -1,0 +1,109 @@
+"""What every answer about a world or a seed must say, whatever was asked."""
+
+from collections.abc import Iterator
+
+from terravane.game import secrets as secret
+from terravane.game.secrets import SPECIAL_BITS, secret_names
+from terravane.game.versions import NEWEST_GAME, Era, GameVersion
+from terravane.notices import Notice, Remedy, note, warning
+from terravane.seeds.seed import LONGEST_TYPED, Generation
+from terravane.seeds.sketch import Sketch
+from terravane.words import listed
+from terravane.world.world import Summary, World
+
+# Those that change a replay, and that no real world has been compared with.
+_UNMEASURED = {
+    secret.FOR_THE_WORTHY,
+    secret.CELEBRATION,
+    secret.CONSTANT,
+    secret.DONT_DIG_UP,
+    secret.BRING_A_TOWEL,
+    secret.MOLE_PEOPLE,
+    secret.SUCH_GREAT_HEIGHTS,
+}
+
+
+def standing_notices(about: Summary | None, rules: GameVersion | None) -> Iterator[Notice]:
+    if isinstance(about, World):
+        yield from about.notices
+        if rules and rules.era < GameVersion(about.format).era:
+            yield warning(
+                f"Terraria {rules.short_name} cannot open this world: a newer game has saved it.",
+                Remedy("go by that game", game=None),
+            )
+    if isinstance(about, Sketch):
+        yield from seed_notices(about.generation)
+        for other in about.pasted.versions()[1:] if not about.version_given else ():
+            yield note(
+                f"This takes it that Terraria {about.generation.made_in.short_name} created the "
+                "world. Another version makes other land of the same seed.",
+                Remedy(f"see what {other.short_name} makes", made_in=other.short_name),
+            )
+    if rules and rules.rules_assumed:
+        yield rules_assumed(rules)
+
+
+def rules_assumed(game: GameVersion) -> Notice:
+    name = "This newer Terraria" if game > NEWEST_GAME else "Terraria 1.4.6"
+    return note(f"{name} is assumed to follow the rules of 1.4.5: no change to them is known.")
+
+
+def seed_notices(generation: Generation) -> Iterator[Notice]:
+    """The seed as it was read, and every way in which that may not be what was meant."""
+    seed, made_in = generation.seed, generation.made_in
+    yield _as_read(generation)
+    if seed.tidied_from:
+        yield note(
+            f'What was given, "{seed.tidied_from}", had more to it than a seed.',
+            Remedy("take all of that as a text seed", literal=True),
+        )
+    if generation.text != seed.text:
+        yield warning(
+            f"The game takes only {LONGEST_TYPED} characters of a typed seed, "
+            f'so this one counts as "{generation.text}".'
+        )
+    if seed.special >> SPECIAL_BITS:
+        yield warning(
+            f"The {seed.special} in this seed holds a secret seed that Terraria {NEWEST_GAME} does "
+            "not know. It is ignored here, as that game would."
+        )
+    phrases, rest = secret.split_phrases(generation.text, made_in)
+    if phrases and seed.parts == 1:
+        yield warning(
+            "Typed like this, a secret phrase is only text, and does nothing. If the world was "
+            "made with it, copy the whole seed from the game's list of worlds."
+        )
+    elif "|" in rest and seed.parts > 1 and made_in.era >= Era.V1_4_5:
+        yield warning(
+            f'"{rest.partition("|")[0]}" is no secret phrase of Terraria {made_in.short_name}, '
+            "so it and what follows it count as plain text."
+        )
+    if generation.secrets and generation.replay:
+        yield _how_well_measured(generation)
+
+
+def _as_read(generation: Generation) -> Notice:
+    seed = generation.seed
+    _, own_text = secret.split_phrases(generation.text, generation.made_in)
+    as_text = generation.is_text and not generation.rolled
+    # Phrases make any seed text to the game. What may be a slip is text where the number should be.
+    is_words = as_text and not (seed.parts > 1 and own_text.lstrip("-").isdecimal())
+    names = listed(secret_names(generation.secrets))
+    read = f'Seed read as "{seed}"{", and taken as text, not as a number" * is_words}: '
+    read += f"a {seed.size} world{f' with {names}' * bool(names)}."
+    return warning(read) if is_words else note(read)
+
+
+def _how_well_measured(generation: Generation) -> Notice:
+    secrets = generation.secrets
+    if unmeasured := secret_names(secrets & _UNMEASURED):
+        return note(
+            f"What {listed(unmeasured)} does to the land is unmeasured: it follows the game's "
+            "rules, but no real world of that kind has been compared with it."
+        )
+    if secret.DRUNK in secrets:
+        return note("A Drunk world's land has been measured on only one real world, from 1.4.4.")
+    return note(
+        f"By the game's rules, {listed(secret_names(secrets))} leaves the layers and the dungeon's "
+        "side as they are. That is all but unmeasured: one real world with a phrase agrees."
+    )

@@ -1,0 +1,1 @@
+"""Positions and areas as people type them."""

@@ -1,0 +1,1 @@
+"""What every edit shares, and the plain ones: purifying, freezing, setting tiles."""
