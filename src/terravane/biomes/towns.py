@@ -154,6 +154,12 @@ class HomesAndPylons:
         ]
         return homes, [box for pylon, box in windows.items() if pylon.kind in _FRAGILE_PYLONS]
 
+    def with_room_to_live(self, area: Area) -> Area:
+        """An area, and all the ground that the homes and pylons in it depend on."""
+        homes, windows = self.surroundings([area])
+        whole = Area.union([area, *map(Area.of_box, (*homes, *windows))])
+        return Area(whole.box, whole.mask, area.name)
+
     def is_lost(self, home: Home, count: Count, *, whatever_the_furniture: bool = False) -> Any:
         """Whether the evil has grown to where a home is usually, or always, invalid."""
         limit = self._rules["always_lost_from" if whatever_the_furniture else "harmless_below"]

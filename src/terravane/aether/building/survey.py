@@ -17,14 +17,14 @@ from terravane.aether.finding.sites import protected_area
 from terravane.game.datafiles import data_file
 from terravane.game.ids import AIR, MODDED, NO_WALL, Block, Liquid, Wall, id_table, tile_set
 from terravane.world.area import Box, Mask, dilate
-from terravane.world.tile import Records, TileFlag, is_solid
+from terravane.world.builds import has_house_wall, is_painted
+from terravane.world.tile import Records, is_solid
 from terravane.world.world import World
 
 MARGIN = 3  # Around what is kept: its floor, ceiling and wall, and room to stand.
 
 _CABIN_REACH = 6
 _SHAFT_HALF_LENGTH, _SHAFT_HALF_WIDTH, _BORE_HALF_LENGTH = 45, 3, 6
-_COATINGS = int(~(TileFlag.ACTUATOR | TileFlag.ACTUATED))
 
 
 class Claim(IntEnum):
@@ -110,12 +110,11 @@ class Surveyor:
         claims[block == MODDED] = Claim.MODDED
         claims[blocks("generated", *(["cabin_parts"] if in_cabin else []))[block]] = Claim.GENERATED
 
-        painted = palette["block_paint"] | palette["wall_paint"] | palette["flags"] & _COATINGS != 0
-        housing = Wall.having("safe")[wall] & ~self._cabin_wall
+        housing = has_house_wall(palette) & ~self._cabin_wall
         for where, claim in (
             (self._cabin_wall | (palette["flags"] != 0), Claim.GENERATED),  # Traps have actuators.
             (wall == MODDED, Claim.MODDED),
-            (painted | housing | (palette["liquid"] == Liquid.SHIMMER), Claim.BUILT),
+            (is_painted(palette) | housing | (palette["liquid"] == Liquid.SHIMMER), Claim.BUILT),
             *((records, Claim.LANDMARK) for records in self._landmarks.values()),
         ):
             claims[where] = np.maximum(claims[where], np.uint8(claim))

@@ -1,0 +1,24 @@
+"""Whether a player built something. No file says, so this goes by what nature never leaves."""
+
+from terravane.game.ids import Wall
+from terravane.world.area import Mask
+from terravane.world.tile import Records, TileFlag
+
+_COATINGS = int(~(TileFlag.ACTUATOR | TileFlag.ACTUATED))
+
+
+def is_painted(records: Records) -> Mask:
+    """Or coated, on the block or on the wall."""
+    painted: Mask = (
+        records["block_paint"] | records["wall_paint"] | records["flags"] & _COATINGS != 0
+    )
+    return painted
+
+
+def has_house_wall(records: Records) -> Mask:
+    walled: Mask = Wall.having("safe")[records["wall"]]
+    return walled
+
+
+def looks_built(records: Records) -> Mask:
+    return is_painted(records) | has_house_wall(records)
