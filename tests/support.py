@@ -76,3 +76,12 @@ def cli_json(*arguments, status=0):
 
 def changed_in(changes, box):
     return int(box.holds_each(*changes.cells).sum())
+
+
+def snapshot(name, text):
+    """Compares words with their reviewed copy. UPDATE_SNAPSHOTS=1 rewrites that."""
+    path = ROOT / "tests" / "snapshots" / f"{name}.txt"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, "utf-8", newline="\n")
+    assert text == path.read_text("utf-8")
