@@ -7,10 +7,13 @@ from .aether.finding.zones import aether_zones as aether_zones
 from .areas.parsing import parse_area as parse_area
 from .areas.parsing import parse_position as parse_position
 from .biomes.dryad import dryad as dryad
+from .biomes.pockets import Pocket as Pocket
 from .biomes.pockets import find_pockets as find_pockets
+from .biomes.pockets import infected_mask as infected_mask
 from .biomes.towns import biomes_at as biomes_at
 from .demo.build import demo_world as demo_world
 from .edits.freeze import freeze as freeze
+from .edits.freeze import plan_freeze as plan_freeze
 from .edits.purify import plan_purify as plan_purify
 from .edits.purify import purify as purify
 from .edits.tiles import replace_tiles as replace_tiles

@@ -1,20 +1,19 @@
-"""The last infected tiles of a world."""
+"""Where a world's infection is."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from terravane.game.biomes import Biome, biome_tables
 from terravane.game.ids import Block, id_table
 from terravane.game.versions import Era, GameVersion
-from terravane.world.area import Area, Box, Coordinates
-from terravane.world.flood import regions
+from terravane.world.area import Box, Mask
+from terravane.world.clusters import clusters
 from terravane.world.world import World
 
-LITTLE_LEFT = 5000  # Tiles of one biome. With more, a list would help nobody.
-_CELL = 8  # Tiles in touching cells of this size are one pocket.
+_CELL = 8  # Tiles in touching squares of this size are one pocket.
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,9 @@ class Pocket:
     def size(self) -> int:
         return sum(self.blocks.values())
 
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"size": self.size, "box": self.box._asdict()}
+
 
 def infected_ids(*biomes: Biome) -> set[int]:
     """The blocks that spread these biomes, or that the Dryad counts for them, in any version."""
@@ -38,33 +40,42 @@ def infected_ids(*biomes: Biome) -> set[int]:
     return {id_ for by_biome in lists for biome in biomes for id_ in by_biome[biome.key]}
 
 
+def infected_mask(world: World, *biomes: Biome | str) -> Mask:
+    """For each tile `[x, y]`, whether its block is infected: by any biome, or by one of these."""
+    ids = infected_ids(*map(Biome, biomes or Biome))
+    return world.tiles.look_up(id_table(ids)[world.tiles.palette["block"]])
+
+
+def infected_walls(world: World) -> int:
+    """How many tiles have an infected wall. The Dryad ignores them, and they infect no block."""
+    families = biome_tables(Era.V1_4_4)["wall_families"].values()
+    walls = id_table(family[biome.key] for family in families for biome in Biome)
+    return int(world.tiles.count()[walls[world.tiles.palette["wall"]]].sum())
+
+
 def find_pockets(
-    world: World, *, game: str | GameVersion | None = None, most: int = LITTLE_LEFT
+    world: World, *, game: str | GameVersion | None = None, most: int | None = None
 ) -> list[Pocket]:
-    """What is left of each biome that has at most `most` tiles, nearest to the spawn first."""
+    """Every place with infected blocks, leaving out a biome that has over `most` of them.
+
+    The largest come first; among those with as many digits in their size, the nearest to the spawn.
+    """
     tiles = world.tiles
-    counts = tiles.count()
     counted = biome_tables(world.played_in(game).era)["dryad"]
     pockets = []
     for biome in Biome:
         infected = id_table(infected_ids(biome))[tiles.palette["block"]]
-        if 0 < counts[infected].sum() <= most:
-            for xs, ys in _clusters(*tiles.find(infected)):
-                box = Box.of_cells(xs, ys)
-                middle = np.hypot(xs - box.center[0], ys - box.center[1]).argmin()
-                ids = tiles.at_each(xs, ys)["block"].tolist()
-                blocks = dict(Counter(map(Block.name, ids)).most_common())
-                seen = not set(ids).isdisjoint(counted[biome.key])
-                pockets.append(Pocket(biome, int(xs[middle]), int(ys[middle]), box, blocks, seen))
+        if not infected.any():
+            continue
+        xs, ys = tiles.find(infected)
+        if most is not None and len(xs) > most:
+            continue
+        ids = tiles.palette["block"][tiles.grid[xs, ys]]
+        for members, box, (x, y) in clusters(xs, ys, _CELL):
+            sizes = np.bincount(ids[members])
+            present = sorted(np.flatnonzero(sizes).tolist(), key=lambda id_: -sizes[id_])
+            blocks = {Block.name(id_): int(sizes[id_]) for id_ in present}
+            is_counted = not set(present).isdisjoint(counted[biome.key])
+            pockets.append(Pocket(biome, x, y, box, blocks, is_counted))
     spawn = world.header["spawn_x"], world.header["spawn_y"]
-    return sorted(pockets, key=lambda pocket: math.dist((pocket.x, pocket.y), spawn))
-
-
-def _clusters(xs: Coordinates, ys: Coordinates) -> list[tuple[Coordinates, Coordinates]]:
-    cells = Area.of_cells(xs // _CELL, ys // _CELL)
-    labels = np.zeros(cells.box.shape, np.int32)
-    groups = regions(cells.mask, diagonal=True)
-    for label, group in enumerate(groups):
-        labels[group] = label
-    of_tile = labels[xs // _CELL - cells.box.left, ys // _CELL - cells.box.top]
-    return [(xs[of_tile == label], ys[of_tile == label]) for label in range(len(groups))]
+    return sorted(pockets, key=lambda p: (-len(str(p.size)), math.dist((p.x, p.y), spawn)))

@@ -1,33 +1,38 @@
 """Removing infection, and nothing else."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
-import numpy as np
-
-from terravane.areas.parsing import Areas, parse_area
+from terravane.areas.parsing import Areas, parse_area, parse_areas
+from terravane.biomes.dryad import Dryad, dryad
 from terravane.biomes.growth import settle_growth
 from terravane.biomes.pockets import infected_ids
 from terravane.biomes.swaps import Swaps, purifying_swaps
+from terravane.biomes.towns import HomesAndPylons
+from terravane.edits.plan import Plan
 from terravane.errors import InputError
 from terravane.game.biomes import BIOMES_BY_NAME, Biome, biome_tables
-from terravane.game.ids import AIR, id_table
+from terravane.game.ids import AIR, Block, id_table
 from terravane.game.versions import Era, GameVersion
+from terravane.notices import ASK, Level, Notice, Remedy, note
+from terravane.words import listed
 from terravane.world.area import Area, Box
-from terravane.world.changes import Changes
+from terravane.world.tiles import Draft
 from terravane.world.world import World
 
 
-@dataclass(frozen=True, eq=False)
-class PurifyPlan:
-    before: World
-    world: World
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PurifyPlan(Plan):
     biomes: tuple[Biome, ...]
+    spared: tuple[Area, ...]
 
     @cached_property
-    def changes(self) -> Changes:
-        return Changes(self.before.tiles, self.world.tiles)
+    def dryad(self) -> Dryad:
+        """What she says afterwards."""
+        return dryad(self.after, game=self.game)
 
     @property
     def uprooted(self) -> dict[int, int]:
@@ -39,27 +44,36 @@ class PurifyPlan:
             if new == AIR and old not in infected
         }
 
-    @cached_property
+    @property
     def wiped_out(self) -> tuple[Biome, ...]:
-        """The biomes that had blocks enough to count as one, and no longer have."""
-        rules = biome_tables(self.before.played_in().era)["biome"]
-        counts = [(w.tiles.palette["block"], w.tiles.count()) for w in (self.before, self.world)]
+        return self.consequences.wiped_out
 
-        def exists(biome: Biome) -> list[bool]:
-            own = id_table(rules["ids"][biome.key])
-            return [count[own[ids]].sum() >= rules["threshold"][biome.key] for ids, count in counts]
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {
+            "dryad": self.dryad.percentages,
+            "wiped_out": self.wiped_out,
+            "uprooted": {Block.name(block): tiles for block, tiles in self.uprooted.items()},
+            "spared": [area.name for area in self.spared],
+            "warnings": [notice.text for notice in self.notices if notice.level is Level.WARNING],
+        }
 
-        return tuple(biome for biome in self.biomes if exists(biome) == [True, False])
+    def _own_notices(self) -> tuple[Notice, ...]:
+        notices = []
+        if stopped := tuple(pylon.name for pylon in self.consequences.pylons_stopped):
+            notices.append(note("", Remedy("keep every pylon working", spare=stopped)))
+        elif self.wiped_out:
+            notices.append(note("", Remedy("leave some of it", spare=ASK)))
+        if self.uprooted:
+            lost = listed(f"{tiles:,} {Block.name(id_)}" for id_, tiles in self.uprooted.items())
+            notices.append(note(f"Deathweed and its like cannot grow on pure ground: {lost} go."))
+        return tuple(notices)
 
 
 def purify(
-    world: World,
-    *,
-    area: Areas | None = None,
-    only: str | Iterable[str] = (),
+    world: World, *, area: Areas | None = None, only: str | Iterable[str] = (), spare: Areas = ()
 ) -> World:
-    """A new world without infection: everywhere or in an area, all of it or `only` some biomes."""
-    return plan_purify(world, area=area, only=only).world
+    """A new world without infection. The options are those of `plan_purify`."""
+    return plan_purify(world, area=area, only=only, spare=spare).apply()
 
 
 def plan_purify(
@@ -67,35 +81,63 @@ def plan_purify(
     *,
     area: Areas | None = None,
     only: str | Iterable[str] = (),
+    spare: Areas = (),
+    game: str | GameVersion | None = None,
 ) -> PurifyPlan:
-    """The same, with an account of what it does."""
-    names = [only.lower()] if isinstance(only, str) else [name.lower() for name in only]
-    if unknown := [name for name in names if name not in BIOMES_BY_NAME]:
-        raise InputError(f'Choose from {", ".join(BIOMES_BY_NAME)}, not "{unknown[0]}".')
-    biomes = tuple(
-        b for b in Biome if not names or any(b in BIOMES_BY_NAME[name] for name in names)
-    )
+    """Purifies everywhere or in an `area`, all infection or `only` some biomes.
+
+    `spare` stays as it is, with the ground that its homes and pylons depend on.
+    """
+    version, biomes = world.played_in(game), _biomes_named(only)
     where = Area.of_box(world.tiles.box) if area is None else parse_area(world, area)
-    # The older tables leave out walls that those games have but cannot convert.
-    era = max(world.played_in().era, Era.V1_4_4)
-    each = [purifying_swaps(biome, era).storable_in(world.format) for biome in biomes]
-    blocks = {old: new for swaps in each for old, new in swaps.blocks.items()}
-    walls = {old: new for swaps in each for old, new in swaps.walls.items()}
-    grass = biome_tables(era)["purity_walls"]["infected_grass"]
-    deep_walls = walls | {old: grass["below"] for old in grass["from"] if old in walls}
+    if spared := parse_areas(world, spare):
+        spared = list(map(HomesAndPylons(world, version).with_room_to_live, spared))
+        where = where.without(*spared)
 
     draft = world.tiles.draft()
-    surface = int(np.ceil(world.layout.surface))
-    Swaps(blocks, walls).apply(draft, where.within(Box(0, 0, world.width, surface)))
-    Swaps(blocks, deep_walls).apply(
-        draft, where.within(Box(0, surface, world.width, max(world.height, surface)))
+    above, below = _swaps(biomes, world.format)
+    surface = math.ceil(world.layout.surface)
+    above.apply(draft, where.within(Box(0, 0, world.width, surface)))
+    below.apply(draft, where.within(Box(0, surface, world.width, max(world.height, surface))))
+    _settle(draft, where, biomes, GameVersion(world.format))
+    return PurifyPlan(
+        before=world,
+        after=world.with_tiles(draft.finish()),
+        game=version,
+        suffix="purified",
+        biomes=biomes,
+        spared=tuple(spared),
     )
-    game = GameVersion(world.format)
+
+
+def _biomes_named(only: str | Iterable[str]) -> tuple[Biome, ...]:
+    names = [name.lower() for name in ([only] if isinstance(only, str) else only)]
+    if unknown := [name for name in names if name not in BIOMES_BY_NAME]:
+        raise InputError(f'Choose from {", ".join(BIOMES_BY_NAME)}, not "{unknown[0]}".')
+    return tuple(b for b in Biome if not names or any(b in BIOMES_BY_NAME[n] for n in names))
+
+
+def _swaps(biomes: tuple[Biome, ...], format_: int) -> tuple[Swaps, Swaps]:
+    """For above the surface and for below it, where grass walls become the jungle's."""
+    # The older tables leave out walls that those games have but cannot convert.
+    era = max(GameVersion(format_).era, Era.V1_4_4)
+    rules = biome_tables(era)["purity_walls"]
+    each = [purifying_swaps(biome, era).storable_in(format_) for biome in biomes]
+    # The game's own solution leaves a house wall in the caves before 1.4.5, where nothing spawns.
+    natural = {int(house): wall for house, wall in rules["natural_in_place_of"].items()}
+    above = Swaps(
+        {old: new for swaps in each for old, new in swaps.blocks.items()},
+        {old: natural.get(new, new) for swaps in each for old, new in swaps.walls.items()},
+    )
+    grass = rules["infected_grass"]
+    deep_walls = {old: grass["below"] for old in grass["from"] if old in above.walls}
+    return above, replace(above, walls={**above.walls, **deep_walls})
+
+
+def _settle(draft: Draft, where: Area, biomes: tuple[Biome, ...], game: GameVersion) -> None:
     settle_growth(draft, game)
     # What is still infected grows on nothing that changed: it was stale, or hangs in from outside.
-    infected = id_table(infected_ids(*biomes))
-    xs, ys = draft.find(infected[draft.palette["block"]], where.box)
+    xs, ys = draft.find(id_table(infected_ids(*biomes))[draft.palette["block"]], where.box)
     if (inside := where.holds_each(xs, ys)).any():
         draft.set_each(xs[inside], ys[inside], block=AIR)
         settle_growth(draft, game)
-    return PurifyPlan(world, world.with_tiles(draft.finish()), biomes)

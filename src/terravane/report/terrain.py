@@ -97,7 +97,7 @@ def add_belongings(contents: Contents) -> None:
 
 def add_pockets(contents: Contents) -> None:
     """Pins for the last infected tiles, which are too few to be seen from afar."""
-    pockets = find_pockets(contents.world, game=contents.game)
+    pockets = find_pockets(contents.world, game=contents.game, most=5000)
     told = [pocket for pocket in pockets if contents.included.holds(pocket.x, pocket.y)]
     for pocket in told[:_MOST_POCKETS]:
         name = next(iter(pocket.blocks))

@@ -17,7 +17,7 @@ _MOST_POCKETS = 25
 def info(world: World, game: str | None) -> Answer:
     header, layout = world.header, world.layout
     report = dryad(world, game=game)
-    pockets = find_pockets(world, game=game)
+    pockets = find_pockets(world, game=game, most=5000)
     says = f"{report} ({report.mood})"
     facts = {
         "Size": f"{world.width:,} x {world.height:,} tiles",

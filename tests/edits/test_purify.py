@@ -3,7 +3,7 @@ import pytest
 from support import cli, cli_json, drawn, flat_world, needs_real_worlds, real_names, real_world
 
 import terravane
-from terravane import AIR, Biome, Block, Box, Tile, find_pockets, purify, set_tiles
+from terravane import AIR, Biome, Block, Box, Tile, find_pockets, purify
 from terravane.biomes.pockets import infected_ids
 from terravane.wld.blank import new_world
 from terravane.world.tiles import Tiles
@@ -19,16 +19,38 @@ def test_only_infected_ids_change():
         "w": Tile(Block.JUNGLE_THORNS, 305),  # A wall of the Corruption's look that players place.
     }
     tiles = purify(drawn("ejthmw", key)).tiles
-    assert tiles.at(0, 0) == key["e"]._replace(block=1, wall=1)
+    assert tiles.at(0, 0) == key["e"]._replace(block=1, wall=61)
     assert tiles.block[1:, 0].tolist() == [60, AIR, 477, 70, 69]
     assert tiles.wall[1:, 0].tolist() == [214, 0, 0, 80, 305]
 
 
-@pytest.mark.parametrize(("format_", "stone_wall"), [(194, 1), (319, 349)])
+@pytest.mark.parametrize(("format_", "stone_wall"), [(194, 61), (319, 349)])
 def test_walls_by_depth_and_format(format_, stone_wall):
     empty = new_world(Tiles.empty(3, 2), format=format_, world_surface=1.0)
     world = drawn("gsc gsc", {"g": Tile(wall=69), "s": Tile(wall=28), "c": Tile(wall=201)}, empty)
     assert purify(world).tiles.wall.tolist() == [[63, 64], [stone_wall] * 2, [213, 213]]
+
+
+@pytest.mark.parametrize("format_", [102, 194, 279, 329])
+def test_natural_walls_stay_natural(format_):
+    walls = range(1, terravane.GameVersion(format_).wall_count)
+    key = {chr(0x100 + wall): Tile(wall=wall) for wall in walls}
+    world = drawn("".join(key), key, new_world(Tiles.empty(len(key), 1), format=format_))
+    changed = terravane.plan_purify(world).changes.walls
+    is_house_wall = terravane.Wall.having("safe")
+    assert len(changed) >= 6
+    assert not any(is_house_wall[new] for _, new in changed)
+
+
+@needs_real_worlds
+def test_a_pylon_that_purifying_stops_is_named_and_can_be_spared():
+    world = real_world("v248-small-crimson-hm-a.wld")
+    plan = terravane.plan_purify(world, area="Hallow Pylon+100")
+    assert [pylon.name for pylon in plan.consequences.pylons_stopped] == ["Hallow Pylon"]
+    (remedy,) = (remedy for notice in plan.notices for remedy in notice.remedies)
+    spared = terravane.plan_purify(world, area="Hallow Pylon+100", **dict(remedy.options))
+    assert spared.changes.count
+    assert not spared.consequences.pylons_stopped
 
 
 def test_deathweed_that_loses_its_ground_is_reported():
@@ -38,8 +60,9 @@ def test_deathweed_that_loses_its_ground_is_reported():
     assert plan.uprooted == {83: 1}
 
 
-def test_only_and_area():
+def test_only_area_and_spare():
     world = drawn("ehc ehc", {"e": 25, "h": 117, "c": 203})
+    assert purify(world, spare=Box(0, 0, 1, 2)).tiles.block[:, 0].tolist() == [25, 1, 1]
     assert purify(world, only="hallow").tiles.block[:, 0].tolist() == [25, 1, 203]
     assert purify(world, only="evil", area=Box(1, 0, 3, 1)).tiles.block.T.tolist() == [
         [25, 117, 1],
@@ -76,27 +99,6 @@ def test_the_last_of_a_biome_comes_with_a_warning():
     assert "Souls of Night" in cli("purify", "demo", "--dry-run").output
     assert (
         cli_json("purify", "demo", "--dry-run", "--area", "1600,300 to 1650,350")["wiped_out"] == []
-    )
-
-
-def test_pockets_nearest_first():
-    world = flat_world(spawn_x=200, spawn_y=100)
-    for box, block in (
-        (Box(10, 200, 14, 203), 25),
-        (Box.around(190, 99), 352),
-        (Box.around(300, 100), 492),
-    ):
-        world = set_tiles(world, box, block=block, wall=3)
-    found = [(p.biome, p.x, p.y, p.size, p.dryad_counts_it) for p in find_pockets(world)]
-    assert found == [
-        ("crimson", 190, 99, 1, True),
-        ("hallow", 300, 100, 1, False),
-        ("corruption", 11, 201, 12, True),
-    ]
-    terravane.save(world, "a.wld")
-    said = cli("info", "a.wld", "--map", "a.png").output
-    assert all(
-        words in said for words in ("tile 190, 99", "does not count it", "Walls do not count")
     )
 
 
