@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from click.testing import CliRunner
 import terravane
 from terravane.cli.main import main
 from terravane.wld.blank import new_world
+from terravane.world.records import Mods
 from terravane.world.tile import RECORD, Tile
 from terravane.world.tiles import Tiles
 
@@ -42,6 +44,11 @@ def real_world(name):
 def case(name):
     """One of the files beside the real worlds, each of which has a known right answer."""
     return terravane.load(CASES / name)
+
+
+def without_mods_land(world):
+    """A real modded world whose .twld is not to be had, as if that held no blocks or walls."""
+    return replace(world, mods=Mods((), True, b"")) if world.sidecar_problem else world
 
 
 def flat_world(width=400, height=300, *, ground=100, block=terravane.Block.STONE, **header):

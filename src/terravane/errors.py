@@ -2,6 +2,9 @@
 
 from terravane.notices import Notice, Remedy, warning
 
+# The way out of any damage to a world's files.
+GO_BACK = Remedy("go back to an earlier save", task="restore")
+
 
 class TerravaneError(Exception):
     """The base of all our errors. `notice` has its sentence, place and remedies apart."""

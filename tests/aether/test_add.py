@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import (
+from support import without_mods_land, (
     changed_in,
     cli,
     cli_json,
@@ -146,7 +146,7 @@ def test_ours_is_the_games_shape():
     ],
 )
 def test_played_worlds_come_to_no_harm(name, options):
-    world = real_world(name)
+    world = without_mods_land(real_world(name))
     world = replace(world, format=max(world.format, 279))  # As if it had been saved again.
     if options and "tenth_anniversary" in world.header:
         world = world.with_header(tenth_anniversary=True)

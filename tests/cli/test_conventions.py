@@ -146,7 +146,7 @@ def test_a_missing_sidecar_is_mentioned():
     terravane.save(
         drawn("m", {"m": terravane.Tile(wall=terravane.MODDED, modded_wall_byte=1)}), "a.wld"
     )
-    assert ".twld is not beside it" in cli("info", "a.wld").output
+    assert ".twld is missing" in cli("info", "a.wld").output
 
 
 def test_a_batch_has_a_row_for_each_and_a_bad_file_stops_nothing(path):

@@ -1,5 +1,6 @@
 """Where the game, Steam Cloud and tModLoader keep worlds."""
 
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -52,6 +53,21 @@ def cloud_account(path: Path) -> str | None:
     """The number of the Steam account in whose cloud folder `path` lies, if it does."""
     found = _IN_CLOUD.search(path.resolve().as_posix())
     return found["account"] if found else None
+
+
+def in_mods_folder(path: Path) -> bool:
+    """Whether this file lies where tModLoader keeps its worlds."""
+    real = real_path(path)
+    cloud = _IN_CLOUD.search(real.as_posix())
+    if cloud and cloud["app"] == _TMODLOADER_APP:
+        return True
+    owner, folder = real.parent.parent.name.casefold(), real.parent.name.casefold()
+    return folder == "worlds" and owner in map(str.casefold, _TMODLOADER_FOLDERS)
+
+
+def real_path(path: Path) -> Path:
+    """With its links followed. `Path.resolve` raises on a loop, up to Python 3.12."""
+    return Path(os.path.realpath(path))
 
 
 def writable_folder_for(path: Path) -> Path:

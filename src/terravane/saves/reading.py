@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from terravane.errors import WorldFileError
+from terravane.saves.folders import in_mods_folder
 from terravane.wld.codec import SUMMARY_BYTES, decode, decode_summary
 from terravane.wld.container import LARGEST_FILE
 from terravane.world.world import Origin, Summary, World
@@ -25,7 +26,7 @@ def load(path: PathLike) -> World:
             world = with_sidecar(world, sidecar)
     except WorldFileError as error:
         raise WorldFileError(f"{path.name}: {_cause(path, error)}") from None
-    return replace(world, origin=Origin(path.absolute(), contents))
+    return replace(world, origin=Origin(path.absolute(), contents, in_mods_folder(path)))
 
 
 def full_path(path: PathLike) -> Path:

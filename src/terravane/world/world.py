@@ -13,12 +13,12 @@ from terravane.game.ids import Block
 from terravane.game.secrets import secret_names, secrets_in_header
 from terravane.game.units import Layout
 from terravane.game.versions import GameVersion
-from terravane.notices import Notice, warning
+from terravane.notices import Notice
+from terravane.world.mods import shows_mods, sidecar_warning
 from terravane.world.records import Chest, EntityKind, Mods, Pylon, Room, Sign, TileEntity, TownNpc
 from terravane.world.tiles import Tiles
 
 SPREAD_STOPPED = 13  # The key in `World.powers` of the switch that stops biome spread.
-_SIDECAR_PROBLEM = "This modded world's .twld {}, so its modded blocks look like air. {}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +102,7 @@ class Origin:
 
     path: Path
     contents: bytes
+    in_mods_folder: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -144,26 +145,20 @@ class World(Summary):
         return bool(self.powers.get(SPREAD_STOPPED, False))
 
     @property
-    def sidecar_problem(self) -> str | None:
-        """Why a modded world's modded blocks look like air, if they do, and what to do about it."""
-        if self.mods is None:
-            has_traces = self.tiles.palette["modded_wall_byte"].any()
-            return (
-                _SIDECAR_PROBLEM.format("is not beside it", "Put it back") if has_traces else None
-            )
-        if self.mods.damaged:
-            return _SIDECAR_PROBLEM.format(
-                "is damaged and cannot be read", "Try `terravane restore`"
-            )
-        if not self.mods.cells_known:
-            step = "Open and save the world once in the current tModLoader"
-            return _SIDECAR_PROBLEM.format("cannot be read", step)
-        return None
+    def is_modded(self) -> bool:
+        """Whether it has a .twld, lies in a tModLoader folder, or shows traces of a mod."""
+        in_mods_folder = self.origin is not None and self.origin.in_mods_folder
+        return self.mods is not None or in_mods_folder or shows_mods(self.tiles, self.chests)
+
+    @property
+    def sidecar_problem(self) -> Notice | None:
+        """Why a modded world's modded blocks look like air, if they do."""
+        return sidecar_warning(self.mods) if self.is_modded else None
 
     @property
     def notices(self) -> tuple[Notice, ...]:
         """What any answer about this world, and any edit of it, must come with."""
-        return (warning(self.sidecar_problem),) if self.sidecar_problem else ()
+        return (problem,) if (problem := self.sidecar_problem) else ()
 
     def require_no_refusal(self) -> None:
         if self.refusal:
@@ -181,5 +176,6 @@ class World(Summary):
 
     def require_known_cells(self) -> None:
         """Stops an edit that digs or builds where a mod's block could be mistaken for air."""
-        if self.mods and not self.mods.cells_known:
-            raise RefusedError(f"Nothing can be dug or built safely. {self.sidecar_problem}")
+        if problem := self.sidecar_problem:
+            text = f"Nothing can be dug or built safely. {problem.text}"
+            raise RefusedError(text, *problem.remedies)
