@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import without_mods_land, (
+from support import (
     changed_in,
     cli,
     cli_json,
@@ -17,6 +17,7 @@ from support import without_mods_land, (
     needs_real_worlds,
     real_names,
     real_world,
+    without_mods_land,
 )
 
 import terravane
