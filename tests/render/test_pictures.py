@@ -5,8 +5,9 @@ from support import cli, drawn, flat_world
 
 import terravane
 from terravane import MODDED, Area, Block, Box, Tile, draw_map
+from terravane.layers.layer import Layer, Shade
 from terravane.render.labels import drawable
-from terravane.render.picture import Picture
+from terravane.render.picture import render
 
 
 @pytest.mark.parametrize(
@@ -43,9 +44,15 @@ def test_a_smaller_map_averages():
 
 def test_a_single_shaded_tile_shows_in_a_large_world():
     world = flat_world(8400, 400)
-    plain, shaded = Picture(world, ""), Picture(world, "")
-    shaded.shade(Area.of_box(Box.around(4003, 201)), (255, 0, 0), 1)
-    assert (np.array(plain.image()) != np.array(shaded.image())).any(axis=2).sum() == 1
+    shade = Shade(Area.of_box(Box.around(4003, 201)), (255, 0, 0), 1)
+    plain, shaded = (np.array(render(Layer("", world, marks))) for marks in ([], [shade]))
+    assert (plain != shaded).any(axis=2).sum() == 1
+
+
+def test_a_long_subtitle_takes_more_lines():
+    short, long = (render(Layer("", flat_world()), "word " * count) for count in (1, 100))
+    assert long.width == short.width
+    assert long.height >= short.height + 64
 
 
 def test_names_are_cut_down_to_what_the_font_has():

@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 import terravane
 from terravane import Biome, Block, Box, Wall
 from terravane.game.units import percent
-from terravane.render.colours import BIOME_COLOURS
+from terravane.layers.colours import BIOME_COLOURS
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = next(filter(None, map(shutil.which, _PROGRAMS)), None)

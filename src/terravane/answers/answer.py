@@ -14,6 +14,7 @@ from terravane.world.world import Summary
 
 if TYPE_CHECKING:
     from terravane.edits.plan import Plan
+    from terravane.layers.layer import Layer
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Answer:
     about: Summary | None = None  # The world or the seed's sketch, whose own notices it must bear.
     rules: GameVersion | None = None  # The version whose rules it rests on, if on any.
     plan: "Plan | None" = None  # The edit that it tells of.
-    layer: Callable[[], Any] | None = None  # Worked out only if it is to be shown.
+    layer: "Callable[[], Layer] | None" = None  # Worked out only if it is to be shown.
     problem_found: bool = False  # For a script's exit status.
 
     @cached_property

@@ -77,10 +77,12 @@ class Delivery:
             refuse_existing(self.output)  # Before the picture, and in a dry run too.
         # The picture goes first: if it cannot be written, no world has been either.
         if self.map_path and answer.layer:
+            from terravane.render.picture import render
             from terravane.render.png import png_bytes
             from terravane.saves.naming import write_output
 
-            write_output(self.map_path, png_bytes(answer.layer()), overwrite=self.overwrite)
+            picture = render(answer.layer(), answer.headline)
+            write_output(self.map_path, png_bytes(picture), overwrite=self.overwrite)
             notes.append(f"Picture: {self.map_path}")
             data["map"] = str(self.map_path)
         elif self.map_path:

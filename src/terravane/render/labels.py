@@ -6,7 +6,7 @@ from functools import cache
 
 from PIL import ImageDraw, ImageFont
 
-from terravane.render.colours import NIGHT, WHITE, Colour
+from terravane.layers.colours import NIGHT, WHITE, Colour
 from terravane.world.area import Box
 
 _LABEL_SIZE = 21
@@ -28,6 +28,16 @@ def drawable(text: str) -> str:
 
 def text_width(text: str, size: int) -> int:
     return round(font(size).getlength(text))
+
+
+def wrapped(text: str, size: int, width: int) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
 
 
 def draw_labels(

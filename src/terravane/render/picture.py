@@ -1,4 +1,4 @@
-"""A map to share: terrain under overlays, with labels, a title, a legend and a Compass scale."""
+"""A layer to share: terrain under its marks, with labels, a title, a legend and a Compass scale."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -8,120 +8,160 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from terravane.game.units import compass_words, depth_words
-from terravane.render.colours import GREY, NIGHT, WHITE, Colour
-from terravane.render.labels import draw_labels, drawable, font, text_width
+from terravane.layers.colours import BIOME_COLOURS, GREY, NIGHT, WHITE, Colour
+from terravane.layers.layer import (
+    Chances,
+    Days,
+    Infection,
+    Layer,
+    Mark,
+    Outline,
+    Pin,
+    Ring,
+    Shade,
+    infected_by,
+    legend_of,
+)
+from terravane.render.labels import draw_labels, drawable, font, text_width, wrapped
 from terravane.render.terrain import Scale, terrain_image, zoomed
-from terravane.seeds.sketch import Sketch, terrain_of
-from terravane.world.area import Area, Box
-from terravane.world.world import World
+from terravane.seeds.sketch import terrain_of
+from terravane.world.area import Box
+from terravane.world.places import ground_rows
 
 _MAP_PIXELS = 2200
 _MOST_ZOOM = 8
 _NARROWEST = 1300
 _LEFT, _RIGHT, _TOP = 124, 60, 128
-_SCALE_HEIGHT, _LEGEND_ROW = 58, 40
+_SCALE_HEIGHT, _LEGEND_ROW, _LINE = 58, 40, 32
 _TITLE, _TEXT, _SMALL = 40, 24, 20
 
 
-class Picture:
-    """Positions are tiles of the world. Call the drawing methods in any order, then `image()`."""
+def render(layer: Layer, subtitle: str = "") -> Image.Image:
+    picture = _Picture(layer, subtitle)
+    for mark in layer.marks:
+        picture.add(mark)
+    return picture.image()
 
-    def __init__(
-        self, subject: World | Sketch, title: str, subtitle: str = "", box: Box | None = None
-    ) -> None:
-        world = terrain_of(subject)
-        self.box = (box or world.tiles.box).within(world.tiles.box)
+
+class _Picture:
+    def __init__(self, layer: Layer, subtitle: str) -> None:
+        self._world = world = terrain_of(layer.world)
+        self.box = (layer.focus or world.tiles.box).within(world.tiles.box)
         self._layout = world.layout
-        self._title = ": ".join(filter(None, (drawable(world.name)[:60], drawable(title))))
-        self._subtitle = drawable(subtitle)
+        self._title = ": ".join(filter(None, (drawable(world.name)[:60], drawable(layer.title))))
         self._scale = Scale.to_fit(self.box, _MAP_PIXELS, _MOST_ZOOM)
         self._map = terrain_image(world, self.box, self._scale.step, mute=True)
-        self._outlines: list[tuple[Box, Colour, bool]] = []
-        self._labels: list[tuple[int, int, str, Colour]] = []
-        self._legend: list[tuple[str, tuple[Colour, ...]]] = []
+        self._width = max(self._map.width * self._scale.zoom + _LEFT + _RIGHT, _NARROWEST)
+        self._subtitle = wrapped(drawable(subtitle), _TEXT, self._width - _LEFT - _RIGHT)
+        self._top = _TOP + _LINE * max(len(self._subtitle) - 1, 0)
+        self._lines: list[Outline | Ring] = []
+        self._pins: list[Pin] = []
+        self._legend: dict[str, tuple[Colour, ...]] = {}
 
         step = self._scale.step
-        # The tile at the middle of each column and row of cells: where `tint` wants its values.
-        self.columns, self.rows = (
+        # The tile at the middle of each column and row of cells: where `_tint` wants its values.
+        self._columns, self._rows = (
             np.minimum(np.arange(start, stop, step, dtype=np.int32) + step // 2, stop - 1)
             for start, stop in ((self.box.left, self.box.right), (self.box.top, self.box.bottom))
         )
 
-    def tint(self, colour: Colour, strength: NDArray[np.floating]) -> None:
-        """Blends in a colour, by an array from 0 to 1 over `[columns, rows]`."""
-        mask = Image.fromarray((np.clip(strength, 0, 1) * 255).astype(np.uint8))
-        self._map.paste(colour, mask=mask.transpose(Image.Transpose.TRANSPOSE))
+    def add(self, mark: Mark) -> None:
+        cells = np.ix_(self._columns, self._rows)
+        biomes = []
+        match mark:
+            case Shade():
+                self._shade(mark)
+            case Chances():
+                chances = mark.over(self._columns, self._rows)
+                if not chances.any():
+                    return
+                in_sky = self._rows < ground_rows(self._world)[self._columns, None]
+                fading = np.where(in_sky, np.float32(mark.IN_THE_SKY), np.float32(1))
+                self._tint(mark.colour, mark.strength(chances) * fading)
+            case Infection():
+                blocks = self._world.tiles.palette["block"][self._world.tiles.grid[cells]]
+                for biome, colour in BIOME_COLOURS.items():
+                    if (infected := infected_by(biome, blocks)).any():
+                        self._tint(colour, infected * np.float32(mark.strength))
+                        biomes.append(biome)
+            case Days():
+                days = mark.arrival[cells]
+                for first, last, colour in mark.bands:
+                    within = (first <= days) & (days <= last)
+                    self._tint(colour, within * np.float32(mark.STRENGTH))
+            case Outline() | Ring():
+                self._lines.append(mark)
+            case Pin() if self.box.holds(mark.x, mark.y):
+                self._pins.append(mark)
+        self._legend |= {drawable(text): colours for text, colours in legend_of(mark, biomes)}
 
-    def shade(self, area: Area, colour: Colour, strength: float = 0.8) -> None:
-        """Blends in a colour over an area. Even a single tile shows."""
-        area = area.within(self.box)
-        step = self._scale.step
-        touched = np.zeros((len(self.columns), len(self.rows)), np.bool_)
+    def _tint(self, colour: Colour, strength: NDArray[np.floating], at: Box | None = None) -> None:
+        """Blends in a colour, by an array from 0 to 1 over the cells `at`, or over them all."""
+        mask = Image.fromarray((np.clip(strength, 0, 1) * 255).astype(np.uint8))
+        self._map.paste(colour, at, mask.transpose(Image.Transpose.TRANSPOSE))
+
+    def _shade(self, shade: Shade) -> None:
+        area, step = shade.area.within(self.box), self._scale.step
+        if area.box.is_empty:
+            return
+        left, top, right, bottom = area.box.moved(-self.box.left, -self.box.top)
+        cells = Box(left // step, top // step, -(-right // step), -(-bottom // step))
+        touched = np.zeros(cells.shape, np.bool_)
         for dx, dy in np.ndindex(step, step):
             part = area.mask[dx::step, dy::step]
-            left = (area.box.left - self.box.left + dx) // step
-            top = (area.box.top - self.box.top + dy) // step
-            touched[left : left + part.shape[0], top : top + part.shape[1]] |= part
-        self.tint(colour, touched * np.float32(strength))
-
-    def outline(self, box: Box, colour: Colour) -> None:
-        self._outlines.append((box, colour, False))
-
-    def ring(self, box: Box, colour: Colour) -> None:
-        """Circles a box, however small."""
-        self._outlines.append((box, colour, True))
-
-    def label(self, x: int, y: int, text: str, colour: Colour = WHITE) -> None:
-        """Marks and names a tile. Where there is no room for all, the later ones go unnamed."""
-        if self.box.holds(x, y):
-            self._labels.append((x, y, drawable(text), colour))
-
-    def legend(self, text: str, *colours: Colour) -> None:
-        """Adds an entry: one colour is a swatch, several are a ramp."""
-        self._legend.append((drawable(text), colours))
+            x, y = (left + dx) // step - cells.left, (top + dy) // step - cells.top
+            touched[x : x + part.shape[0], y : y + part.shape[1]] |= part
+        self._tint(shade.colour, touched * np.float32(shade.strength), cells)
 
     def image(self) -> Image.Image:
         terrain = zoomed(self._map, self._scale.zoom)
-        width = max(terrain.width + _LEFT + _RIGHT, _NARROWEST)
-        frame = Box(_LEFT, _TOP, _LEFT + terrain.width, _TOP + terrain.height)
-        legend = list(self._legend_spots(frame.bottom + _SCALE_HEIGHT, width))
+        for line in self._lines:
+            self._draw_line(ImageDraw.Draw(terrain), line)
+        frame = Box(0, 0, *terrain.size).moved(_LEFT, self._top)
+        legend = list(self._legend_spots(frame.bottom + _SCALE_HEIGHT, self._width))
         height = legend[-1][1] + _LEGEND_ROW + 10 if legend else frame.bottom + _SCALE_HEIGHT
-        image = Image.new("RGB", (width, height), NIGHT)
+        image = Image.new("RGB", (self._width, height), NIGHT)
         image.paste(terrain, frame[:2])
         pen = ImageDraw.Draw(image)
 
-        for text, y, size, colour in (
-            (self._title, 62, _TITLE, WHITE),
-            (self._subtitle, 102, _TEXT, GREY),
-        ):
-            fitted = min(size, size * (width - _LEFT - _RIGHT) // max(text_width(text, size), 1))
-            pen.text((_LEFT, y), text, colour, font(max(fitted, 8)), "ls")
+        room = self._width - _LEFT - _RIGHT
+        fitted = min(_TITLE, _TITLE * room // max(text_width(self._title, _TITLE), 1))
+        pen.text((_LEFT, 62), self._title, WHITE, font(fitted), "ls")
+        for number, text in enumerate(self._subtitle):
+            pen.text((_LEFT, 102 + _LINE * number), text, GREY, font(_TEXT), "ls")
         self._draw_scales(pen, frame)
-        for (left, top), (text, colours) in zip(legend, self._legend, strict=True):
+        for (left, top), (text, colours) in zip(legend, self._legend.items(), strict=True):
             for number, colour in enumerate(colours):
                 pen.rectangle((left + 26 * number, top, left + 26 * number + 25, top + 23), colour)
             pen.text((left + 26 * len(colours) + 10, top + 12), text, WHITE, font(_TEXT), "lm")
-        for box, colour, is_ring in self._outlines:
-            if box.overlaps(self.box):
-                shown = box.within(self.box)
-                pixels = Box(*self._pixel(*shown[:2]), *self._pixel(*shown[2:]))
-                if is_ring:
-                    pen.ellipse(
-                        Box.around(*pixels.center, max(pixels.shape) * 3 // 4 + 14), None, colour, 3
-                    )
-                else:
-                    pen.rectangle(pixels, None, colour, 2)
-        labels = [(*self._pixel(x + 0.5, y + 0.5), text, hue) for x, y, text, hue in self._labels]
+        labels = [
+            (*self._pixel(pin.x + 0.5, pin.y + 0.5), drawable(pin.text), pin.colour)
+            for pin in self._pins
+        ]
         draw_labels(pen, labels, frame)
         return image
 
-    def _pixel(self, x: float, y: float) -> tuple[int, int]:
+    def _draw_line(self, pen: ImageDraw.ImageDraw, line: Outline | Ring) -> None:
+        """On the map alone, which cuts it off at its edges."""
+        if isinstance(line, Outline):
+            corners = [self._on_map(*corner) for corner in line.corners]
+            pen.line([*corners, corners[0]], line.colour, 2)
+        else:
+            pixels = Box(*self._on_map(*line.box[:2]), *self._on_map(*line.box[2:]))
+            circle = Box.around(*pixels.center, max(pixels.shape) * 3 // 4 + 14)
+            pen.ellipse(circle, None, line.colour, 3)
+
+    def _on_map(self, x: float, y: float) -> tuple[int, int]:
         factor = self._scale.zoom / self._scale.step
-        return _LEFT + int((x - self.box.left) * factor), _TOP + int((y - self.box.top) * factor)
+        return int((x - self.box.left) * factor), int((y - self.box.top) * factor)
+
+    def _pixel(self, x: float, y: float) -> tuple[int, int]:
+        left, top = self._on_map(x, y)
+        return _LEFT + left, self._top + top
 
     def _legend_spots(self, top: int, width: int) -> Iterator[tuple[int, int]]:
         left = _LEFT
-        for text, colours in self._legend:
+        for text, colours in self._legend.items():
             length = 26 * len(colours) + 10 + text_width(text, _TEXT)
             if left > _LEFT and left + length > width - _RIGHT:
                 left, top = _LEFT, top + _LEGEND_ROW

@@ -9,8 +9,8 @@ from PIL import Image
 
 from terravane.areas.parsing import Areas, parse_area
 from terravane.errors import InputError
+from terravane.layers.colours import Colours, background_colours, muted, tile_colours
 from terravane.render import terrain_kernel
-from terravane.render.colours import Colours, background_colours, muted, tile_colours
 from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Box
 from terravane.world.world import World

@@ -17,7 +17,7 @@ from terravane.game.versions import GameVersion
 from terravane.hardmode.forecast import Forecast, forecast
 from terravane.hardmode.plan import start_hardmode
 from terravane.hardmode.verdict import evil_name
-from terravane.render.colours import BIOME_COLOURS
+from terravane.layers.colours import BIOME_COLOURS
 from terravane.report.aether import add_aether
 from terravane.report.contents import BIOME_NUMBERS, Contents, colour_number
 from terravane.report.outlook import add_outlook

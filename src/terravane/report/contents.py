@@ -11,7 +11,7 @@ from terravane.biomes.pockets import infected_ids
 from terravane.game.biomes import Biome
 from terravane.game.ids import id_map
 from terravane.game.versions import GameVersion
-from terravane.render.colours import Colour
+from terravane.layers.colours import Colour
 from terravane.report.planes import Values, pack_plane
 from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Box

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from terravane.errors import RefusedError
 from terravane.game.ids import Block
-from terravane.render.colours import AMBER, GREEN, NIGHT, PINK, WHITE
+from terravane.layers.colours import AMBER, GREEN, NIGHT, PINK, WHITE
 from terravane.report.contents import Contents, colour_number
 from terravane.spread.leaks import Inspection, find_leaks
 from terravane.spread.quarantine import Quarantine, plan_quarantine

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from terravane.biomes.pockets import find_pockets
 from terravane.game.ids import AIR, NO_WALL, Block, Liquid, Wall
 from terravane.game.units import FEET_PER_TILE, Layout, compass_words, depth_words
-from terravane.render.colours import Colours, background_colours, tile_colours
+from terravane.layers.colours import Colours, background_colours, tile_colours
 from terravane.report.contents import Contents, biome_numbers_by_block
 from terravane.world.area import Box
 from terravane.world.objects import object_box

@@ -31,9 +31,9 @@ def forecast(world: World, **options: Any) -> Answer:
     outlook = forecast_world(world, **options)
 
     def picture() -> Any:
-        from terravane.render.hardmode import draw_forecast
+        from terravane.layers.hardmode import forecast_layer
 
-        return draw_forecast(outlook)
+        return forecast_layer(outlook)
 
     if outlook.aftermath:
         return Answer(

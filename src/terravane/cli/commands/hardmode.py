@@ -24,9 +24,9 @@ def hardmode(world: World, **options: Any) -> Answer:
     headline = _headline(plan)
 
     def picture() -> Any:
-        from terravane.render.hardmode import draw_plan
+        from terravane.layers.hardmode import hardmode_layer
 
-        return draw_plan(plan, headline)
+        return hardmode_layer(plan)
 
     lines = [
         headline,

@@ -45,9 +45,9 @@ def info(world: World, game: str | None) -> Answer:
     ]
 
     def picture() -> Any:
-        from terravane.render.infection import draw_infection
+        from terravane.layers.infection import infection_layer
 
-        return draw_infection(world, f"The Dryad: {says}", pockets)
+        return infection_layer(world, pockets)
 
     data = {
         "name": world.name,

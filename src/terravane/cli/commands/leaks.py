@@ -24,9 +24,9 @@ def leaks(world: World, protect: tuple[str, ...], game: str | None) -> Answer:
     headline = _headline(inspection)
 
     def picture() -> Any:
-        from terravane.render.spread import draw_leaks
+        from terravane.layers.leaks import leaks_layer
 
-        return draw_leaks(inspection, headline)
+        return leaks_layer(inspection)
 
     lines = [headline, *_leak_lines(inspection), "", *judged_by(inspection)]
     status = 0 if inspection.sealed else PROBLEM_FOUND

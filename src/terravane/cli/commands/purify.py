@@ -30,9 +30,9 @@ def purify(world: World, areas: tuple[str, ...], only: tuple[str, ...], game: st
     warnings = _warnings(plan)
 
     def picture() -> Any:
-        from terravane.render.infection import draw_purification
+        from terravane.layers.infection import purify_layer
 
-        return draw_purification(plan.world, headline, plan.changes)
+        return purify_layer(world, plan.world, plan.changes)
 
     exact = (
         f"The counts are exact; the Dryad's are by the rules of Terraria {world.played_in(game)}."

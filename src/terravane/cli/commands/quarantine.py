@@ -47,9 +47,9 @@ def quarantine(
     headline = _headline(plan)
 
     def picture() -> Any:
-        from terravane.render.spread import draw_quarantine
+        from terravane.layers.quarantine import quarantine_layer
 
-        return draw_quarantine(plan, headline)
+        return quarantine_layer(plan)
 
     lines = [headline, *_caveats(plan), *_leg_lines(plan), "", *judged_by(plan.check)]
     changed = plan.changes.count > 0

@@ -33,9 +33,9 @@ def spread(world: World, days: int, runs: int, write: bool, **options: Any) -> A
     )
 
     def picture() -> Any:
-        from terravane.render.spread import draw_spread
+        from terravane.layers.spread import spread_layer
 
-        return draw_spread(result, headline)
+        return spread_layer(result)
 
     lines = [headline, *_dryad_lines(result, shown), *_place_lines(result), ""]
     lines += _notes(world, result)

@@ -14,9 +14,8 @@ from terravane.words import counted, listed
 from terravane.world.world import World
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
-
     from terravane.aether.building.add import AetherPlan
+    from terravane.layers.layer import Layer
 
 _KEPT = {
     "generated": "the generator's traps, tracks, hives and treasure",
@@ -48,10 +47,10 @@ def add(world: World, **options: Any) -> Answer:
     if not cost.tiles:
         return Answer([f"The Aether's pool at {where} is already full. Nothing was written."], data)
 
-    def picture() -> "Image":
-        from terravane.render.aether import draw_plan
+    def picture() -> "Layer":
+        from terravane.layers.aether import added_layer
 
-        return draw_plan(plan)
+        return added_layer(world, plan)
 
     if plan.site:
         lines = [f"The new Aether is at {where}.", "", *table(list(_facts(plan))), *_notes(plan)]

@@ -24,7 +24,7 @@ from terravane.words import counted, listed
 from terravane.world.world import World
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    from terravane.layers.layer import Layer
 
 _POOLS_LISTED = 8
 
@@ -36,10 +36,10 @@ def find(world: World, hint: int | None, seed_file: BinaryIO | None, as_csv: boo
     if hint:
         return _hint(world, aether, hint)
 
-    def picture() -> "Image":
-        from terravane.render.aether import draw_found
+    def picture() -> "Layer":
+        from terravane.layers.aether import found_layer
 
-        return draw_found(world, aether)
+        return found_layer(world, aether)
 
     lines, data = _found(world, aether, aether.center) if aether.center else _none(world, aether)
     data["other_pools"] = [
@@ -130,10 +130,10 @@ def _hint(world: World, aether: Aether, degree: int) -> Answer:
         return Answer(*_none(world, aether))
     hint = hint_at(world.layout, aether.center[0], degree)
 
-    def picture() -> "Image":
-        from terravane.render.aether import draw_hints
+    def picture() -> "Layer":
+        from terravane.layers.aether import hint_layer
 
-        return draw_hints(world, [("The Aether is somewhere in here", hint)])
+        return hint_layer(world, [("The Aether is somewhere in here", hint)])
 
     further = (
         f"--hint {degree + 1} tells more." if degree < 3 else "Leave --hint out for the depth."

@@ -32,7 +32,7 @@ from terravane.seeds.seed import Seed
 from terravane.seeds.sketch import sketch_world
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    from terravane.layers.layer import Layer
 
 _COLUMNS = ("seed", "size", "made_in", "dungeon", "x", "y", "compass", "depth", "note", "error")
 _TABLE_COLUMNS = {
@@ -104,17 +104,17 @@ def _one(seed: Seed, made_in: str | None, degree: int | None) -> Answer:
             lines += _details(prediction, degree)
     lines += ["", KEEP_DRY, *_caveats(predictions, made_in, degree, agreed)]
 
-    def picture() -> "Image":
-        from terravane.render.aether import draw_hints, draw_predictions
+    def picture() -> "Layer":
+        from terravane.layers.aether import hint_layer, prediction_layer
 
         known_names = [version_name(prediction.made_in) for prediction in known]
         if degree is None:
-            return draw_predictions(known, known_names)
+            return prediction_layer(known, known_names)
         hints = [
             (f"If created in {name}", _hint(prediction, degree))
             for prediction, name in zip(known, known_names, strict=True)
         ]
-        return draw_hints(sketch_world(seed, made_in=known[0].made_in), hints)
+        return hint_layer(sketch_world(seed, made_in=known[0].made_in), hints)
 
     answers = [_data(prediction, degree) for prediction in predictions]
     shared = {"seed": seed.text, "size": seed.size, "exact": False, "answers": answers}
@@ -134,10 +134,10 @@ def _unknown(prediction: AetherPrediction, with_zones: bool) -> Answer:
     sketch = sketch_world(seed, made_in=prediction.made_in)
     zones = aether_zones(sketch)
 
-    def picture() -> "Image":
-        from terravane.render.aether import draw_zones
+    def picture() -> "Layer":
+        from terravane.layers.aether import zones_layer
 
-        return draw_zones(sketch, zones)
+        return zones_layer(sketch, zones)
 
     lines += ["", *zone_table(sketch.layout, zones), "", _BEFORE_1_4_4]
     return Answer(lines, data | {"zones": zones_data(zones)}, picture)

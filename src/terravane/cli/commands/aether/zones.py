@@ -16,7 +16,7 @@ from terravane.world.area import Box
 from terravane.world.world import World
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    from terravane.layers.layer import Layer
 
 _TRIES = {"A": "the first", PARTY: "the first 10,000", "B": "up to the 20,001st", "C": "the rest"}
 
@@ -38,10 +38,10 @@ def zones(world: World | Sketch) -> Answer:
         "The shell reaches up to 124 tiles further."
     )
 
-    def picture() -> "Image":
-        from terravane.render.aether import draw_zones
+    def picture() -> "Layer":
+        from terravane.layers.aether import zones_layer
 
-        return draw_zones(world, found)
+        return zones_layer(world, found)
 
     data = center_data(layout, found.center) | {
         "exact": found.exact,

@@ -24,8 +24,19 @@ AMBER: Colour = (255, 196, 61)
 GREEN: Colour = (104, 224, 150)
 PINK: Colour = (255, 140, 214)
 GREY: Colour = (156, 164, 184)
+ORANGE: Colour = (255, 140, 0)
 NIGHT: Colour = (15, 18, 29)
+EITHER_BIOME: Colour = (255, 96, 200)  # No terrain is near it, as sand is to amber.
+# From soon to late. They fall in lightness, so their order shows without colour too.
+ARRIVAL_COLOURS: tuple[Colour, ...] = (
+    (255, 250, 190),
+    (253, 214, 60),
+    (168, 208, 70),
+    (72, 176, 104),
+    (28, 128, 122),
+)
 
+_GROUND: Colour = (58, 56, 60)  # Typical of the muted map.
 _MODDED_BLOCK: Colour = (122, 112, 140)
 _MODDED_WALL: Colour = (52, 47, 62)
 _UNKNOWN: Colour = (255, 0, 255)
@@ -71,6 +82,15 @@ def muted(colours: Colours) -> Colours:
     grey = colours.mean(axis=1, keepdims=True)
     softened: Colours = (0.56 * colours + 0.12 * grey + 4).astype(np.uint8)
     return softened
+
+
+def over_ground(colour: Colour, strength: float) -> Colour:
+    """How a tint looks on the map, for a legend."""
+    red, green, blue = (
+        round(under + strength * (over - under))
+        for under, over in zip(_GROUND, colour, strict=True)
+    )
+    return red, green, blue
 
 
 def _rgb(text: str) -> Colour:

@@ -1,0 +1,118 @@
+"""The V: forecast, carried out, or found."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from terravane.game.biomes import Biome
+from terravane.game.units import percent
+from terravane.hardmode.forecast import LIKELY_FROM, Forecast, PlaceRisk
+from terravane.hardmode.plan import HardmodePlan
+from terravane.hardmode.verdict import evil_name
+from terravane.layers.colours import AMBER, BIOME_COLOURS, EITHER_BIOME, GREEN
+from terravane.layers.layer import Chances, Infection, Layer, Mark, Outline, Pin, Shade, Spoils
+from terravane.world.area import Area, Coordinates
+from terravane.world.places import places
+
+_OUTLINE_STEP = 16  # Rows between the corners of a stripe's outline.
+
+
+def forecast_layer(outlook: Forecast) -> Layer:
+    if outlook.aftermath:
+        return _found_layer(outlook)
+    risks = sorted(outlook.places, key=lambda risk: -risk.worst)
+    pins = [_risk_pin(risk, outlook) for risk in risks]
+    return Layer("Hardmode forecast", outlook.world, [*_chances(outlook), *pins])
+
+
+def hardmode_layer(plan: HardmodePlan) -> Layer:
+    marks: list[Mark] = []
+    for biome, area in plan.areas.items():
+        marks.append(Shade(area, BIOME_COLOURS[biome], 0.22))
+        if corners := _sides(area):
+            marks.append(Outline(corners, BIOME_COLOURS[biome], spoils=Spoils.NOTHING))
+    marks.append(Infection(0.7))
+    for areas, name, colour in ((plan.avoided, "Avoided", GREEN), (plan.spared, "Spared", AMBER)):
+        marks += [
+            Outline.of_box(area.box, colour, legend=name)
+            if area.mask.all()
+            else Shade(area, colour, 0.2, legend=name)
+            for area in areas
+        ]
+    for outcome in sorted(plan.places, key=lambda outcome: not outcome.hit_by):
+        if outcome.hit_by:
+            biome = outcome.hit_by[-1]
+            marks.append(Pin.of_place(outcome.place, biome.label, BIOME_COLOURS[biome]))
+        else:
+            marks.append(Pin.of_place(outcome.place))
+    return Layer("Hardmode", plan.world, marks, before=plan.before)
+
+
+def _sides(stripe: Area) -> list[tuple[int, int]]:
+    """Down its west side and up its east side."""
+    rows = stripe.mask[:, ::_OUTLINE_STEP]
+    held = np.flatnonzero(rows.any(axis=0))
+    ys = (stripe.box.top + _OUTLINE_STEP * held).tolist()
+    if not ys:
+        return []
+    west = (stripe.box.left + rows[:, held].argmax(axis=0)).tolist()
+    east = (stripe.box.right - rows[::-1, held].argmax(axis=0)).tolist()
+    return [*zip(west, ys, strict=True), *zip(east[::-1], ys[::-1], strict=True)]
+
+
+def _chances(outlook: Forecast) -> list[Chances]:
+    @lru_cache(maxsize=1)  # Both marks are asked for the same grid.
+    def of_grid(columns: bytes, rows: bytes) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        return outlook.chances_over(np.frombuffer(columns, np.int32), np.frombuffer(rows, np.int32))
+
+    def hallow(columns: Coordinates, rows: Coordinates) -> NDArray[np.float32]:
+        return of_grid(columns.tobytes(), rows.tobytes())[0]
+
+    def evil(columns: Coordinates, rows: Coordinates) -> NDArray[np.float32]:
+        return of_grid(columns.tobytes(), rows.tobytes())[1]
+
+    name = evil_name(outlook.world)
+    if outlook.is_toss_up:
+        # Either stripe may be either biome, so one colour for both is the honest picture.
+        legend = f"Chance of Hallow or {name}"
+        return [Chances(lambda *grid: hallow(*grid) + evil(*grid), EITHER_BIOME, legend=legend)]
+    # In a Don't dig up world, the Hallow takes the shape of the evil underground.
+    spoils = Spoils.NOTHING if outlook.zone is None else Spoils.UNDERGROUND
+    return [
+        Chances(hallow, BIOME_COLOURS[Biome.HALLOW], legend="Chance of Hallow", spoils=spoils),
+        Chances(evil, BIOME_COLOURS[outlook.world.evil], legend=f"Chance of {name}"),
+    ]
+
+
+def _found_layer(outlook: Forecast) -> Layer:
+    world = outlook.terrain
+    pins = map(Pin.of_place, places(world))
+    return Layer("where the V landed", world, [Infection(), *_found_stripes(outlook), *pins])
+
+
+def _found_stripes(outlook: Forecast) -> Iterator[Mark]:
+    layout = outlook.world.layout
+    middle, bottom = (int(layout.surface) + layout.underworld) // 2, layout.height - 1
+    for stripe in outlook.aftermath.stripes if outlook.aftermath else ():
+        colour, name = BIOME_COLOURS[stripe.biome], f"{stripe.biome.label} stripe"
+        sides = (-1, 0), (1, 0), (1, bottom), (-1, bottom)
+        corners = [(stripe.centre(y) + side * stripe.width // 2, y) for side, y in sides]
+        yield Outline(corners, colour, spoils=Spoils.NOTHING)
+        yield Pin(stripe.centre(middle), middle, "caption", name, "", colour, spoils=Spoils.NOTHING)
+
+
+def _risk_pin(risk: PlaceRisk, outlook: Forecast) -> Pin:
+    place = risk.place
+    if risk.worst < LIKELY_FROM:
+        return Pin.of_place(place, colour=GREEN, legend="Place under 5%")
+    chances = (
+        (evil_name(outlook.world), outlook.world.evil, risk.evil),
+        ("Hallow", Biome.HALLOW, risk.hallow),
+    )
+    likely = [(f"{percent(p)} {what}", biome) for what, biome, p in chances if p >= LIKELY_FROM]
+    if not likely:
+        harm = "loses a home" if risk.homes_lost else "stops working"
+        return Pin.of_place(place, f"{percent(risk.worst)} {harm}", AMBER)
+    return Pin.of_place(place, ", ".join(text for text, _ in likely), BIOME_COLOURS[likely[0][1]])
