@@ -5,6 +5,7 @@ from pathlib import Path
 
 import aether_accuracy
 import hardmode_accuracy
+import spread_accuracy
 from markdown import DOCS, fill
 
 
@@ -20,6 +21,7 @@ def main(folder: Path) -> None:
     fill(page, "conversion", hardmode_accuracy.conversion_tables(pairs))
     fill(page, "growth", hardmode_accuracy.growth_table(pairs))
     fill(page, "calibration", hardmode_accuracy.calibration_table(calibrated.pre))
+    fill(page, "spread", spread_accuracy.rate_table(folder.resolve().parent / "cases"))
     fill(page, "aether", aether_accuracy.tables(folder))
 
 
