@@ -16,13 +16,14 @@ SOURCES = (
 TARGETS = (
     {1: 25, 2: 23, 60: 661, 53: 112, 397: 398, 396: 400, 161: 163, 69: 32},
     {1: 203, 2: 199, 60: 662, 53: 234, 397: 399, 396: 401, 161: 200, 69: 352},
-    {1: 117, 2: 109, 53: 116, 397: 402, 396: 403, 161: 164},
+    {1: 117, 2: 109, 53: 116, 397: 402, 396: 403, 161: 164, 477: 492},
 )
-PLANT = {2: 3, 23: 24, 661: 24, 199: 201, 662: 201, 109: 110, 60: 61}
+PLANT = {2: 3, 23: 24, 661: 24, 199: 201, 662: 201, 109: 110, 60: 61, 477: 3, 492: 110}
 THORN = {23: 32, 661: 32, 199: 352, 662: 352, 60: 69}
 VINE = {2: 52, 23: 636, 661: 636, 199: 205, 662: 205, 109: 115, 60: 62}
 PLANTS, THORNS, VINES = (set(table.values()) for table in (PLANT, THORN, VINE))
-OPEN = {AIR, 27} | PLANTS | THORNS | VINES
+SAND, SILT, CACTUS, ROPE = {53, 112, 234, 116}, 123, 80, 213
+OPEN = {AIR, 27, CACTUS, ROPE} | PLANTS | THORNS | VINES
 CLEANSED = {2: 60, 23: 60, 199: 60, 109: 60, 661: 60, 662: 60, 0: 59, 25: 1, 203: 1}
 CLEANSED |= dict.fromkeys([24, 32, 636, 201, 352, 205], AIR)
 SIDES = ((0, -1), (0, 1), (-1, 0), (1, 0))
@@ -67,6 +68,29 @@ class Game:
                 y += 1
                 column[y] = VINE.get(block, AIR)
 
+    def convert(self, x, y, block):
+        self.put(x, y, block)
+        for dx in (-1, 0, 1):
+            for dy in (-1, 0, 1):
+                self.let_fall(x + dx, y + dy)
+
+    def let_fall(self, x, y):
+        column = self.blocks[x]
+        if column[y + 1] != AIR and not (column[y + 1] in OPEN and column[y + 2] == AIR):
+            return
+        rows = []
+        while column[y] in SAND | {SILT} and column[y - 1] != CACTUS:
+            rows.append(y)
+            y -= 1
+        if not any(column[row] in SAND for row in rows):
+            return
+        for row in rows:
+            block, column[row] = column[row], AIR
+            while row + 1 < self.height and column[row + 1] in OPEN:
+                row += 1
+            if column[row] in {AIR} | PLANTS | THORNS | VINES:
+                column[row] = block
+
     def update(self, x, y, upper):
         block = self.blocks[x][y]
         if self.hardmode and y > (self.surface + self.rock) / 2 and block in (211, 60):
@@ -97,7 +121,7 @@ class Game:
             guards = min(self.count(tx, ty, -5, 5, {211, 346}), 3)
             if biome != HALLOW and self.dice.random() < (0, 0.4, 0.6, 1)[guards]:
                 return
-            self.put(tx, ty, TARGETS[biome][self.blocks[tx][ty]])
+            self.convert(tx, ty, TARGETS[biome][self.blocks[tx][ty]])
             if self.one_in(2):
                 return
 
@@ -120,11 +144,13 @@ class Game:
         takes = {}
         for grass, muddy, thorn in ((23, 661, 32), (199, 662, 352)):
             if block in (grass, muddy, thorn) and upper:
-                takes = {0: grass, 59: muddy, 2: grass, 109: grass}
+                takes = {0: grass, 59: muddy, 2: grass, 109: grass, 477: grass, 492: grass}
             elif block in (grass, muddy) and not self.frozen:
                 takes = {0: grass, 59: muddy}
-        if upper and block in (2, 109):
-            takes = {0: 2} if block == 2 else {0: 109, 2: 109, 23: 109, 199: 109}
+        if upper and block in (2, 477):
+            takes = {0: 2}
+        if upper and block in (109, 492):
+            takes = {0: 109, 2: 109, 23: 109, 199: 109, 477: 492}
         if block == 60:
             takes = {59: 60}
         for tx in (x - 1, x, x + 1):
@@ -132,12 +158,12 @@ class Game:
                 old = self.blocks[tx][ty]
                 if old not in takes or (self.frozen and old in PLANT):
                     continue
-                shielded = self.blocks[tx][ty - 1] == 27 and takes[old] not in (2, 60)
+                shielded = self.blocks[tx][ty - 1] == 27 and takes[old] not in (2, 60, 492)
                 if self.count(tx, ty, -1, 1, OPEN) and not shielded:
-                    self.put(tx, ty, takes[old])
+                    self.convert(tx, ty, takes[old])
 
     def sprout(self, x, y, block, upper):
-        if self.blocks[x][y - 1] != AIR or block == 2:
+        if self.blocks[x][y - 1] != AIR or block in (2, 477, 492):
             return
         unwalled = {self.walls[x][y], self.walls[x][y - 1]} <= {0, 63, 69, 70, 81}
         if block == 60:

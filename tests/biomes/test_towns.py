@@ -63,6 +63,12 @@ def test_only_the_universal_pylon_needs_no_npcs():
         assert judged(world, world) == (False, works)
 
 
+def test_no_pylon_leads_into_the_temple_before_plantera():
+    world = set_tiles(town(8, world_surface=150.0), wall=terravane.Wall.LIHZAHRD_BRICK_UNSAFE)
+    assert judged(world, world) == (False, False)
+    assert judged(world.with_header(downed_plantera=True), world) == (False, True)
+
+
 def test_biomes_cancel_and_the_ocean_is_no_desert():
     world = with_blocks(town(), "ebonstone", 300)
     assert biomes_at(world, 1000, 200) == {"corrupt"}

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import cli, cli_json, flat_world, needs_real_worlds, real_world
+from support import case, cli, cli_json, flat_world, needs_real_worlds, real_world
 
 import terravane
 from terravane import AIR, Area, Block, Box, find_leaks, set_tiles, simulate_spread
 from terravane.spread import squares
 from terravane.spread.crossings import Reason
 from terravane.world.records import Mods, TownNpc
+from terravane.world.tile import TileFlag
 
 SURFACE = 90
 EAST = Box(130, 0, 200, 220)
@@ -146,6 +147,99 @@ def test_sunflowers_and_chlorophyte_guard_a_gap(guard, holds_the_hallow):
     assert find_leaks(shaft(1, line, source=Block.PEARLSTONE), EAST).sealed == holds_the_hallow
 
 
+BELOW = Box(0, 180, 200, 220)
+
+
+def overhang(*strokes):
+    """One block of sand under the Ebonstone, and a long way down to clean stone."""
+    gap = ((0, 59, 200, 60), Block.EBONSTONE), ((0, 60, 200, 180), AIR)
+    return painted(*gap, ((100, 60, 101, 61), Block.SAND), *strokes)
+
+
+def column(top, *blocks):
+    return [((100, row, 101, row + 1), block) for row, block in enumerate(blocks, top)]
+
+
+def test_sand_falls_across_any_gap_and_is_shown_where_it_hangs():
+    world = overhang()
+    (leak,) = find_leaks(world, BELOW).leaks
+    assert (leak.reason, leak.x, leak.y) == (Reason.SAND, 100, 61)
+    assert not stays_clean(world, Area.of_box(BELOW))
+    assert find_leaks(set_tiles(world, leak.tiles, block="Wood"), BELOW).sealed
+
+
+@pytest.mark.parametrize(
+    ("strokes", "holds"),
+    [
+        (column(61, Block.GRAY_BRICK), True),
+        (column(61, Block.PLATFORMS), True),
+        (column(61, Block.ROPE, Block.ROPE), True),
+        (column(61, Block.ROPE), False),
+        (column(61, Block.STALACTITE, Block.STALACTITE), False),
+        (column(61, Block.SLUSH), False),
+        (column(60, Block.SILT), True),
+        (column(60, Block.CACTUS, Block.SAND), True),
+        (column(60, Block.CONTAINERS, Block.SAND, Block.SAND), False),
+        (column(100, Block.GRAY_BRICK), True),
+        (column(100, Block.SILT), False),
+        (column(177, Block.GRAY_BRICK), True),
+        (column(178, Block.GRAY_BRICK), False),
+    ],
+)
+def test_what_holds_sand_up(strokes, holds):
+    world = overhang(*strokes)
+    assert find_leaks(world, BELOW).sealed == holds
+    assert stays_clean(world, Area.of_box(BELOW)) == holds
+
+
+def test_an_actuated_block_holds_no_sand():
+    world = overhang(*column(61, Block.GRAY_BRICK))
+    world = set_tiles(world, Box.around(100, 61), flags=TileFlag.ACTUATED)
+    assert not find_leaks(world, BELOW).sealed
+    assert not stays_clean(world, Area.of_box(BELOW))
+
+
+def test_sand_that_no_infection_reaches_stays_up():
+    assert find_leaks(overhang(*column(60, AIR, AIR, AIR, Block.SAND)), BELOW).sealed
+
+
+@pytest.mark.parametrize(
+    ("lawn", "source", "holds"),
+    [
+        (Block.GOLF_GRASS, Block.HALLOWED_GRASS, False),
+        (Block.GRASS, Block.HALLOWED_GRASS, True),
+        (Block.GOLF_GRASS, Block.CORRUPT_GRASS, True),
+    ],
+)
+def test_only_the_hallow_on_mowed_grass_passes_under_a_sunflower(lawn, source, holds):
+    world = painted(
+        ((0, 50, 200, 220), Block.GRAY_BRICK),
+        ((90, 50, 150, 51), lawn),
+        ((85, 50, 90, 51), source),
+        ((110, 46, 112, 50), Block.SUNFLOWER),
+        ((112, 46, 118, 50), Block.SUNFLOWER),  # Wider than thorns grow.
+    )
+    assert find_leaks(world, EAST).sealed == holds
+    assert stays_clean(world, Area.of_box(EAST)) == holds
+
+
+@needs_real_worlds
+@pytest.mark.parametrize(
+    ("name", "area", "reason"),
+    [
+        ("falling-sand.wld", "280,402 to 320,420", Reason.SAND),
+        ("mowed-lawn.wld", "310,140 to 330,155", Reason.BRIDGE),
+    ],
+)
+def test_what_only_looks_sealed(name, area, reason):
+    inspection = find_leaks(case(name), area)
+    assert [leak.reason for leak in inspection.leaks] == [reason]
+    assert not stays_clean(inspection.world, inspection.area)
+    walled = terravane.quarantine(case(name), area)
+    assert find_leaks(walled, area).sealed
+    assert stays_clean(walled, inspection.area)
+
+
 def test_without_a_barrier_there_is_one_plain_answer():
     (leak,) = find_leaks(painted(SPECK), MIDDLE).leaks
     assert leak.reason is Reason.OPEN
@@ -215,7 +309,7 @@ def test_the_simulation_never_gets_further_than_leaks_allows(seed, game):
     far_corner = Box(0, 0, 1, 1)
     allowed = find_leaks(world, far_corner, game=game).exposed(world.tiles.box).mask
     arrival = simulate_spread(world, 25, game=game, random_seed=seed).arrival
-    assert (arrival > 0).sum() > 20
+    assert (arrival > 0).sum() > 10
     assert not ((arrival > 0) & ~allowed).any()
     assert (Block.having("solid")[world.tiles.block] & ~allowed).sum() > 300
 

@@ -8,6 +8,7 @@ from support import changed_in, cli, cli_json, flat_world, needs_real_worlds, re
 
 import terravane
 from terravane import AIR, MODDED, Area, Block, Box, Wall, find_leaks, plan_quarantine, set_tiles
+from terravane.biomes.growth import settle_growth
 from terravane.game.ids import id_table, tile_set
 from terravane.spread.crossings import Reason
 from terravane.world.records import Mods, TownNpc
@@ -55,9 +56,22 @@ def assert_harmless(plan):
     assert told.holds_each(xs[worked], ys[worked]).all()
 
 
+def dug_by_hand(plan):
+    """The world after somebody has done just what the steps say, and dug out all in their way."""
+    steps = [step for leg in plan.legs for step in leg.stretches]
+    draft = plan.before.tiles.draft()
+    for work, block in (("dig", AIR), ("line", plan.lining)):
+        for step in (step for step in steps if step.work == work):
+            draft.set(step.box, block=block)
+    settle_growth(draft, plan.before.played_in())
+    return plan.before.with_tiles(draft.finish())
+
+
 def assert_holds(plan, area, days):
     inspection = find_leaks(plan.world, area)
     assert inspection.sealed
+    if not plan.purified:
+        assert find_leaks(dug_by_hand(plan), area).sealed
     arrival = terravane.simulate_spread(plan.world, days, random_seed=1).arrival
     assert (arrival[inspection.area.box.slices][inspection.area.mask] < 0).all()
 
@@ -104,6 +118,53 @@ def test_a_seam_of_anything_is_crossed_safely(fields):
     plan = plan_quarantine(country(*seams, *caves), HOME)
     assert_harmless(plan)
     assert_holds(plan, HOME, 20)
+
+
+@pytest.mark.parametrize("ceiling", ["Sand", "Clay Block", "Wood", "Stone", "Air"])
+@pytest.mark.parametrize("length", [4, 10])
+def test_a_tunnel_under_sand_gets_a_ceiling(ceiling, length):
+    # The area lies right under a desert, so the tunnel has to run along its underside.
+    world = country(((100, 115, 300, 160), {"block": Block.SAND}))
+    for left in range(160, 240, 10):
+        world = set_tiles(world, Box(left, 160, left + length, 161), block=ceiling)
+    cellar = Box(170, 163, 230, 190)
+    plan = plan_quarantine(world, cellar)
+    assert_harmless(plan)
+    assert_holds(plan, cellar, 60)
+
+
+@pytest.mark.parametrize("on_its_way", ["Air", "Rope", "Stalactite"])
+@pytest.mark.parametrize("x", [167, 168, 169, 200])
+def test_one_block_catches_sand_from_far_above(x, on_its_way):
+    world = set_tiles(country(), Box(x, 20, x + 1, 22), block="Ebonsand")
+    world = set_tiles(world, Box(x, 22, x + 1, 215), block="Air")
+    world = set_tiles(world, Box(x, 190, x + 1, 215), block=on_its_way, frame_x=0, frame_y=72)
+    cellar = Box(170, 210, 230, 240)
+    plan = plan_quarantine(world, cellar)
+    assert plan.placed <= 3
+    assert_holds(plan, cellar, 60)
+
+
+def test_a_plan_does_not_count_on_ore_that_it_says_to_dig_through():
+    # Only the ore keeps the jungle's thorns out of the shaft.
+    ledge = (
+        ((150, 133, 167, 140), {"block": AIR}),
+        ((150, 140, 167, 141), {"block": Block.JUNGLE_GRASS}),
+        ((167, 131, 170, 143), {"block": Block.TITANIUM}),
+    )
+    plan = plan_quarantine(country(*ledge), HOME)
+    assert changed_in(plan.changes, Box(167, 131, 170, 143)) == 0
+    assert_holds(plan, HOME, 5)
+
+
+def test_sand_on_a_floating_island_is_kept_out_of_an_open_ring():
+    island = (
+        ((190, 14, 210, 16), {"block": Block.EBONSTONE}),
+        ((199, 16, 202, 18), {"block": Block.SAND}),
+    )
+    home = Box(170, 95, 230, 160)
+    plan = plan_quarantine(country(*island), home)
+    assert_holds(plan, home, 60)
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import cli, cli_json, drawn, flat_world, needs_real_worlds, real_world
+from spread_accuracy import growth
+from support import case, cli, cli_json, drawn, flat_world, needs_real_worlds, real_world
 from tick_by_tick import Game
 
 import terravane
-from terravane import Block, Box, Tile, Wall, set_tiles, simulate_spread
+from terravane import MODDED, Block, Box, Tile, Wall, set_tiles, simulate_spread
+from terravane.game.ids import tile_set
 from terravane.spread.rules import Rules
 from terravane.spread.run import Run
 from terravane.world.records import TownNpc
@@ -22,7 +24,8 @@ KEY = {
     "|": Block.JUNGLE_VINES, "f": Block.SUNFLOWER, ",": Block.PLANTS,
     "w": Tile(wall=Wall.GRASS_UNSAFE), "W": Tile(Block.DIRT, Wall.GRASS_UNSAFE),
     "S": Tile(Block.SANDSTONE, Wall.SANDSTONE), "a": Tile(wall=Wall.HARDENED_SAND),
-    "c": Tile(wall=Wall.DIRT_UNSAFE),
+    "c": Tile(wall=Wall.DIRT_UNSAFE), "l": Block.GOLF_GRASS, "t": Block.SILT, "Y": Block.CACTUS,
+    "r": Block.ROPE,
 }  # fmt: skip
 
 FRONTS = """
@@ -71,6 +74,27 @@ WALLS = """
     WWWWWWWWWWSSSSSSSSSS
     WWWWWWWWWWSSSSSSSSSS
 """
+DUNES = """
+    EEEEEEEEEEEEEEbbbbbbbbbb
+    sssssEEEsEEEEEbbbbbbbbbb
+    sssss.Y.s.s.sbbbbbbbbbbb
+    sssss.s.t.s.sbbbbbbbbbbb
+    ..........r.b..........b
+    .......................b
+    .......................b
+    .......................b
+    .......................b
+    .......................b
+    ..........r............b
+    ########################
+    ########################
+    ########################
+"""
+LAWN = """
+    .....ff.........ff......
+    HllllllllllllllllglllllC
+    bbbbbbbbbbbbbbbbbbbbbbbb
+"""
 
 
 def scene(picture, row=18, **header):
@@ -80,7 +104,9 @@ def scene(picture, row=18, **header):
 
 
 def tallies(blocks, walls):
-    ids = np.concatenate([np.ravel(blocks) + 1, np.ravel(walls) + 1000])
+    # A run does not tell apart the solid blocks that take no part.
+    blocks = np.where(np.equal(blocks, Block.GRAY_BRICK), MODDED, blocks)
+    ids = np.concatenate([np.ravel(blocks) + 2, np.ravel(walls) + 1000])
     return np.bincount(ids, minlength=1400)
 
 
@@ -95,6 +121,8 @@ def tallies(blocks, walls):
         pytest.param(lambda: scene(JUNGLE, 34, rock_layer=90.0), 6000, id="jungle"),
         pytest.param(lambda: scene(VEINS, 38), 3000, id="Chlorophyte"),
         pytest.param(lambda: scene(WALLS), 3500, id="walls"),
+        pytest.param(lambda: scene(DUNES, 12), 4000, id="falling sand"),
+        pytest.param(lambda: scene(LAWN, hardmode=False), 7000, id="mowed grass"),
     ],
 )
 def test_every_block_and_wall_is_as_common_as_tick_by_tick(world, ticks):
@@ -112,7 +140,7 @@ def test_every_block_and_wall_is_as_common_as_tick_by_tick(world, ticks):
     assert np.abs(plain.mean(axis=0) - tallies(world.tiles.block, world.tiles.wall)).sum() > 20
     error = np.sqrt(plain.var(axis=0) / len(plain) + fast.var(axis=0) / len(fast))
     apart = np.abs(plain.mean(axis=0) - fast.mean(axis=0)) > 3.5 * error + 0.05
-    assert not {i - 1: (plain[:, i].mean(), fast[:, i].mean()) for i in np.flatnonzero(apart)}
+    assert not {i - 2: (plain[:, i].mean(), fast[:, i].mean()) for i in np.flatnonzero(apart)}
 
 
 def test_a_small_world_has_the_known_rates():
@@ -134,6 +162,30 @@ def test_secret_seeds_and_rain_change_the_rates():
     assert rates(remix=True)[:, 1].round(1).tolist() == [3.1, 3.1]
     assert rates(not_the_bees=True)[:, 1].round(1).tolist() == [14.3, 1.9]
     assert rates("1.4.4", not_the_bees=True)[0, 1] == 0
+
+
+def test_in_1_4_5_a_surface_at_row_50_has_no_upper_zone():
+    def upper_rate(surface, game):
+        world = flat_world(4200, 1200, world_surface=surface)
+        return Rules(world, world.played_in(game)).rates()[0].max()
+
+    assert upper_rate(25.0, "1.4.5") == upper_rate(50.0, "1.4.5") == 0
+    assert min(upper_rate(51.0, "1.4.5"), upper_rate(25.0, "1.4.4")) > 0
+
+
+def test_endless_rain_outlasts_its_sixty_days():
+    def taken_after_the_rain_time(rain_time):
+        world = flat_world(
+            1500, 400, ground=400, format=319, hardmode=True, world_surface=390.0,
+            raining=True, rain_time=rain_time,
+        )  # fmt: skip
+        for row in range(20, 380, 10):  # Thin seams, along which it takes months.
+            world = set_tiles(world, Box(10, row, 1490, row + 1), block="Stone")
+            world = set_tiles(world, Box(10, row, 13, row + 1), block="Ebonstone")
+        return (simulate_spread(world, 160, random_seed=1).arrival > 60).sum()
+
+    ratio = taken_after_the_rain_time(5_184_000) / taken_after_the_rain_time(5_183_999)
+    assert ratio == pytest.approx(1.5, abs=0.1)
 
 
 def after(world, **options):
@@ -176,6 +228,35 @@ def test_lava_keeps_grass_off_unless_there_is_air_to_its_right():
     for top, becomes in (("b.bl", Block.DIRT), ("blb.", Block.CORRUPT_GRASS)):
         world = drawn(f"{top} bCdb bbbb", key, scene("."), (15, 35))
         assert after(world).tiles.at(17, 36).block == becomes
+
+
+def test_sand_falls_in_the_world_that_is_written():
+    key = KEY | {
+        "s": Tile(Block.SAND, block_paint=3),
+        "v": Tile(Block.STALACTITE, frame_x=378, frame_y=72),
+        "~": Tile(liquid=1, liquid_amount=255),
+    }
+    picture = "EEEEE sbsbs v.b.. ..... ..... ..... ..... ~bbb, bbbbb"
+    spread = simulate_spread(drawn(picture, key, scene("."), (15, 14)), 5, random_seed=1)
+    tiles = spread.world.tiles
+    assert tiles.at(15, 15) == tiles.at(15, 16) == tiles.at(19, 15) == Tile()
+    assert tiles.at(15, 21) == tiles.at(19, 21) == Tile(Block.EBONSAND)
+    assert tiles.at(17, 15).block == Block.EBONSAND
+    assert spread.dryad[-1] == terravane.dryad(spread.world)
+
+
+def test_only_the_hanging_sand_that_the_v_strikes_falls():
+    world = flat_world(4200, 1200, ground=1200, world_surface=300.0)
+    world = set_tiles(world, Box(0, 600, 4200, 601), block="Sand")
+    world = set_tiles(world, Box(0, 620, 4200, 621), block="Gray Brick")
+    world = set_tiles(world, Box(20, 600, 21, 601), block="Ebonsand")
+    world = set_tiles(world, Box(21, 600, 30, 601), block="air")
+    world = set_tiles(world, Box(0, 600, 20, 601), block="air")
+    spread = simulate_spread(world, 1, hardmode=True, random_seed=1)
+    struck = spread.start.tiles.block[:, 600] != world.tiles.block[:, 600]
+    assert struck.sum() > 300
+    assert (spread.world.tiles.block[struck, 619] == spread.start.tiles.block[struck, 600]).all()
+    assert spread.world.tiles.at(20, 600).block == Block.EBONSAND
 
 
 def test_grass_hands_on_its_paint():
@@ -280,4 +361,20 @@ def test_a_real_world_ends_as_the_dryad_was_told(name):
     assert spread.dryad[-1] == terravane.dryad(ended)
     assert spread.dryad[-1].sums["corruption"] > spread.dryad[0].sums["corruption"]
     solid = Block.having("solid")
+    solid[tile_set("falling")] = False
     assert (solid[ended.tiles.block] == solid[world.tiles.block]).all()
+
+
+@needs_real_worlds
+@pytest.mark.parametrize(
+    ("name", "days", "new_blocks", "share"),
+    [
+        ("spread-v279", 0.286, 3604, 0.97),
+        ("spread-v194", 0.089, 258, 1.06),
+        ("spread-v248", 1.041, 1049, 0.33),  # A miss, whose cause is not known.
+    ],
+)
+def test_the_rate_against_two_saves_of_one_world(name, days, new_blocks, share):
+    found = growth(case(f"{name}.earlier.wld"), case(f"{name}.later.wld"), runs=10)
+    assert (round(found.days, 3), found.real) == (days, new_blocks)
+    assert found.share == pytest.approx(share, rel=0.07)

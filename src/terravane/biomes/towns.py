@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from terravane.biomes.skyblock import is_thin_skyblock
 from terravane.game.biomes import SHIMMER_NEEDED, biome_tables
-from terravane.game.ids import MODDED, Block, Liquid, id_map, id_table
+from terravane.game.ids import MODDED, Block, Liquid, Wall, id_map, id_table
 from terravane.game.units import UNDERWORLD_ROWS
 from terravane.game.versions import GameVersion
 from terravane.world.area import Area, Box, Mask
@@ -167,12 +167,19 @@ class HomesAndPylons:
         return (evil >= limit) & (evil > home.evil_now)
 
     def works(self, pylon: Pylon, count: Count) -> Any:
+        if self._is_locked_in_the_temple(pylon):
+            return np.False_
         if pylon.kind == "Universal":
             return np.True_
         window = self.windows[pylon]
         near = [home for home in self.homes if window.box.holds(home.npc.home_x, home.npc.home_y)]
         staying = len(near) - sum(self.is_lost(home, count).astype(int) for home in near)
         return np.logical_and(staying >= _NPCS_FOR_A_PYLON, self._suits(pylon, window, count))
+
+    def _is_locked_in_the_temple(self, pylon: Pylon) -> bool:
+        world = self._world
+        in_temple = world.tiles.at(pylon.x, pylon.y).wall == Wall.LIHZAHRD_BRICK_UNSAFE
+        return in_temple and pylon.y > world.layout.surface and not world.flag("downed_plantera")
 
     def _suits(self, pylon: Pylon, window: BiomeWindow, count: Count) -> Any:
         """Whether a pylon is in its own kind of place."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import biome_tables
-from terravane.game.ids import AIR, MODDED, Block, Liquid, id_map, id_table
+from terravane.game.ids import AIR, MODDED, Block, Liquid, id_map, id_table, tile_set
 from terravane.game.versions import Era
 from terravane.world.area import Box
 from terravane.world.tile import Records, TileFlag, has_flag
@@ -41,7 +41,7 @@ class Zone(IntEnum):
 
 
 class Flag(IntFlag):
-    """The high byte of a cell, which the spread never changes."""
+    """The high byte of a cell, which converting it never changes."""
 
     ACTUATED = KINDS
     DAMP = auto()  # Holds any liquid.
@@ -75,6 +75,10 @@ class Trait(IntFlag):
     JUNGLE_GRASS = auto()
     ROOTED = auto()  # Keeps the mud under it from becoming Chlorophyte.
     SEEDED = auto()  # Something that the V converts.
+    MOWED = auto()  # No sunflower keeps the Hallow from growing onto it.
+    FALLS = auto()  # Sand, silt and the like.
+    HOLDS_SAND = auto()  # Keeps the block that it stands on from falling.
+    GIVES_WAY = auto()  # No sand rests on it.
 
     SOURCE = SPREADS_HALLOW | SPREADS_CORRUPTION | SPREADS_CRIMSON
     EVIL = SPREADS_CORRUPTION | SPREADS_CRIMSON
@@ -96,6 +100,8 @@ class Kinds:
             *_numbers([tables["wall_spread"]["grass_support"], tables["stripe"]["blocks"]]),
             *_numbers([tables["stripe"]["hive"], tables["attached"]["vines"]]),
             *map(int, tables["attached"]["plant_ground"]),
+            *_numbers(tables["falling_sand"]),
+            *tile_set("falling"),
             Block.DIRT,
             Block.MUD,
         }

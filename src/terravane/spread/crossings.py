@@ -41,6 +41,7 @@ class Reason(StrEnum):
     GAP_OF_ONE = "gap of one"
     GAP_OF_TWO = "gap of two"
     MUD = "mud"
+    SAND = "falling sand"
     PLANT = "plant"
     VINE = "vine"
     THORN = "thorn"
@@ -131,6 +132,7 @@ def explain(
     firm = solid & ~(soil & near(survey[Trait.MUDDY]))
     thorns, vines = tiles & near(reached.thorns), tiles & near(reached.vines)
     jungle_thorns = tiles & near(survey.jungle.thorns)
+    falls = near(reached.falls)
     before = np.zeros_like(tiles)
     ways = [
         (Reason.BRIDGE, solid & ~soil, 1),
@@ -138,9 +140,10 @@ def explain(
         (Reason.GAP_OF_ONE, firm, 2),
         (Reason.GAP_OF_TWO, firm, 3),
         (Reason.MUD, solid, 3),
-        (Reason.PLANT, tiles & ~thorns & ~vines | solid, 3),
-        (Reason.VINE, tiles & ~thorns | vines, 3),
-        (Reason.THORN, tiles & ~jungle_thorns | vines, 3),
+        (Reason.SAND, solid | falls, 3),
+        (Reason.PLANT, tiles & ~thorns & ~vines | solid | falls, 3),
+        (Reason.VINE, tiles & ~thorns | vines | falls, 3),
+        (Reason.THORN, tiles & ~jungle_thorns | vines | falls, 3),
         (Reason.JUNGLE_THORN, tiles, 3),
     ]
     for way in ways:
@@ -151,6 +154,8 @@ def explain(
             break
         before = passable
     else:  # The way winds out of sight.
+        if (falls & ~solid)[x - box.left, y - box.top]:
+            return Reason.SAND, x, _under_the_sand(survey, reached, x, y)
         return (Reason.BRIDGE if solid[x - box.left, y - box.top] else Reason.PLANT), x, y
 
     if reason in (Reason.GAP_OF_ONE, Reason.GAP_OF_TWO):
@@ -164,7 +169,15 @@ def explain(
         crowding = np.lib.stride_tricks.sliding_window_view(np.pad(solid, 2, "edge"), (5, 5))
         distances += 3 * crowding[xs, ys].sum(axis=(1, 2))
     best = distances.argmin()
-    return reason, box.left + int(xs[best]), box.top + int(ys[best])
+    x, y = box.left + int(xs[best]), box.top + int(ys[best])
+    return reason, x, _under_the_sand(survey, reached, x, y) if reason is Reason.SAND else y
+
+
+def _under_the_sand(survey: Survey, reached: Reached, x: int, y: int) -> int:
+    """The row in which a fall through this tile begins, however far above."""
+    above = Box(x, survey.window.top, x + 1, y)
+    in_the_air = survey.unpack(reached.falls, above) & survey.unpack(survey[Trait.OPEN], above)
+    return y - int(np.logical_and.accumulate(in_the_air[0, ::-1]).sum())
 
 
 def _spread(passable: Mask, seeds: Mask, reach: int) -> Mask:

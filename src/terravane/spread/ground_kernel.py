@@ -17,13 +17,16 @@ from cython.cimports.libc.math import log as logarithm
 from cython.cimports.terravane.game.random_kernel import GameRandom
 
 from terravane.spread import cells as layout
-from terravane.spread.cells import Trait, Zone
+from terravane.spread.cells import Flag, Trait, Zone
 
 CLEANSING_REACH = cython.declare(cython.int, layout.CLEANSING_REACH)
 ONE = cython.declare(cython.uint, 1)
 UPPER = cython.declare(cython.int, Zone.UPPER)
 LOWER = cython.declare(cython.int, Zone.LOWER)
 NEITHER = cython.declare(cython.int, Zone.NEITHER)
+ACTUATED = cython.declare(cython.int, Flag.ACTUATED)
+OPEN = cython.declare(cython.int, Trait.OPEN)
+FALLS = cython.declare(cython.uint, Trait.FALLS)
 SUNFLOWER = cython.declare(cython.int, Trait.SUNFLOWER)
 CHLOROPHYTE = cython.declare(cython.int, Trait.CHLOROPHYTE)
 
@@ -62,6 +65,7 @@ class Ground:
         process: Process
         interests: cython.uint = SUNFLOWER | CHLOROPHYTE
         traits: cython.uint
+        below: cython.int
         shelf: cython.int
         x: cython.int
         y: cython.int
@@ -74,6 +78,13 @@ class Ground:
             for x in range(shelves.shape[1]):
                 for y in range(shelves.shape[2]):
                     traits = by_kind[shelves[shelf, x, y] & 255]
+                    if not traits & interests:
+                        continue
+                    # Nearly all sand lies on a block, where it is of no more interest than stone.
+                    if traits & FALLS and y < 31:
+                        below = shelves[shelf, x, y + 1]
+                        if not (by_kind[below & 255] & OPEN or below & ACTUATED):
+                            traits &= ~FALLS
                     if traits & interests:
                         self._introduce(x, 32 * shelf + y, traits)
 
@@ -142,9 +153,10 @@ class Ground:
         self.logged += 1
         if self.traits[kind] & CHLOROPHYTE:
             self._guard(x, y)
+        traits: cython.uint = self.traits[old] | self.traits[kind]
         process: Process = self.first_process
         while process is not None:
-            if (self.traits[old] | self.traits[kind]) & process.notices:
+            if traits & process.notices:
                 process.notice(x, y, old)
             process = process.following
 

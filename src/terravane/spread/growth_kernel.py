@@ -29,6 +29,7 @@ PLANT = cython.declare(cython.int, Trait.PLANT)
 THORN = cython.declare(cython.int, Trait.THORN)
 VINE = cython.declare(cython.int, Trait.VINE)
 SUNFLOWER = cython.declare(cython.int, Trait.SUNFLOWER)
+MOWED = cython.declare(cython.int, Trait.MOWED)
 LONGEST_VINE = cython.declare(cython.int, layout.LONGEST_VINE)
 
 SIDE_X = cython.declare(cython.int[4], [0, 0, -1, 1])
@@ -143,7 +144,8 @@ class Growth(Process):
             new = self.overgrowth[zone, kind, ground.cell(to_x, to_y) & 255]
             if not new or not self._is_bare(to_x, to_y):
                 continue
-            if ground.traits[new] & SOURCE and ground.has(to_x, to_y - 1, SUNFLOWER):
+            shunned: cython.bint = ground.traits[new] & SOURCE and not ground.traits[new] & MOWED
+            if shunned and ground.has(to_x, to_y - 1, SUNFLOWER):
                 continue
             if not roll:
                 return True

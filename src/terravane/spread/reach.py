@@ -10,8 +10,10 @@ from terravane.spread import reach_kernel, squares
 from terravane.spread.cells import EDGE, KINDS, SHELF, Trait, Zone
 from terravane.spread.ground_kernel import Ground
 from terravane.spread.rules import Rules, spreads, taken_by
+from terravane.spread.sand_kernel import Overhangs
 from terravane.spread.squares import Bits
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
+from terravane.world.tile import TileFlag, has_flag
 from terravane.world.tiles import TileView
 
 # A window's rim acts as the world's edge does, and a vine can start this far outside a place.
@@ -21,6 +23,7 @@ _THORNS_RISE = 6
 _CLEANSED_SQUARES = 2
 _VEIN_SQUARES = 5  # Ore starts within 10 tiles of jungle grass, and creeps on until it is crowded.
 _LANES = 4
+_ROWS_AT_ONCE = 64
 
 
 class Ways(NamedTuple):
@@ -33,12 +36,14 @@ class Ways(NamedTuple):
     upper_rows: Mask
     thorn_rows: Mask  # Where its grass grows thorns.
     infects: bool  # False for plain jungle grass, which only creeps and grows thorns.
+    under_sunflowers: int  # The traits of the blocks that it creeps onto even there.
 
 
 class Reached(NamedTuple):
     tiles: Bits
     vines: Bits
     thorns: Bits
+    falls: Bits  # Hanging sand, and its way down.
 
 
 class Survey:
@@ -56,14 +61,20 @@ class Survey:
     ) -> None:
         self.rules = rules
         wanted = (around or tiles.box).grown(WINDOW_MARGIN).within(tiles.box)
+        wanted = _up_to_the_sand(rules, tiles, wanted)
         self.window = squares.tiles_of(squares.covering(wanted)).within(tiles.box)
         self._shelves = rules.kinds.shelved(tiles, self.window)
         xs, ys = (axis[self.window.holds_each(*doomed)] for axis in doomed)
         shelves, rows = np.divmod(ys - self.window.top, SHELF)
         self._shelves[shelves, xs - self.window.left, rows] = rules.kinds.OTHER_FRAGILE
         self._ground = Ground(self._shelves, self.window.height, rules)
-        self._ground.start([])
+        overhangs = Overhangs(self._ground)
+        self._ground.start([overhangs])
+        self._ground.stop()
         self.inner = self.pack(Area.of_box(self.window.grown(-EDGE).within(self.window)))
+        # The stacks that can fall, and those of them that have sand.
+        self._loose, self._loose_sand = np.zeros((2, *self.inner.shape), np.uint16)
+        overhangs.mark(self._loose, self._loose_sand)
         self._ways: dict[bool, Ways] = {}
 
         self._rows = np.arange(self.window.top, self.window.bottom)
@@ -138,18 +149,20 @@ class Survey:
         grass: Bits = self[Trait.GRASS] & (self[Trait.MUDDY] | self._cleansed)
         none = np.zeros_like(mud)
         upper, lower = self._updated
-        ways = Ways(none, mud, mud, mud | grass, upper, lower, infects=False)
+        ways = Ways(none, mud, mud, mud | grass, upper, lower, False, Trait.SOIL | Trait.GRASS)
         return self._close(ways, grass, none)
 
     def _hallow_ways(self) -> Ways:
         takeable = self[taken_by(Biome.HALLOW)] | self._turf | self._cleansed & self.any_source
         no_rows = np.zeros(len(self._rows), np.bool_)
-        return self._guarded_ways(takeable, self._turf, np.zeros_like(takeable), no_rows, guards=0)
+        ways = self._guarded_ways(takeable, self._turf, np.zeros_like(takeable), no_rows, guards=0)
+        return ways._replace(under_sunflowers=Trait.MOWED)
 
     def _evil_ways(self) -> Ways:
         soil = self._exposed & self[Trait.SOIL]
         takeable = self[taken_by(Biome.CORRUPTION)] | self._turf | self.jungle.tiles
         takeable |= soil & self[Trait.MUDDY]
+        takeable |= self._cleansed & self.any_source & ~self[spreads(Biome.HALLOW)]
         upper = self._updated[Zone.UPPER]
         thorn_rows = np.convolve(upper, np.ones(1 + _THORNS_RISE))[: len(upper)] > 0
         guards = len(self.rules.stopped_by_chlorophyte) - 1
@@ -160,12 +173,14 @@ class Survey:
     ) -> Ways:
         takeable = takeable & self.inner
         reach_kernel.spare_the_guarded(self._ground, takeable, guards)
+        # No guard helps hanging sand, which also falls when its neighbour is converted.
+        takeable |= self._loose_sand & ~self.any_source & self.inner
         living = self[Trait.GRASS] | self[Trait.SOIL] | self[Trait.FRAGILE]
-        return Ways(takeable, upper, lower, living, self._updated[Zone.UPPER], thorn_rows, True)
+        return Ways(takeable, upper, lower, living, self._updated[Zone.UPPER], thorn_rows, True, 0)
 
     @cached_property
     def _exposed(self) -> Bits:
-        return squares.with_neighbours(self[Trait.OPEN])
+        return squares.with_neighbours(self[Trait.OPEN] | self._loose_sand)
 
     @cached_property
     def _turf(self) -> Bits:
@@ -187,7 +202,7 @@ class Survey:
         return squares.whole(dilate(ore | may_grow, _CLEANSED_SQUARES))
 
     def _close(self, ways: Ways, seeds: Bits, stops: Bits) -> Reached:
-        closure = reach_kernel.Closure(self._ground, ways, stops | ~self.inner)
+        closure = reach_kernel.Closure(self._ground, ways, self._loose, stops | ~self.inner)
         return Reached(*closure.grow(seeds & self.inner))
 
     def _pack_traits(self, traits: list[Trait]) -> None:
@@ -202,3 +217,25 @@ class Survey:
         )
         for lane, trait in enumerate(traits):
             self._sets[trait] = np.ascontiguousarray(packed[:, : self.inner.shape[1], lane])
+
+
+def _up_to_the_sand(rules: Rules, tiles: TileView, window: Box) -> Box:
+    """The window, made high enough to hold all the sand that can fall into it."""
+    records = tiles.palette
+    falls = rules.each(records, Trait.FALLS)
+    stops = falls | ~(rules.each(records, Trait.OPEN) | has_flag(records, TileFlag.ACTUATED))
+    while window.top > 0 and not window.is_empty:
+        start = bottom = min(window.top + EDGE + _RIM, window.bottom)
+        is_open, highest = np.ones(window.width, np.bool_), start
+        while bottom > 0 and is_open.any():
+            strip = Box(window.left, max(bottom - _ROWS_AT_ONCE, 0), window.right, bottom)
+            upwards = tiles.look_up(stops, strip)[:, ::-1]
+            closed = np.flatnonzero(is_open & upwards.any(axis=1))
+            rows = bottom - 1 - upwards[closed].argmax(axis=1)
+            hanging = falls[tiles.grid[window.left + closed, rows]] & (rows < start - 1)
+            highest = int(rows[hanging].min(initial=highest))
+            is_open[closed], bottom = False, strip.top
+        if highest == start:
+            break
+        window = window._replace(top=max(highest - WINDOW_MARGIN, 0))
+    return window

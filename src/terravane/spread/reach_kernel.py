@@ -12,8 +12,10 @@ from cython.cimports.terravane.spread.ground_kernel import Ground
 
 from terravane.spread import cells as layout
 from terravane.spread import squares
-from terravane.spread.cells import Trait
+from terravane.spread.cells import Flag, Trait
 
+ACTUATED = cython.declare(cython.int, Flag.ACTUATED)
+OPEN = cython.declare(cython.int, Trait.OPEN)
 FRAGILE = cython.declare(cython.int, Trait.FRAGILE)
 GRASSY = cython.declare(cython.int, Trait.GRASS | Trait.SOIL)
 MUDDY = cython.declare(cython.int, Trait.MUDDY)
@@ -83,39 +85,43 @@ class Closure:
     creeps_upper: cython.const[cython.ushort][:, ::1]
     creeps_lower: cython.const[cython.ushort][:, ::1]
     living: cython.const[cython.ushort][:, ::1]
+    loose: cython.const[cython.ushort][:, ::1]
     stops: cython.const[cython.ushort][:, ::1]
     upper_rows: cython.const[cython.uchar][::1]
     thorn_rows: cython.const[cython.uchar][::1]
     infects: cython.bint
+    under_sunflowers: cython.int
     in_reach: cython.ushort[:, :, ::1]
     envelopes: cython.ushort[:, :, ::1]
 
     reached: cython.ushort[:, ::1]
     vines: cython.ushort[:, ::1]
     thorns: cython.ushort[:, ::1]
+    falls: cython.ushort[:, ::1]
     enveloped: cython.ushort[:, ::1]
     # The tiles still to follow up in each square: new ones in the low half, new thorns in the high.
     pending: cython.uint[:, ::1]
     stack: cython.int[:, ::1]
     stacked: cython.Py_ssize_t
 
-    def __init__(self, ground: Ground, ways: Any, stops: Any) -> None:
+    def __init__(self, ground: Ground, ways: Any, loose: Any, stops: Any) -> None:
         self.ground = ground
         self.takeable, self.living, self.stops = ways.takeable, ways.living, stops
         self.creeps_upper, self.creeps_lower = ways.creeps_upper, ways.creeps_lower
         self.upper_rows = ways.upper_rows.view(np.uint8)
         self.thorn_rows = ways.thorn_rows.view(np.uint8)
-        self.infects = ways.infects
+        self.infects, self.under_sunflowers = ways.infects, ways.under_sunflowers
+        self.loose = loose
         self.in_reach = squares.IN_REACH
         self.envelopes = squares.ENVELOPES
-        self.reached, self.vines, self.thorns, self.enveloped = np.zeros(
-            (4, *stops.shape), np.uint16
+        self.reached, self.vines, self.thorns, self.falls, self.enveloped = np.zeros(
+            (5, *stops.shape), np.uint16
         )
         self.pending = np.zeros(stops.shape, np.uint32)
         self.stack = np.empty((stops.size, 2), np.int32)
 
-    def grow(self, seeds: cython.const[cython.ushort][:, ::1]) -> tuple[Any, Any, Any]:
-        """Returns all that is reached, and the part of it that is vines, and thorns."""
+    def grow(self, seeds: cython.const[cython.ushort][:, ::1]) -> tuple[Any, ...]:
+        """Returns all that is reached, and the parts that are vines, thorns and falling sand."""
         column: cython.int
         row: cython.int
         for column in range(seeds.shape[0]):
@@ -125,7 +131,7 @@ class Closure:
                 while self.stacked:
                     self.stacked -= 1
                     self._follow(self.stack[self.stacked, 0], self.stack[self.stacked, 1])
-        return np.asarray(self.reached), np.asarray(self.vines), np.asarray(self.thorns)
+        return tuple(map(np.asarray, (self.reached, self.vines, self.thorns, self.falls)))
 
     @cython.cfunc
     @cython.exceptval(-1)
@@ -162,10 +168,15 @@ class Closure:
                     if hit:
                         self._add(to_column, to_row, hit)
 
-        new &= self.living[column, row]
         bit: cython.int
         x: cython.int
         y: cython.int
+        loose: cython.uint = new & self.loose[column, row]
+        for bit in range(16 if loose and self.infects else 0):
+            if (loose & ~self.falls[column, row]) >> bit & 1:
+                self._fall(4 * column + (bit >> 2), 4 * row + (bit & 3))
+
+        new &= self.living[column, row]
         for bit in range(16 if new | thorns else 0):
             x, y = 4 * column + (bit >> 2), 4 * row + (bit & 3)
             if thorns >> bit & 1:
@@ -179,6 +190,42 @@ class Closure:
             elif self.ground.has(x, y, VINE):
                 self._hang_vine(x, y, 0)
         return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _fall(self, x: cython.int, y: cython.int) -> cython.int:
+        """Adds a hanging stack and all of its way down, since it may pile up to any height."""
+        row: cython.int = y
+        while self._is_loose(x, row) and self._add_falling(x, row):
+            row -= 1
+        row = y + 1
+        while (
+            self._is_loose(x, row)
+            or self.ground.has(x, row, OPEN)
+            or self.ground.cell(x, row) & ACTUATED
+        ) and self._add_falling(x, row):
+            row += 1
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def _add_falling(self, x: cython.int, y: cython.int) -> cython.int:
+        """Says whether the way leads on from there."""
+        self.falls[x >> 2, y >> 2] |= _bit(x, y)
+        self._add(x >> 2, y >> 2, _bit(x, y))
+        return not self.stops[x >> 2, y >> 2] & _bit(x, y)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def _is_loose(self, x: cython.int, y: cython.int) -> cython.int:
+        return self.loose[x >> 2, y >> 2] & _bit(x, y)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def _may_be_empty(self, x: cython.int, y: cython.int) -> cython.int:
+        return self.ground.has(x, y, FRAGILE) or self._is_loose(x, y)
 
     @cython.cfunc
     @cython.exceptval(-1)
@@ -217,7 +264,7 @@ class Closure:
         y: cython.int
         for bit in range(16):
             x, y = 4 * column + (bit >> 2), 4 * row + (bit & 3)
-            if not new >> bit & 1 or not self.ground.has(x, y, FRAGILE):
+            if not new >> bit & 1 or not self._may_be_empty(x, y):
                 continue
             if (
                 self._is_growing_thorn(x - 1, y)
@@ -240,7 +287,10 @@ class Closure:
                 if self.upper_rows[y]:
                     open_to = self.creeps_upper[to_x >> 2, to_y >> 2]
                 open_to &= _bit(to_x, to_y) & ~self.reached[to_x >> 2, to_y >> 2]
-                if open_to and not (self.infects and self.ground.has(to_x, to_y - 1, SUNFLOWER)):
+                if open_to and (
+                    not self.ground.has(to_x, to_y - 1, SUNFLOWER)
+                    or self.ground.has(to_x, to_y, self.under_sunflowers)
+                ):
                     self._add(to_x >> 2, to_y >> 2, open_to)
         return 0
 
@@ -267,8 +317,8 @@ class Closure:
         to_y: cython.int
         for side in range(4):
             to_x, to_y = x + (side == 0) - (side == 1), y + (side == 2) - (side == 3)
-            if self.enveloped[to_x >> 2, to_y >> 2] & _bit(to_x, to_y) and self.ground.has(
-                to_x, to_y, FRAGILE
+            if self.enveloped[to_x >> 2, to_y >> 2] & _bit(to_x, to_y) and self._may_be_empty(
+                to_x, to_y
             ):
                 self._add_thorn(to_x, to_y)
         return 0

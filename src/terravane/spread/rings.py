@@ -100,7 +100,7 @@ class Planner:
     def _costs(self, core: Area, built: Mask, off_limits: Area) -> NDArray[np.uint16]:
         window, rules, records = off_limits.box, self._threat.rules, self._draft.palette
         survey = self._threat.survey(self._draft, window)
-        living = survey.unpack(self._living(survey, survey.inner, 0 * survey.inner), window)
+        living = survey.unpack(self._living(survey, survey.inner, 0 * survey.inner)[0], window)
         by_record = _TRICKY * ((records["liquid_amount"] > 0) | site.among(records, "falling"))
         by_record += _SOIL * rules.each(records, Trait.SOIL)
         costs = self._draft.look_up(by_record.astype(np.uint16), window)
@@ -125,30 +125,36 @@ class Planner:
             costs[snag.mask_over(window) & off_limits.mask] = route.IMPOSSIBLE
         return costs
 
-    def _living(self, survey: Survey, infected: Bits, stops: Bits) -> Bits:
-        """All that is reached if everything on the `infected` side is lost that can be."""
-        living = np.zeros_like(infected)
+    def _living(self, survey: Survey, infected: Bits, stops: Bits) -> tuple[Bits, Bits]:
+        """All that is reached if all on the `infected` side is lost, and where sand falls then."""
+        living, falls = np.zeros_like(infected), np.zeros_like(infected)
         for biome in self._biomes:
             ways = survey.ways(biome)
             seeds = (
                 ways.takeable | self._threat.seeds(survey, biome) | ways.creeps_lower & survey.rim
             )
-            living |= survey.reach(biome, seeds & infected, stops).tiles
-        return living
+            reached = survey.reach(biome, seeds & infected, stops)
+            living |= reached.tiles
+            falls |= reached.falls
+        return living, falls & survey[Trait.OPEN]
 
     def _work(self, ring: Works, material: int) -> Area | None:
         """Digs and lines until nothing lives in the band. Returns what it could not get rid of."""
         while True:
-            survey = self._threat.survey(self._draft, ring.band.box.grown(WINDOW_MARGIN))
+            # A build leaves wood, bricks and rare ore standing, but somebody digging may not.
+            survey = self._threat.survey(
+                self._draft, ring.band.box.grown(WINDOW_MARGIN), ring.left_standing(self._draft)
+            )
             band, inside = survey.pack(ring.band), survey.pack(ring.enclosed)
             outside = ~(band | inside)
             infected, clean = (inside, outside) if self._contains else (outside, inside)
-            living = self._living(survey, infected | band & self._sources(survey), clean)
+            living, falls = self._living(survey, infected | band & self._sources(survey), clean)
             xs, ys = squares.cells_of(living & band, survey.window)
             if not len(xs):
                 return None
             left = Area.of_cells(xs, ys)
-            if not ring.tighten(self._draft, left, material):
+            falling = Area.of_cells(*squares.cells_of(falls & band, survey.window))
+            if not ring.tighten(self._draft, left.without(falling), falling, material):
                 return left
 
     def _sources(self, survey: Survey) -> Bits:

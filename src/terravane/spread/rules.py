@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import EVILS, Biome, biome_tables
-from terravane.game.ids import Block
+from terravane.game.ids import Block, tile_set
 from terravane.game.versions import Era, GameVersion
 from terravane.spread.cells import EDGE, KINDS, Trait, Zone, kinds_in
 from terravane.world.tile import Records
@@ -48,6 +48,10 @@ class Rules:
         early = special["worthy_remix_spreads_early"] and self.remix and worthy
         self.reaches = (self.hardmode or early) and not self.frozen
         self.pace = spread["after_plantera"] if world.flag("downed_plantera") else 1.0
+        ticks_of_rain = max(world.header.get("rain_time", 0), 0)
+        self.days_of_rain: float = ticks_of_rain / spread["ticks_per_day"] * world.flag("raining")
+        if ticks_of_rain >= (spread["endless_rain_from"] or math.inf):
+            self.days_of_rain = math.inf
         self.sunflower_reach = spread["sunflower"].get("radius", 0)  # 0: only the block under it.
         chlorophyte = spread["chlorophyte"]
         self.chlorophyte_window = chlorophyte["window"]
@@ -108,6 +112,10 @@ class Rules:
             Trait.JUNGLE_GRASS: [Block.JUNGLE_GRASS],
             Trait.ROOTED: self.tables["chlorophyte_growth"]["never_under"],
             Trait.SEEDED: [block for ids in seeded for block in ids],
+            Trait.MOWED: self.tables["mowed_grass_passes_under_sunflowers"],
+            Trait.FALLS: tile_set("falling"),
+            Trait.HOLDS_SAND: self.tables["falling_sand"]["held_by"],
+            Trait.GIVES_WAY: self.tables["falling_sand"]["never_rests_on"],
         } | {spreads(biome): self.sources(biome) for biome in Biome}
         holders = {trait: kinds.among(ids) for trait, ids in blocks.items()}
         holders |= {taken_by(biome): self.conversions[n] > 0 for n, biome in enumerate(Biome)}

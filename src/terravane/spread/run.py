@@ -15,10 +15,11 @@ from terravane.spread.ground_kernel import Ground
 from terravane.spread.growth_kernel import Growth
 from terravane.spread.infection_kernel import Infection
 from terravane.spread.rules import Rules
+from terravane.spread.sand_kernel import Sandfall
 from terravane.spread.walls_kernel import Walls
 from terravane.world.area import Box, Coordinates
 from terravane.world.objects import FRAME
-from terravane.world.tiles import Draft
+from terravane.world.tiles import Draft, Tiles
 from terravane.world.world import World
 
 _PLANT_STYLES = 6  # The first few frames of every plant are plain blades.
@@ -34,19 +35,33 @@ class Events(NamedTuple):
 
 
 class Run:
-    """Walls never affect blocks, so a run gives the same blocks with `walls` as without."""
+    """Walls never affect blocks, so a run gives the same blocks with `walls` as without.
 
-    def __init__(self, world: World, rules: Rules, seed: int, *, walls: bool = True) -> None:
+    With the tiles from `before_the_v`, the hanging sand that the V converted falls at the start.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        rules: Rules,
+        seed: int,
+        *,
+        walls: bool = True,
+        before_the_v: Tiles | None = None,
+    ) -> None:
         self.world, self.rules, self.has_walls = world, rules, walls
+        self.before_the_v = before_the_v
         self._seeds = (np.random.SeedSequence(seed).generate_state(6) >> 1).tolist()
         self._cells = rules.kinds.shelved(world.tiles, world.tiles.box)
         self._ground = ground = Ground(self._cells, world.height, rules)
         self._overgrown: list[NDArray[np.int32]] = [np.empty((0, 5), np.int32)]
-        ticks_of_rain = world.header["rain_time"] if world.flag("raining") else 0
-        self._days_of_rain = max(ticks_of_rain, 0) / rules.tables["spread"]["ticks_per_day"]
+        self._days_of_rain = rules.days_of_rain
         ground.set_rates(rules.rates(raining=self._days_of_rain > 0))
 
-        processes = [Growth(ground, self._seeds[0], rules)]
+        growth = Growth(ground, self._seeds[0], rules)
+        sandfall = Sandfall(ground, growth)
+        # The first has the last turn, so that no sand is in the air when the time is up.
+        processes = [sandfall, growth]
         if rules.reaches:
             processes.append(Infection(ground, self._seeds[1], rules))
         if rules.hardmode:
@@ -57,6 +72,10 @@ class Run:
             self._walls = shelve(world.tiles, self._wall_places(), world.tiles.box, 0)
             processes.append(Walls(ground, self._seeds[4], rules, self._walls))
         ground.start(processes)
+        if before_the_v:
+            xs, ys = sandfall.cells()
+            struck = before_the_v.at_each(xs, ys)["block"] != world.tiles.at_each(xs, ys)["block"]
+            sandfall.disturb(xs[struck], ys[struck])
 
     def advance(self, days: float) -> Events:
         rainy = min(days, self._days_of_rain)
@@ -85,7 +104,7 @@ class Run:
         old_kinds = kinds.of_block[tiles.palette["block"]]
         xs, ys, new = self._differences(self._cells, old_kinds, kinds.OTHER_SOLID)
         old = old_kinds[tiles.grid[xs, ys]]
-        solid = ~self.rules.having(Trait.OPEN)[new]
+        was_solid, solid = ~self.rules.having(Trait.OPEN)[[old, new]]
         storable = kinds.blocks[new] < GameVersion(self.world.format).block_count
         if not storable[solid].all():
             raise RefusedError(
@@ -93,6 +112,9 @@ class Run:
                 "spreads. Open and save it once in that version, or leave --game out."
             )
         draft.set_each(xs[solid], ys[solid], block=kinds.blocks[new[solid]])
+        fallen, landed = was_solid & ~solid, solid & ~was_solid
+        draft.set_each(xs[fallen], ys[fallen], block=AIR)
+        draft.set_each(xs[landed], ys[landed], liquid_amount=0, block_paint=0)
         self._hand_on_paint(draft)
         if self._walls is not None:
             wall_xs, wall_ys, places = self._differences(self._walls, self._wall_places(), 0)

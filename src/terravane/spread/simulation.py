@@ -61,7 +61,7 @@ class Spread:
         """The world at the end. Unless the walls were simulated, that takes the run again."""
         run = self._first_run
         if not run.has_walls:
-            run = Run(self.start, self.rules, self.random_seed, walls=True)
+            run = Run(self.start, self.rules, self.random_seed, before_the_v=run.before_the_v)
             for _day in range(self.days):
                 run.advance(1)
             run.stop()
@@ -96,12 +96,14 @@ def simulate_spread(
 
     def begin(number: int) -> Run:
         seed = (random_seed + number) % (LARGEST_SEED + 1)
-        start = world
+        start, before = world, None
         if hardmode and not world.hardmode:
             start = start_hardmode(
                 world, game=version, layout=layout, random_seed=seed, allow_modded=True
             )
-        return Run(start, Rules(start, version), seed, walls=walls and number == 0)
+            before = world.tiles
+        rules = Rules(start, version)
+        return Run(start, rules, seed, walls=walls and number == 0, before_the_v=before)
 
     def play(run: Run, arrival: NDArray[np.int16] | None = None) -> Outcome:
         chronicle = Chronicle(watched, run.world, run.rules)

@@ -49,9 +49,12 @@ class Threat:
     def homes_and_pylons(self) -> HomesAndPylons:
         return HomesAndPylons(self.world, self.rules.game)
 
-    def survey(self, tiles: TileView, around: Box | None = None) -> Survey:
-        """Of the world's tiles, or of an edit of them."""
-        return Survey(self.rules, tiles, around, self._doomed_sunflowers)
+    def survey(
+        self, tiles: TileView, around: Box | None = None, *doomed: tuple[Coordinates, Coordinates]
+    ) -> Survey:
+        """Of the world's tiles, or of an edit of them. What `doomed` holds is not counted on."""
+        xs, ys = np.concatenate([self._doomed_sunflowers, *doomed], axis=1)
+        return Survey(self.rules, tiles, around, (xs, ys))
 
     @cached_property
     def _doomed_sunflowers(self) -> tuple[Coordinates, Coordinates]:

@@ -21,6 +21,7 @@ MIDDLE = 1
 # Shorter breaks than these are worked through, so that the plan is easy to follow.
 _SHORTEST_BREAK_IN_DIGGING = 24
 _SHORTEST_BREAK_IN_LINING = 8
+_TALLEST_CLUTTER = 3
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ class Trench:
             Stretch(work, side, Box.of_cells(self.xs[span][:, layers], self.ys[span][:, layers]))
             for work, side, where, layers in parts
             for span in _spans(where)
-            if work == "dig" or placed[span][:, layers].any()
+            # A lining that is there already has to be named, or it would be dug out with the rest.
+            if opened[span].any() or placed[span][:, layers].any()
         ]
         return sorted(stretches, key=lambda each: each.box.top if self.vertical else each.box.left)
 
@@ -101,10 +103,15 @@ class Works:
         self.band = Area.union(Area.of_box(trench.box) for trench in self.trenches)
         self._off_limits = off_limits
         self._begun = False
+        self._under_sand = Area.of_box(Box(0, 0, 0, 0))
 
-    def tighten(self, draft: Draft, living: Area, material: int) -> bool:
-        """Works against the tiles of the band that are `living`. Says whether it could."""
+    def tighten(self, draft: Draft, living: Area, falls: Area, material: int) -> bool:
+        """Works against what is `living` in the band, and sand that `falls`. Says if it could."""
         state = self._progress()
+        if self._begun:  # One block where it comes in stops a fall, however long.
+            entries = falls.without(Area(falls.box.moved(0, 1), falls.mask))
+            self._under_sand = Area.union([self._under_sand, entries])
+            self._line(entries)
         for trench in self.trenches:
             found = trench.oriented(living.mask_over(trench.box) & self._allowed(trench.box))
             ground = draft.look_up(site.is_ground(self.rules, draft.palette), trench.box)
@@ -121,6 +128,12 @@ class Works:
             placed |= self._place(draft, material)
         _change(draft, *self._to_dig(draft), AIR, material)
         return first or placed or state != self._progress()
+
+    def left_standing(self, draft: Draft) -> tuple[Coordinates, Coordinates]:
+        """The blocks that are still in the stretches that were dug out."""
+        xs, ys = self._hollow()
+        solid = ~self.rules.each(draft.at_each(xs, ys), Trait.OPEN)
+        return xs[solid], ys[solid]
 
     def _progress(self) -> int:
         return sum(int(trench.lined.sum()) for trench in self.trenches)
@@ -139,27 +152,42 @@ class Works:
         records = draft.at_each(xs, ys)
         fragile = self.rules.each(records, Trait.FRAGILE)
         wanted = fragile | site.is_ground(self.rules, records) | site.among(records, "falling")
+        # Sand falls past a rope or a stalactite.
+        wanted |= self.rules.each(records, Trait.OPEN) & self._under_sand.holds_each(xs, ys)
         _change(draft, xs[wanted], ys[wanted], material, material)
         return bool(wanted.any())
 
-    def _to_dig(self, draft: Draft) -> tuple[Coordinates, Coordinates]:
+    def _hollow(self) -> tuple[Coordinates, Coordinates]:
+        """The tiles that are to be dug out and not lined, whatever they hold."""
         xs, ys = self._cells(trench.dug[:, None] & ~trench.lined for trench in self.trenches)
         lining = Area.of_cells(*self._cells(trench.lined for trench in self.trenches))
-        wanted = site.is_diggable(self.rules, draft.at_each(xs, ys)) & ~lining.holds_each(xs, ys)
+        bare = ~lining.holds_each(xs, ys)
+        return xs[bare], ys[bare]
+
+    def _to_dig(self, draft: Draft) -> tuple[Coordinates, Coordinates]:
+        xs, ys = self._hollow()
+        wanted = site.is_diggable(self.rules, draft.at_each(xs, ys))
         return xs[wanted], ys[wanted]
 
     def _hold_back_liquid_and_sand(self, draft: Draft) -> bool:
         """Lines every tile whose digging would let either move. Says whether there was one."""
-        xs, ys = self._to_dig(draft)
-        opened = Area.of_cells(xs, ys)
-        unsafe = site.among(draft.at_each(xs, ys - 1), "falling") & ~opened.holds_each(xs, ys - 1)
+        xs, ys = self._hollow()
+        hollow = Area.of_cells(xs, ys)
+        solid = ~self.rules.each(draft.at_each(xs, ys), Trait.OPEN)
+        unsafe, bears = np.zeros_like(solid), ~hollow.holds_each(xs, ys - 1)
+        for height in range(1, _TALLEST_CLUTTER + 2):
+            above = draft.at_each(xs[bears], ys[bears] - height)
+            unsafe[bears] = site.among(above, "falling")
+            bears[bears] = site.is_clutter(above)
         for dx, dy in ((0, 0), (-1, 0), (1, 0), (0, -1)):
-            unsafe |= draft.at_each(xs + dx, ys + dy)["liquid_amount"] > 0
-        plugs = Area.of_cells(xs[unsafe], ys[unsafe])
-        for trench in self.trenches:
-            for layer, where in enumerate(trench.oriented(plugs.mask_over(trench.box)).T):
-                trench.line(layer, where)
+            unsafe |= solid & (draft.at_each(xs + dx, ys + dy)["liquid_amount"] > 0)
+        self._line(Area.of_cells(xs[unsafe], ys[unsafe]))
         return bool(unsafe.any())
+
+    def _line(self, tiles: Area) -> None:
+        for trench in self.trenches:
+            for layer, where in enumerate(trench.oriented(tiles.mask_over(trench.box)).T):
+                trench.line(layer, where)
 
 
 def _change(draft: Draft, xs: Coordinates, ys: Coordinates, block: int, material: int) -> None:
