@@ -11,9 +11,16 @@ import pynbt
 
 from terravane import Block, GameVersion, Tile
 from terravane.wld.blank import new_world
+from terravane.wld.columns import encode_tiles
+from terravane.wld.container import Prelude
+from terravane.wld.stored import read_outline
 from terravane.world.records import Chest, EntityKind, Item, Room, Sign, TileEntity, TownNpc
 from terravane.world.tile import RECORD
-from terravane.world.tiles import Tiles
+from terravane.world.tiles import StoredColumns, Tiles
+
+LATER = 340  # A format that no game has yet.
+HEADER, TILES, CHESTS, SIGNS, NPCS, ENTITIES, PLATES, ROOMS, BESTIARY, POWERS, FOOTER = range(11)
+NEW_BLOCK, NEW_OBJECT, NEW_WALL = 760, 761, 400
 
 
 def random_tile(dice, format_):
@@ -62,7 +69,61 @@ def specimen(format_=279, width=12, height=40, seed=0):
     )
 
 
-def sidecar(blocks, walls=None, mods=("ExampleMod",)):
+class Later:
+    """A file of the newest format, taken apart so as to invent a later one."""
+
+    def __init__(self, data):
+        outline = read_outline(data)
+        self.sections = [bytes(section) for section in outline.sections]
+        self.spans = outline.header.spans
+        self.framed = outline.prelude.framed
+
+    def insert(self, section, at, new):
+        old = self.sections[section]
+        at = len(old) if at is None else at
+        self.sections[section] = old[:at] + new + old[at:]
+        return self
+
+    def field(self, new, before=None):
+        """Of several, add the last one first."""
+        return self.insert(HEADER, self.spans[before].start if before else None, new)
+
+    def section(self, new, before):
+        self.sections.insert(before, new)
+        return self
+
+    def entity(self, x=7, y=8):
+        """One of a new kind, before all the others."""
+        entities = self.sections[ENTITIES]
+        count = struct.pack("<i", struct.unpack_from("<i", entities)[0] + 1)
+        self.sections[ENTITIES] = count + struct.pack("<Bihh", 11, 99, x, y) + b"new" + entities[4:]
+        return self
+
+    def tiles(self, tiles):
+        """Tiles that may hold NEW_BLOCK, NEW_OBJECT and NEW_WALL."""
+        self.framed = np.append(self.framed, np.arange(len(self.framed), 770) == NEW_OBJECT)
+        as_read = StoredColumns(b"", None, np.ones(tiles.width, bool), len(tiles.palette))
+        pieces = encode_tiles(Tiles(tiles.grid, tiles.palette, as_read), self.framed, LATER)
+        self.sections[TILES] = b"".join(pieces)
+        return self
+
+    def file(self, format_=LATER):
+        prelude = Prelude.new(format_, self.framed, len(self.sections))
+        return prelude.with_sections([*map(len, self.sections)]) + b"".join(self.sections)
+
+
+def tag(value):
+    """NBT for a dict, list, string or number."""
+    if isinstance(value, dict):
+        return pynbt.TAG_Compound({name: tag(part) for name, part in value.items()})
+    if isinstance(value, list):
+        entries = [tag(entry) for entry in value]
+        return pynbt.TAG_List(type(entries[0]) if entries else pynbt.TAG_Byte, entries)
+    kinds = {str: pynbt.TAG_String, int: pynbt.TAG_Int, float: pynbt.TAG_Double}
+    return kinds[type(value)](value) if type(value) in kinds else value
+
+
+def sidecar(blocks, walls=None, mods=("ExampleMod",), **more):
     """A .twld in the 1.4 layout. `blocks[x, y]` is 0, 1 for a plain block or 2 for a framed one."""
 
     def cells(values):
@@ -70,6 +131,7 @@ def sidecar(blocks, walls=None, mods=("ExampleMod",)):
             0: bytes(2),
             1: struct.pack("<HB", 700, 0),
             2: struct.pack("<HBhh", 701, 0, 18, 0),
+            3: struct.pack("<HBhh", 768, 0, 0, 0),  # Framed too, and nearly all zeros.
         }
         return pynbt.TAG_Byte_Array(b"".join(entries[value] for value in values.ravel().tolist()))
 
@@ -79,12 +141,11 @@ def sidecar(blocks, walls=None, mods=("ExampleMod",)):
         )
 
     layers = {
-        "tileMap": pynbt.TAG_List(pynbt.TAG_Compound, [entry(700, 0), entry(701, 1)]),
         "tileData": cells(blocks),
+        "tileMap": [entry(700, 0), entry(701, 1), entry(768, 1)],
         "wallData": cells(np.zeros_like(blocks) if walls is None else walls),
     }
-    header = {"usedMods": pynbt.TAG_List(pynbt.TAG_String, list(mods))}
-    root = {"0header": pynbt.TAG_Compound(header), "tiles": pynbt.TAG_Compound(layers)}
+    root = tag({"0header": {"usedMods": list(mods)}, **more, "tiles": layers})
     packed = io.BytesIO()
     pynbt.NBTFile(value=root).save(packed)
     return gzip.compress(packed.getvalue(), mtime=0)

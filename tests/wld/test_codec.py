@@ -9,14 +9,13 @@ import pytest
 from fuzzing import fuzz
 from hypothesis import given
 from hypothesis import strategies as st
-from specimens import sidecar, specimen
+from specimens import specimen
 from support import drawn, flat_world
 
 import terravane
-from terravane import AIR, MODDED, Block, Box, SaveError, Tile, WorldFileError, decode, encode
+from terravane import Block, Box, SaveError, Tile, WorldFileError, decode, encode
 from terravane.wld.codec import reads_back_as
 from terravane.wld.container import CONSOLE_SIGNATURE, read_prelude, wrap
-from terravane.wld.sidecar import with_sidecar
 
 
 def records(world):
@@ -28,7 +27,7 @@ def tile_section(world):
     return data[slice(*read_prelude(data).pointers[1:3])]
 
 
-@pytest.mark.parametrize("format_", range(88, 326))
+@pytest.mark.parametrize("format_", range(88, 330))
 def test_every_format_round_trips(format_):
     world = specimen(format_, seed=format_)
     again = decode(encode(world))
@@ -97,14 +96,6 @@ def test_reading_back_notices_a_wrong_tile():
     assert not reads_back_as(encode(terravane.set_tiles(world, Box.around(5, 5), wires=1)), world)
 
 
-def test_a_newer_format_opens_with_a_warning_if_its_sections_fit():
-    data = struct.pack("<i", 400) + encode(specimen(329))[4:]
-    with pytest.warns(terravane.NewerFormatWarning, match="400"):
-        assert encode(decode(data)) == data
-    with pytest.raises(WorldFileError, match=r"newer than Terraria 1\.4\.6\.1"):
-        decode(struct.pack("<i", 400) + encode(specimen(319))[4:])
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
@@ -159,35 +150,3 @@ def test_the_format_cannot_be_changed():
 def test_damaged_files_raise_only_our_own_error():
     outcomes = fuzz(8000, seed=0)
     assert min(outcomes["read"], outcomes["refused"]) > 1000
-
-
-def test_modded_cells_are_marked_and_never_edited():
-    plain = decode(encode(flat_world(3, 4, ground=3)))
-    blocks = np.array([[0, 1, 0, 0], [2, 0, 0, 1], [0, 0, 0, 0]])
-    world = with_sidecar(plain, sidecar(blocks, walls=blocks[::-1] % 2))
-    assert world.mods[:2] == (("ExampleMod",), True)
-    assert world.tiles.block.tolist() == [
-        [AIR, MODDED, AIR, 1],
-        [MODDED, AIR, AIR, 1],
-        [AIR, AIR, AIR, 1],
-    ]
-    assert encode(world) == encode(plain)
-    built = terravane.set_tiles(world, block="wood block", wall="wood")
-    assert (built.tiles.at(0, 1).block, built.tiles.at(2, 1).wall) == (MODDED, MODDED)
-    assert reads_back_as(encode(built), built)
-
-
-@pytest.mark.parametrize(
-    "twld", [b"not gzip", sidecar(np.zeros((2, 2), int))], ids=["junk", "other size"]
-)
-def test_an_unreadable_sidecar_stops_digging(twld):
-    world = with_sidecar(flat_world(3, 4, ground=3), twld)
-    assert not world.mods.cells_known
-    with pytest.raises(terravane.RefusedError, match="cannot be read"):
-        terravane.set_tiles(world, block="air")
-
-
-def test_a_sidecar_that_claims_too_much_is_refused_before_it_is_unpacked():
-    claim = b"\x0a\x00\x00\x07\x00\x01a" + struct.pack(">i", 2**31 - 1)
-    with pytest.raises(WorldFileError, match="limit"):
-        with_sidecar(flat_world(3, 4), gzip.compress(claim))

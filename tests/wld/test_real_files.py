@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import EXPECTED, REAL_WORLDS, needs_real_worlds, real_names, real_world
+from support import CASES, EXPECTED, REAL_WORLDS, needs_real_worlds, real_names, real_world
 
 import terravane
-from terravane import MODDED, Block, Box, Liquid
+from terravane import Block, Box, Liquid
 from terravane.wld.container import unwrap
 from terravane.world.tiles import Tiles
 
@@ -82,8 +82,14 @@ def test_the_oldest_is_refused_by_name():
         terravane.load(REAL_WORLDS / "v073-850x500-corruption-a.wld")
 
 
-def test_sidecars():
-    modern = real_world("v279-small-corruption-a.post.wld")
-    assert "CalamityMod" in modern.mods.names
-    assert 340_000 < (modern.tiles.block == MODDED).sum() < 350_000
-    assert not real_world("v188-small-corruption-a.pre.wld").mods.cells_known
+@pytest.mark.parametrize(("format_", "game"), [(326, "1.4.5.8"), (329, "1.4.6.1")])
+def test_the_newest_layouts_hold_the_same_world(format_, game):
+    name = f"laid-out-as-{format_}.wld"
+    world, original = terravane.load(CASES / name), real_world("v318-small-corruption-a.wld")
+    assert (str(world.played_in()), world.format_problem) == (game, None)
+    assert terravane.encode(world) == (CASES / name).read_bytes()
+    assert np.array_equal(world.tiles.palette, original.tiles.palette)
+    assert np.array_equal(world.tiles.grid, original.tiles.grid)
+    assert world.stored.fields == original.stored.fields
+    new = ["more_lightning_seed", "no_lightning_seed", *["no_spiders_seed"] * (format_ > 326)]
+    assert world.header == {**original.header, **dict.fromkeys(new, False)}

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from terravane.biomes.skyblock import is_thin_skyblock
 from terravane.game.biomes import SHIMMER_NEEDED, biome_tables
-from terravane.game.ids import MODDED, Block, Liquid, Wall, id_map, id_table
+from terravane.game.ids import Block, Liquid, Wall, id_map, id_table
 from terravane.game.units import UNDERWORLD_ROWS
 from terravane.game.versions import GameVersion
 from terravane.world.area import Area, Box, Mask
@@ -214,8 +214,8 @@ class HomesAndPylons:
 
 def _passable_in_a_room(world: World) -> Mask:
     palette = world.tiles.palette
-    doors = id_table([Block.OPEN_DOOR, Block.TALL_GATE_OPEN, Block.TRAPDOOR_OPEN, MODDED])
-    encloses = (Block.having("solid") | doors)[palette["block"]]
+    doors = id_table([Block.OPEN_DOOR, Block.TALL_GATE_OPEN, Block.TRAPDOOR_OPEN])
+    encloses = (Block.having("solid") | Block.foreign | doors)[palette["block"]]
     passable: Mask = ~encloses | has_flag(palette, TileFlag.ACTUATED)
     return passable
 

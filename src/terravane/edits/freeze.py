@@ -33,6 +33,7 @@ def freeze(world: World, *, undo: bool = False) -> World:
 
 def plan_freeze(world: World, *, undo: bool = False) -> FreezePlan:
     """The same, as a plan."""
+    world.unread.require_records(["powers"])
     if SPREAD_STOPPED not in world.powers:
         raise RefusedError(
             f"A world of Terraria {world.played_in()} has no switch for the spread. "

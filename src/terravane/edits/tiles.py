@@ -39,7 +39,7 @@ def set_tiles(
     """A new world in which these fields are set throughout `where` (by default, everywhere).
 
     `block="air"`, `wall="none"` and `liquid="none"` remove. `numbers` are the other fields of
-    `Tile`. A mod's blocks and walls stay as they are.
+    `Tile`. The blocks and walls of a mod or of a newer game stay as they are.
     """
     fields: dict[str, Any] = dict(numbers)
     for field, value in numbers.items():

@@ -66,6 +66,20 @@ class Catalog:
         return {int(key): entry for key, entry in data_file(f"{self._kind}s").items()}
 
     @cached_property
+    def unknown(self) -> NDArray[np.bool_]:
+        """An `id_table` of the ids that only a newer game can have."""
+        table = ~id_table([*self.entries, *self._special])
+        table.flags.writeable = False
+        return table
+
+    @cached_property
+    def foreign(self) -> NDArray[np.bool_]:
+        """Those and a mod's: there, but of a kind that we know nothing about."""
+        table = self.unknown | id_table([MODDED])
+        table.flags.writeable = False
+        return table
+
+    @cached_property
     def _by_key(self) -> dict[str, int]:
         keys = {entry["key"].lower(): id_ for id_, entry in self.entries.items()}
         return keys | {name.lower(): id_ for id_, name in self._special.items()}

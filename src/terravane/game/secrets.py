@@ -92,7 +92,7 @@ def split_phrases(text: str, game: GameVersion) -> tuple[Secrets, str]:
 def secrets_in_header(header: Mapping[str, Any], made_in: GameVersion | None) -> Secrets:
     """The seed's text can name a phrase that was off, so flags and layers have the last word."""
     phrases = split_phrases(str(header.get("seed", "")), made_in)[0] if made_in else frozenset()
-    shown = {phrase: header.get(flag, False) for phrase, flag in _FLAG_OF_PHRASE.items()}
+    shown = {phrase: header[flag] for phrase, flag in _FLAG_OF_PHRASE.items() if flag in header}
     if made_in and made_in.era >= Era.V1_4_5:
         shown[MOLE_PEOPLE] = header["world_surface"] == MOLE_SURFACE
     shown |= {flag: header.get(flag, False) for flag in _SPECIALS}

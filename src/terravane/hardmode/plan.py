@@ -156,7 +156,7 @@ def plan_hardmode(world: World, **options: Unpack[HardmodeOptions]) -> HardmodeP
     patches = paint_patches(draft, world, game, dice, patched, [*spared, *request.avoid])
 
     after = world.with_tiles(draft.finish()).with_header(hardmode=True)
-    if not world.hardmode and "lantern_next_genuine" in world.header:
+    if not world.hardmode and world.stores("lantern_next_genuine"):
         after = after.with_header(lantern_next_genuine=True)
     return HardmodePlan(
         world,

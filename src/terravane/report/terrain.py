@@ -13,7 +13,7 @@ from terravane.layers.colours import Colours, background_colours, tile_colours
 from terravane.report.contents import Contents, biome_numbers_by_block
 from terravane.world.area import Box
 from terravane.world.objects import object_box
-from terravane.world.records import Item, TownNpc
+from terravane.world.records import Item, ModItem, TownNpc
 from terravane.world.tile import Records
 from terravane.world.tiles import Tiles
 
@@ -70,7 +70,7 @@ def add_instruments(contents: Contents) -> None:
 def add_belongings(contents: Contents) -> None:
     """NPCs, and all that holds items or words."""
     world = contents.world
-    holders: list[tuple[int, int, str, tuple[Item, ...], str | None]] = [
+    holders: list[tuple[int, int, str, tuple[Item | ModItem, ...], str | None]] = [
         *((chest.x, chest.y, chest.name, chest.items, None) for chest in world.chests),
         *((each.x, each.y, "", each.items, None) for each in world.entities if each.items),
         *((sign.x, sign.y, "", (), sign.text) for sign in world.signs),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from terravane.errors import WorldFileError
 from terravane.saves.folders import in_mods_folder
-from terravane.wld.codec import SUMMARY_BYTES, decode, decode_summary
+from terravane.wld.codec import decode, decode_summary
 from terravane.wld.container import LARGEST_FILE
 from terravane.world.world import Origin, Summary, World
 
@@ -35,7 +35,7 @@ def full_path(path: PathLike) -> Path:
 
 def read_summary(path: Path) -> Summary:
     """A world's header, without the cost of its tiles."""
-    return decode_summary(read_file(path, SUMMARY_BYTES))
+    return decode_summary(lambda limit: read_file(path, limit))
 
 
 def sidecar_of(path: Path) -> Path:

@@ -127,7 +127,7 @@ def explain(
     def sides(passable: Mask, reach: int) -> tuple[Mask, Mask]:
         return _spread(passable, start, reach), _spread(passable, end, reach)
 
-    solid = tiles & ~near(survey[Trait.OPEN])
+    solid = tiles & ~near(survey[Trait.OPEN] & ~survey.unknown)
     soil = near(survey[Trait.SOIL])
     firm = solid & ~(soil & near(survey[Trait.MUDDY]))
     thorns, vines = tiles & near(reached.thorns), tiles & near(reached.vines)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terravane.game.biomes import EVILS, Biome
+from terravane.game.ids import Block
 from terravane.spread import reach_kernel, squares
 from terravane.spread.cells import EDGE, KINDS, SHELF, Trait, Zone
 from terravane.spread.ground_kernel import Ground
@@ -64,6 +65,10 @@ class Survey:
         wanted = _up_to_the_sand(rules, tiles, wanted)
         self.window = squares.tiles_of(squares.covering(wanted)).within(tiles.box)
         self._shelves = rules.kinds.shelved(tiles, self.window)
+        # A newer game's block may be one that is cut away, or one that carries infection.
+        unknown = tiles.find(Block.unknown[tiles.palette["block"]], self.window)
+        self.unknown = self.pack(Area.of_cells(*unknown))
+        doomed = np.append(doomed[0], unknown[0]), np.append(doomed[1], unknown[1])
         xs, ys = (axis[self.window.holds_each(*doomed)] for axis in doomed)
         shelves, rows = np.divmod(ys - self.window.top, SHELF)
         self._shelves[shelves, xs - self.window.left, rows] = rules.kinds.OTHER_FRAGILE
@@ -171,7 +176,7 @@ class Survey:
     def _guarded_ways(
         self, takeable: Bits, upper: Bits, lower: Bits, thorn_rows: Mask, *, guards: int
     ) -> Ways:
-        takeable = takeable & self.inner
+        takeable = (takeable | self.unknown) & self.inner
         reach_kernel.spare_the_guarded(self._ground, takeable, guards)
         # No guard helps hanging sand, which also falls when its neighbour is converted.
         takeable |= self._loose_sand & ~self.any_source & self.inner

@@ -1,6 +1,6 @@
 """What may be dug or built over, and what a barrier has to keep away from."""
 
-from terravane.game.ids import AIR, MODDED, NO_WALL, Block, Wall, id_table, tile_set
+from terravane.game.ids import AIR, NO_WALL, Block, Wall, id_table, tile_set
 from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules
 from terravane.world.area import Box, Mask, dilate
@@ -39,7 +39,7 @@ def builds(tiles: TileView, box: Box) -> Mask:
     """Houses and other builds, the Dungeon and the Temple, and a margin around them."""
     records = tiles.palette
     walls = records["wall"]
-    built = Wall.having("safe")[walls] & (walls != NO_WALL) | (walls == MODDED)
+    built = Wall.having("safe")[walls] & (walls != NO_WALL) | Wall.foreign[walls]
     built |= id_table(tile_set("structure_walls"))[walls] | among(records, "structures")
     built |= (records["block_paint"] > 0) | has_flag(records, TileFlag.ACTUATOR | TileFlag.ACTUATED)
     return dilate(tiles.look_up(built, box), _AROUND_BUILDS)

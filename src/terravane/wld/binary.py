@@ -9,6 +9,10 @@ class MalformedError(Exception):
     """Bytes that do not follow the format. `codec` words this for the user."""
 
 
+# All that reading such bytes can raise.
+UNREADABLE = (MalformedError, IndexError, struct.error)
+
+
 @lru_cache(maxsize=256)
 def _layout(codes: str) -> struct.Struct:
     return struct.Struct(f"<{codes}")

@@ -5,7 +5,7 @@ from typing import Any
 
 from terravane.game.ids import Block
 from terravane.game.units import PIXELS_PER_TILE
-from terravane.wld.header import zeroed_header
+from terravane.wld.header import BANNERS, TREE_TOPS, zeroed_header
 from terravane.wld.sections import DEFAULT_POWERS
 from terravane.world.tiles import Tiles
 from terravane.world.world import World
@@ -13,6 +13,7 @@ from terravane.world.world import World
 _POWERS_SINCE = 220
 _NPC_KINDS = 688
 _MORNING = 13500.0
+_NO_MANIFEST = '{"GenPassResults":[],"Version":null,"GitSHA":null,"FinalHash":null}'
 
 
 def new_world(tiles: Tiles, *, format: int = 279, **header: Any) -> World:
@@ -35,7 +36,9 @@ def new_world(tiles: Tiles, *, format: int = 279, **header: Any) -> World:
         "day_time": True,
         "cultist_delay": 86400,
         "kill_counts": (0,) * _NPC_KINDS,
-        "tree_tops": (0,) * 13,
+        "claimable_banners": (0,) * BANNERS,
+        "tree_tops": (0,) * TREE_TOPS,
+        "manifest": _NO_MANIFEST,
         "ore_copper": Block.COPPER,
         "ore_iron": Block.IRON,
         "ore_silver": Block.SILVER,

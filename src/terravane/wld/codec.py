@@ -2,67 +2,65 @@
 
 import struct
 import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Callable
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
 from terravane.errors import NewerFormatWarning, SaveError, WorldFileError
 from terravane.game.ids import Block
-from terravane.game.versions import NEWEST_FORMAT, NEWEST_GAME, GameVersion
-from terravane.wld.binary import MalformedError, Reader, pack, pack_text
-from terravane.wld.columns import decode_tiles, encode_tiles, holds_tiles
-from terravane.wld.container import CONSOLE_SIGNATURE, Prelude, read_prelude, unwrap, wrap
+from terravane.game.versions import NEWEST_FORMAT, GameVersion
+from terravane.wld.columns import columns_with_new_bits, decode_tiles, encode_tiles, holds_tiles
+from terravane.wld.container import Prelude, read_prelude, unwrap, wrap
 from terravane.wld.header import read_header, write_header
-from terravane.wld.sections import SECTIONS, Section
+from terravane.wld.sections import sections_of, without_mod_items
+from terravane.wld.stored import (
+    FIXED_SECTIONS,
+    HEADER,
+    Stored,
+    check_size,
+    footer_of,
+    read_all_but_tiles,
+    read_outline,
+    reading,
+)
+from terravane.world.unread import UPDATE
 from terravane.world.world import Summary, World
 
-MOST_TILES = 250_000_000
-LONGEST_SIDE = 100_000
 # More than the prelude and header of any real world.
-SUMMARY_BYTES = 1 << 17
+_SUMMARY_BYTES = 1 << 17
 
-_HEADER, _TILES, _AFTER_TILES, _FOOTER = 0, 1, 2, -1
-
-
-@dataclass(frozen=True, eq=False)
-class Stored:
-    """A file as it was read."""
-
-    prelude: Prelude
-    sections: tuple[memoryview, ...]
-    fields: Mapping[str, Any]  # What the sections after the tiles held, by attribute of World.
-    trailing: bytes  # Whatever follows the footer.
-    console_contents: bytes | None
+Pieces = list[bytes | memoryview]
 
 
 def decode(contents: bytes) -> World:
     """The world in a file's bytes."""
-    stored, header = _read_all_but_tiles(contents)
-    format_ = stored.prelude.format
-    with _reading("tiles", format_):
-        tiles = decode_tiles(
-            stored.sections[_TILES], stored.prelude.framed, header["width"], header["height"]
-        )
-    if format_ > NEWEST_FORMAT:
-        warnings.warn(
-            f"This world's format, {format_}, is newer than Terraria {NEWEST_GAME}'s. "
-            "All of it could be read, but the game's rules may have changed.",
-            NewerFormatWarning,
-            stacklevel=3,
-        )
-    return World(format_, header, tiles, **stored.fields, stored=stored)
+    stored = read_all_but_tiles(contents)
+    format_, framed = stored.prelude.format, stored.prelude.framed
+    header, unread = MappingProxyType(stored.header.values), stored.unread
+    with reading("tiles", format_):
+        data = stored.sections[stored.tiles_number]
+        tiles = decode_tiles(data, framed, header["width"], header["height"])
+    if format_ > NEWEST_FORMAT and tiles.stored:
+        new_bits = columns_with_new_bits(tiles.stored, framed)
+        unread = replace(unread, new_tile_bits=bool(new_bits.any()))
+    world = World(format_, header, tiles, **stored.fields, stored=stored, unread=unread)
+    if problem := world.format_problem:
+        warnings.warn(problem, NewerFormatWarning, stacklevel=3)
+    return world
 
 
-def decode_summary(start: bytes) -> Summary:
-    """The header, from the first `SUMMARY_BYTES` of a file."""
-    data = unwrap(start, enough=SUMMARY_BYTES)
-    with _reading("header", 0):
+def decode_summary(read: Callable[[int], bytes]) -> Summary:
+    """A file's header. `read` gives so many bytes from its start, or for -1 all of them."""
+    data = unwrap(read(_SUMMARY_BYTES), enough=_SUMMARY_BYTES)
+    with reading("header", 0):
         prelude = read_prelude(data)
-        reader = Reader(data, prelude.pointers[_HEADER])
-        return Summary(prelude.format, _checked(read_header(reader, prelude.format)))
+        if prelude.format > NEWEST_FORMAT:
+            header = read_outline(read(-1)).header  # It takes the footer to vouch for the name.
+        else:
+            header = read_header(data[prelude.pointers[HEADER] :], prelude.format)
+            check_size(header.values)
+    return Summary(prelude.format, MappingProxyType(header.values))
 
 
 def encode(world: World) -> bytes:
@@ -74,33 +72,37 @@ def encode(world: World) -> bytes:
     if world.tiles.box.shape != (world.width, world.height):
         raise SaveError("The world's tiles are not of the size that its header states.")
     prelude = stored.prelude if stored else _new_prelude(world.format)
-    tile_pieces = encode_tiles(world.tiles, prelude.framed, world.format)
+    tiles = encode_tiles(world.tiles, prelude.framed, world.format)
     try:
-        original = bytes(stored.sections[_HEADER]) if stored else None
-        header = write_header(world.header, world.format, original)
-        footer = _footer(world.header) + (stored.trailing if stored else b"")
-        rest = [*_write_sections(world, stored), footer]
+        sections = _edited_sections(world, stored, tiles) if stored else _new_sections(world, tiles)
     except struct.error as error:
         raise SaveError(f"The world holds a value that its file cannot: {error}.") from error
-    lengths = [len(header), sum(map(len, tile_pieces)), *map(len, rest)]
-    data = b"".join([prelude.with_sections(lengths), header, *tile_pieces, *rest])
+    start = prelude.with_sections([sum(map(len, pieces)) for pieces in sections])
+    data = b"".join([start, *(piece for pieces in sections for piece in pieces)])
     if stored is None or stored.console_contents is None:
         return data
-    return stored.console_contents if data == stored.sections[_HEADER].obj else wrap(data)
+    return stored.console_contents if data == stored.sections[HEADER].obj else wrap(data)
 
 
 def reads_back_as(contents: bytes, world: World) -> bool:
     """Whether `contents` is a sound file that holds this world."""
     try:
-        stored, header = _read_all_but_tiles(contents)
+        stored = read_all_but_tiles(contents)
     except WorldFileError:
         return False
-    format_ = stored.prelude.format
+    # In a newer format, a field whose place is in doubt can lose its sure value to an edit nearby.
+    sure = {
+        name: value
+        for name, value in world.header.items()
+        if name in stored.header.values or name not in world.unread.fixed_fields
+    }
+    fields = stored.fields
     return (
-        write_header(header, format_, None) == write_header(world.header, format_, None)
-        and _contents(stored.fields["chests"]) == _contents(world.chests)
-        and all(len(value) == len(getattr(world, name)) for name, value in stored.fields.items())
-        and holds_tiles(stored.sections[_TILES], stored.prelude.framed, world.tiles)
+        not stored.header.changed_in(sure, stored.prelude.format)
+        and stored.unread.records == world.unread.records
+        and _contents(fields.get("chests", ())) == _contents(without_mod_items(world.chests))
+        and all(len(value) == len(getattr(world, name)) for name, value in fields.items())
+        and holds_tiles(stored.sections[stored.tiles_number], stored.prelude.framed, world.tiles)
     )
 
 
@@ -108,97 +110,50 @@ def _contents(chests: Any) -> list[Any]:
     return [(chest.x, chest.y, sorted(chest.items)) for chest in chests]
 
 
-def _sections_of(format_: int) -> list[Section]:
-    return [section for section in SECTIONS if format_ >= section.since]
-
-
-def _read_all_but_tiles(contents: bytes) -> tuple[Stored, Mapping[str, Any]]:
-    data = unwrap(contents)
-    with _reading("table of sections", 0):
-        prelude = read_prelude(data)
-    format_ = prelude.format
-    known = _sections_of(format_)
-    bounds = [pointer for pointer in prelude.pointers if pointer]
-    if max(bounds) >= len(data):
-        raise WorldFileError(
-            f"This world is cut short: it has {len(data):,} of at least {max(bounds):,} bytes. "
-            "Copy it again, or try its .wld.bak."
-        )
-    with _reading("table of sections", format_):
-        # A newer format may add sections. They are kept as bytes.
-        spare = len(bounds) - (_AFTER_TILES + len(known) + 1)
-        in_order = list(prelude.pointers[: len(bounds)]) == sorted(bounds)
-        if not in_order or spare < 0 or (spare and format_ <= NEWEST_FORMAT):
-            raise MalformedError
-    sections = tuple(memoryview(data)[start:end] for start, end in pairwise([*bounds, len(data)]))
-
-    with _reading("header", format_):
-        reader = Reader(sections[_HEADER])
-        header = _checked(read_header(reader, format_))
-        reader.expect_end()
-    fields = {}
-    for section, section_bytes in zip(known, sections[_AFTER_TILES:], strict=False):
-        with _reading(section.title, format_):
-            reader = Reader(bytes(section_bytes))
-            value = section.read(reader, format_)
-            reader.expect_end()
-        if section.field:
-            fields[section.field] = value
-    with _reading("footer", format_):
-        footer = _footer(header)
-        if sections[_FOOTER][: len(footer)] != footer:
-            raise MalformedError
-    trailing = bytes(sections[_FOOTER][len(footer) :])
-    console_contents = contents if contents.startswith(CONSOLE_SIGNATURE) else None
-    return Stored(prelude, sections, fields, trailing, console_contents), header
-
-
-def _checked(header: dict[str, Any]) -> Mapping[str, Any]:
-    width, height = header["width"], header["height"]
-    layers = (header["world_surface"], header["rock_layer"])
-    if min(width, height) < 1 or not all(abs(row) <= LONGEST_SIDE for row in layers):
-        raise MalformedError
-    if width * height > MOST_TILES or max(width, height) > LONGEST_SIDE:
-        raise WorldFileError(
-            f"This world claims to be {width:,} x {height:,} tiles. "
-            f"The limits are {MOST_TILES:,} tiles and {LONGEST_SIDE:,} a side."
-        )
-    return MappingProxyType(header)
-
-
-@contextmanager
-def _reading(part: str, format_: int) -> Iterator[None]:
-    try:
-        yield
-    except (MalformedError, IndexError, struct.error):
-        if format_ > NEWEST_FORMAT:
-            raise WorldFileError(
-                f"This world's format, {format_}, is newer than Terraria {NEWEST_GAME}'s, and its "
-                f"{part} cannot be read. Look for a newer Terravane."
-            ) from None
-        raise WorldFileError(
-            f"This world is damaged or cut short: its {part} cannot be read. Try its .wld.bak."
-        ) from None
-
-
 def _new_prelude(format_: int) -> Prelude:
     framed = Block.having("frame_important")[: GameVersion(format_).block_count]
-    return Prelude.new(format_, framed, _AFTER_TILES + len(_sections_of(format_)) + 1)
+    return Prelude.new(format_, framed, FIXED_SECTIONS + len(sections_of(format_)))
 
 
-def _write_sections(world: World, stored: Stored | None) -> Iterator[bytes | memoryview]:
-    known = _sections_of(world.format)
-    for number, section in enumerate(known, _AFTER_TILES):
+def _new_sections(world: World, tiles: Pieces) -> list[Pieces]:
+    sections: list[Pieces] = [[write_header(world.header, world.format)], tiles]
+    for section in sections_of(world.format):
         value = getattr(world, section.field) if section.field else None
-        if stored is None:
-            yield section.write(value, world.format, None)
-        elif section.field is None or value is stored.fields[section.field]:
-            yield stored.sections[number]
-        else:
-            yield section.write(value, world.format, bytes(stored.sections[number]))
-    if stored is not None:
-        yield from stored.sections[_AFTER_TILES + len(known) : _FOOTER]
+        sections.append([section.write(value, world.format, None)])
+    return [*sections, [footer_of(world.header)]]
 
 
-def _footer(header: Mapping[str, Any]) -> bytes:
-    return pack("?", True) + pack_text(header["name"]) + pack("i", header["world_id"])
+def _edited_sections(world: World, stored: Stored, tiles: Pieces) -> list[Pieces]:
+    """The sections as they were read, but for what has changed."""
+    sections: list[Pieces] = [[section] for section in stored.sections]
+    changes = stored.header.changed_in(world.header, world.format)
+    if not changes.keys() <= stored.header.spans.keys():
+        raise _new_part("header")
+    sections[HEADER] = [stored.header.patched(changes)]
+
+    columns = world.tiles.stored if world.unread.new_tile_bits else None
+    if columns and (columns.edited & columns_with_new_bits(columns, stored.prelude.framed)).any():
+        raise _new_part("tiles")
+    sections[stored.tiles_number] = tiles
+
+    for section in sections_of(world.format):
+        if section.field is None:
+            continue
+        value, found = getattr(world, section.field), stored.found.get(section)
+        if (value is found.value) if found else not value:
+            continue
+        if found is None or found.number is None or section.field in world.unread.records:
+            raise _new_part(section.title)
+        original = bytes(stored.sections[found.number])
+        sections[found.number] = [section.write(value, world.format, original)]
+
+    trailing = stored.sections[stored.footer_number][len(footer_of(stored.header.values)) :]
+    sections[stored.footer_number] = [footer_of(world.header), trailing]
+    return sections
+
+
+def _new_part(part: str) -> SaveError:
+    return SaveError(
+        f"This edit changes the world's {part} where its newer format has something new, "
+        f"which could be lost. {UPDATE}"
+    )

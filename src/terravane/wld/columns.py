@@ -42,6 +42,15 @@ def decode_tiles(data: memoryview, framed: Mask, width: int, height: int) -> Til
     return Tiles(grid, from_words(palette.to_words()), stored)
 
 
+def columns_with_new_bits(stored: StoredColumns, framed: Mask) -> Mask:
+    """Those that hold more than a record can, and would lose it if they were written anew."""
+    columns = np.zeros(len(stored.edited), np.bool_)
+    columns_kernel.mark_new_bits(
+        stored.data, framed.view(np.uint8), stored.offsets, columns.view(np.uint8)
+    )
+    return columns
+
+
 def encode_tiles(tiles: Tiles, framed: Mask, format_: int) -> list[bytes | memoryview]:
     """The section in pieces. Columns that were not edited are the very bytes that were read."""
     stored = tiles.stored

@@ -164,6 +164,27 @@ def decode(
     return x
 
 
+def mark_new_bits(
+    data: cython.const[cython.uchar][::1],
+    framed: cython.const[cython.uchar][::1],
+    offsets: cython.const[cython.longlong][::1],
+    columns: cython.uchar[::1],
+) -> None:
+    """Marks the columns in which a record has flags that no known format uses."""
+    record = cython.declare(Record)
+    x: cython.Py_ssize_t
+    for x in range(columns.shape[0]):
+        at: cython.Py_ssize_t = offsets[x]
+        while at < offsets[x + 1]:
+            first: cython.uint = data[at]
+            second: cython.uint = data[at + 1] if first & 1 else 0
+            third: cython.uint = data[at + 2] if second & 1 else 0
+            fourth: cython.uint = data[at + 3] if third & 1 else 0
+            if second & 0x80 or fourth & 0xE1 or (third & 0x80 and first & 0x10):
+                columns[x] = True
+            at = _parse_record(data, at, framed, cython.address(record)) + min(first >> 6, 2)
+
+
 def encode_records(
     words: cython.const[cython.ulonglong][:, ::1],
     framed: cython.const[cython.uchar][::1],

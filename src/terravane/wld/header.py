@@ -3,11 +3,13 @@
 import struct
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from terravane.wld.binary import Reader, pack, pack_text
 
 TEXT = "text"
+# The lengths of the header's lists, as of 1.4.5.
+BANNERS, TREE_TOPS = 293, 13
 
 # In file order: (first format or range of formats, type, field names). A type is TEXT, `struct`
 # codes, or "count*entry" for a list that is preceded by its length.
@@ -123,8 +125,37 @@ _FIELDS: tuple[tuple[int | range, str, str], ...] = (
 )
 
 
+class Header(NamedTuple):
+    """A header as it was read."""
+
+    data: bytes
+    values: dict[str, Any]
+    spans: dict[str, slice]  # Where each field lies in `data`, if that is certain.
+
+    @property
+    def has_new_fields(self) -> bool:
+        return sum(span.stop - span.start for span in self.spans.values()) != len(self.data)
+
+    def changed_in(self, values: Mapping[str, Any], format_: int) -> dict[str, bytes]:
+        """The bytes of each field to which `values` gives another value, in file order."""
+        return {
+            name: new
+            for name, type_ in fields_of(format_)
+            if name in values and values[name] is not self.values.get(name)
+            for new in [_write(values[name], type_)]
+            if name not in self.values or new != _write(self.values[name], type_)
+        }
+
+    def patched(self, changes: Mapping[str, bytes]) -> bytes:
+        data = bytearray(self.data)
+        for name in reversed([*changes]):
+            data[self.spans[name]] = changes[name]
+        return bytes(data)
+
+
 @lru_cache(maxsize=64)
-def _fields(format_: int) -> list[tuple[str, str]]:
+def fields_of(format_: int) -> list[tuple[str, str]]:
+    """The name and type of each."""
     return [
         (name, type_)
         for formats, type_, names in _FIELDS
@@ -133,7 +164,7 @@ def _fields(format_: int) -> list[tuple[str, str]]:
     ]
 
 
-def _read(reader: Reader, type_: str) -> Any:
+def read_value(reader: Reader, type_: str) -> Any:
     if type_ == TEXT:
         return reader.text()
     if "*" in type_:
@@ -141,7 +172,7 @@ def _read(reader: Reader, type_: str) -> Any:
         length = len(reader.count(count))
         if len(entry) == 1:
             return reader.numbers(f"{length}{entry}")
-        return tuple(_read(reader, entry) for _ in range(length))
+        return tuple(read_value(reader, entry) for _ in range(length))
     values = reader.numbers(type_)
     return values[0] if len(values) == 1 else values
 
@@ -155,25 +186,22 @@ def _write(value: Any, type_: str) -> bytes:
     return pack(type_, *value) if isinstance(value, tuple) else pack(type_, value)
 
 
-def read_header(reader: Reader, format_: int) -> dict[str, Any]:
-    return {name: _read(reader, type_) for name, type_ in _fields(format_)}
+def read_header(data: bytes, format_: int) -> Header:
+    """The header of a known format, from the start of `data`."""
+    reader = Reader(data)
+    values, spans = {}, {}
+    for name, type_ in fields_of(format_):
+        start = reader.position
+        values[name] = read_value(reader, type_)
+        spans[name] = slice(start, reader.position)
+    return Header(data, values, spans)
 
 
-def write_header(header: Mapping[str, Any], format_: int, original: bytes | None) -> bytes:
-    """The header's bytes. A field that still has its value keeps the bytes it had in `original`."""
-    reader = Reader(original or b"")
-    parts = []
-    for name, type_ in _fields(format_):
-        part = _write(header[name], type_)
-        if original is not None:
-            start = reader.position
-            if _write(_read(reader, type_), type_) == part:
-                part = original[start : reader.position]
-        parts.append(part)
-    return b"".join(parts)
+def write_header(values: Mapping[str, Any], format_: int) -> bytes:
+    return b"".join(_write(values[name], type_) for name, type_ in fields_of(format_))
 
 
 def zeroed_header(format_: int) -> dict[str, Any]:
     """Every field of the format, at zero or empty."""
     longest = struct.calcsize("16s")
-    return {name: _read(Reader(bytes(longest)), type_) for name, type_ in _fields(format_)}
+    return {name: read_value(Reader(bytes(longest)), type_) for name, type_ in fields_of(format_)}

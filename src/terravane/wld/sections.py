@@ -13,6 +13,7 @@ from terravane.world.records import (
     Chest,
     EntityKind,
     Item,
+    ModItem,
     Room,
     Sign,
     TileEntity,
@@ -22,6 +23,22 @@ from terravane.world.records import (
 _SLOTS_PER_CHEST = 294  # From this format on, each chest has a size of its own.
 _FULL_SLOT = struct.Struct("<hiB")
 _EMPTY_SLOT = bytes(2)
+
+
+class NewKindError(MalformedError):
+    """An entry of a kind that we do not know. It has no length, so nothing after it can be read."""
+
+    def __init__(self, before: Any, tile: tuple[int, int] | None = None) -> None:
+        self.before = before
+        self.tile = tile
+
+
+def without_mod_items(chests: tuple[Chest, ...]) -> tuple[Chest, ...]:
+    """The chests as the .wld has them."""
+    return tuple(
+        chest._replace(items=tuple(item for item in chest.items if not isinstance(item, ModItem)))
+        for chest in chests
+    )
 
 
 def _read_chests(reader: Reader, format_: int) -> tuple[Chest, ...]:
@@ -48,7 +65,10 @@ def _read_chests(reader: Reader, format_: int) -> tuple[Chest, ...]:
     return tuple(chests)
 
 
-def _write_chests(chests: tuple[Chest, ...], format_: int, _original: bytes | None) -> bytes:
+def _write_chests(chests: tuple[Chest, ...], format_: int, original: bytes | None) -> bytes:
+    chests = without_mod_items(chests)
+    if original is not None and chests == _read_chests(Reader(original), format_):
+        return original
     parts = [pack("h", len(chests))]
     if format_ < _SLOTS_PER_CHEST:
         parts.append(pack("h", chests[0].slots if chests else CHEST_SLOTS))
@@ -167,7 +187,7 @@ def _read_entities(reader: Reader, format_: int) -> tuple[TileEntity, ...]:
             continue
         type_, id_, x, y = reader.numbers("Bihh")
         if type_ > max(EntityKind):
-            raise MalformedError  # A payload has no length, so an unknown one cannot be skipped.
+            raise NewKindError(tuple(entities), (x, y))
         start = reader.position
         items = _read_entity_items(reader, EntityKind(type_), format_)
         payload = bytes(reader.data[start : reader.position])
@@ -212,20 +232,27 @@ DEFAULT_POWERS = MappingProxyType(
 
 
 def _read_powers(reader: Reader, _format: int) -> Mapping[int, bool | float]:
-    powers = {}
+    powers: dict[int, bool | float] = {}
     while reader.number("?"):
         id_ = reader.number("H")
         if id_ not in _POWER_TYPES:
-            raise MalformedError
+            raise NewKindError(MappingProxyType(powers))
         powers[id_] = reader.number(_POWER_TYPES[id_])
     return MappingProxyType(powers)
 
 
 def _write_powers(
-    powers: Mapping[int, bool | float], _format: int, _original: bytes | None
+    powers: Mapping[int, bool | float], format_: int, original: bytes | None
 ) -> bytes:
+    rest = pack("?", False)
+    if original is not None:
+        reader = Reader(original)
+        try:
+            _read_powers(reader, format_)
+        except NewKindError:
+            rest = original[reader.position - len(pack("?H", True, 0)) :]
     entries = (pack(f"?H{_POWER_TYPES[id_]}", True, id_, value) for id_, value in powers.items())
-    return b"".join(entries) + pack("?", False)
+    return b"".join(entries) + rest
 
 
 class Section(NamedTuple):
@@ -234,6 +261,14 @@ class Section(NamedTuple):
     field: str | None  # The attribute of World that it fills, if any.
     read: Callable[[Reader, int], Any]
     write: Callable[[Any, int, bytes | None], bytes]
+
+
+class Found(NamedTuple):
+    """What one of a file's sections holds."""
+
+    value: Any
+    number: int | None  # Its place in the file. None where several sections say the same.
+    whole: bool = True  # False if it was read only up to a new kind of entry.
 
 
 SECTIONS = (
@@ -246,3 +281,7 @@ SECTIONS = (
     Section("bestiary", 210, None, _check_bestiary, lambda *_: pack("iii", 0, 0, 0)),
     Section("Journey settings", 220, "powers", _read_powers, _write_powers),
 )
+
+
+def sections_of(format_: int) -> list[Section]:
+    return [section for section in SECTIONS if format_ >= section.since]

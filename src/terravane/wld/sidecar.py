@@ -1,94 +1,130 @@
-"""tModLoader's .twld, which holds the blocks and walls that look like air in the .wld."""
+"""tModLoader's .twld, which holds the blocks, walls and items that look absent in the .wld."""
 
-import gzip
-import io
-import struct
 import zlib
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from pynbt import NBTFile
 
 from terravane.errors import WorldFileError
-from terravane.game.ids import AIR, MODDED, NO_WALL
-from terravane.wld import sidecar_kernel
-from terravane.world.area import Area
-from terravane.world.records import Mods
-from terravane.world.tile import copy_of
-from terravane.world.tiles import Tiles
+from terravane.game.ids import AIR, MODDED, NO_WALL, id_table
+from terravane.wld.binary import MalformedError
+from terravane.wld.sidecar_kernel import Cells, OverLimitError, Tags, mark_modded
+from terravane.world.palette_kernel import Palette
+from terravane.world.records import Chest, ModItem, Mods
+from terravane.world.tile import as_words, copy_of, from_words
+from terravane.world.tiles import Tiles, fit_grid
 from terravane.world.world import World
 
-# A sidecar takes 4 bytes a tile, and 10 if every block and wall is modded; the rest is the mods'.
-_MOST_BYTES_PER_TILE = 10
-_MOST_BYTES_OF_MODS = 1 << 27
-# Each value costs a Python object. Real sidecars have some thousands.
-_MOST_READS = 5_000_000
 
-_PAINT_BYTES, _FRAME_BYTES = 1, 4
-_DAMAGED = (gzip.BadGzipFile, EOFError, zlib.error)
-# All that PyNBT raises on tags that are not what it expects.
-_UNREADABLE = (struct.error, ValueError, LookupError, TypeError, AttributeError, RuntimeError)
+class Limits(NamedTuple):
+    """Far above the largest real sidecar seen, in which a mod keeps 40 MB of its own."""
+
+    unpacked: int = 1 << 30  # Bytes, beyond those of the cells.
+    values: int = 200_000_000  # That are passed over one by one. This bounds the time.
+    depth: int = 512
+    kept: int = 1 << 28  # Bytes of what is built. 8,000 full chests come to 220 million.
 
 
-class _BoundedStream:
-    """Unpacks on demand, and stops at the limits before it allocates."""
+_MOST_BYTES_PER_TILE = 10  # If every block and wall is modded. An empty tile takes 4.
+_GZIP = 16 + zlib.MAX_WBITS
+_PACKED_PIECE, _UNPACKED_PIECE = 1 << 14, 1 << 18
 
-    def __init__(self, sidecar: bytes, limit: int) -> None:
-        # PyNBT reads a few bytes at a time, which is slow without a buffer.
-        self._stream = io.BufferedReader(gzip.GzipFile(fileobj=io.BytesIO(sidecar)))
-        self._limit = limit
-        self._bytes_left = limit
-        self._reads_left = _MOST_READS
-
-    def read(self, length: int) -> bytes:
-        self._bytes_left -= length
-        self._reads_left -= 1
-        if length < 0:
-            raise ValueError
-        if self._bytes_left < 0 or self._reads_left < 0:
-            raise WorldFileError(
-                f"Its .twld unpacks to more than the limit of {self._limit >> 20:,} MiB or "
-                f"{_MOST_READS:,} values, so it is most likely damaged. Try its .twld.bak."
-            )
-        return self._stream.read(length)
+_ITEM = {b"mod": str, b"name": str, b"stack": int, b"prefix": int, b"slot": int}
+_WANTED = {
+    b"0header": {b"usedMods": [str]},
+    b"chests": [{b"x": int, b"y": int, b"items": [_ITEM]}],
+    b"tiles": {
+        b"tileMap": [{b"value": int, b"framed": int}],
+        b"tileData": Cells,
+        b"wallData": Cells,
+    },
+}
+Tag = dict[bytes, Any]
 
 
-def with_sidecar(world: World, sidecar: bytes) -> World:
-    """The world with its mods named, and with the cells that they fill marked as MODDED."""
-    limit = _MOST_BYTES_PER_TILE * world.width * world.height + _MOST_BYTES_OF_MODS
-    names: tuple[str, ...] = ()
+def with_sidecar(world: World, sidecar: bytes, limits: Limits = Limits()) -> World:  # noqa: B008
+    """The world with its mods named, their items in its chests, and their cells as MODDED."""
     try:
-        stream = _BoundedStream(sidecar, limit)
-        root = NBTFile(stream)
-        stream.read(1)  # Reaching the end is what checks the checksum.
-        names = tuple(str(mod.value) for mod in root.get("0header", {}).get("usedMods", ()))
-        blocks = _modded_cells(root["tiles"], "tile", world.tiles)
-        walls = _modded_cells(root["tiles"], "wall", world.tiles)
-    except _DAMAGED:
-        return replace(world, mods=Mods(names, False, sidecar, damaged=True))
-    except (*_UNREADABLE, OSError):
-        return replace(world, mods=Mods(names, False, sidecar, damaged=not sidecar))
+        root = _read(sidecar, world.width * world.height, limits)
+    except zlib.error:
+        return replace(world, mods=Mods((), False, sidecar, damaged=True))
+    names = tuple(root.get(b"0header", {}).get(b"usedMods", ()))
+    chests = _with_mod_items(world.chests, root.get(b"chests", []))
+    try:
+        tiles = _marked(world.tiles, root.get(b"tiles", {}))
+    except MalformedError:
+        return replace(world, chests=chests, mods=Mods(names, False, sidecar))
+    return replace(world, tiles=tiles, chests=chests, mods=Mods(names, True, sidecar))
 
-    draft = world.tiles.draft()
-    for cells, field, empty in ((blocks, "block", AIR), (walls, "wall", NO_WALL)):
-        if not cells.mask.any():
-            continue
-        marked = copy_of(draft.palette)
-        marked[field][marked[field] == empty] = MODDED
-        draft.rewrite(cells, marked)
+
+def _read(sidecar: bytes, cell_count: int, limits: Limits) -> Tag:
+    """What we use of it, which is nothing if its tags make no sense."""
+    limits = limits._replace(unpacked=limits.unpacked + _MOST_BYTES_PER_TILE * cell_count)
+    tags = Tags(_unpacked(sidecar), cell_count, limits)
+    try:
+        try:
+            root: Tag = tags.read(_WANTED)
+        except MalformedError:
+            root = {}
+        tags.finish()  # Reaching the end is what checks the checksum.
+    except OverLimitError as error:
+        limit = {
+            "unpacked": f"{limits.unpacked >> 20:,} MiB unpacked",
+            "values": f"{limits.values:,} values",
+            "depth": f"{limits.depth} levels of nesting",
+            "kept": f"{limits.kept >> 20:,} MiB of chests and names",
+        }[error.args[0]]
+        raise WorldFileError(
+            f"Its .twld is over the limit of {limit}, far beyond any sound one that is known. "
+            "Try its .twld.bak."
+        ) from None
+    return root
+
+
+def _unpacked(sidecar: bytes) -> Iterator[bytes]:
+    stream = zlib.decompressobj(_GZIP)
+    for start in range(0, len(sidecar), _PACKED_PIECE):
+        packed = sidecar[start : start + _PACKED_PIECE]
+        while packed:
+            yield stream.decompress(packed, _UNPACKED_PIECE)
+            if stream.eof:
+                return
+            packed = stream.unconsumed_tail
+    raise zlib.error("cut short")
+
+
+def _with_mod_items(chests: tuple[Chest, ...], tags: list[Tag]) -> tuple[Chest, ...]:
+    """A mod's item is an empty slot in the .wld. The game's own have an id in place of a name."""
+    items_at = {(tag.get(b"x"), tag.get(b"y")): tag.get(b"items", ()) for tag in tags}
+
+    def filled(chest: Chest) -> Chest:
+        added = {
+            slot: ModItem(tag.get(b"stack", 1), tag.get(b"prefix", 0), slot, tag[b"mod"], key)
+            for tag in items_at.pop((chest.x, chest.y), ())
+            if (key := tag.get(b"name")) and b"mod" in tag
+            if 0 <= (slot := tag.get(b"slot", 0)) < chest.slots
+        }
+        if not added:
+            return chest
+        slots = added | {item.slot: item for item in chest.items}
+        return chest._replace(items=tuple(slots[slot] for slot in sorted(slots)))
+
+    return tuple(map(filled, chests))
+
+
+def _marked(tiles: Tiles, layers: Tag) -> Tiles:
+    grid, palette = tiles.grid.copy(), Palette(as_words(tiles.palette))
+    for layer, field, empty in ((b"tile", "block", AIR), (b"wall", "wall", NO_WALL)):
+        if (cells := layers.get(layer + b"Data")) is None:
+            raise MalformedError
+        kinds = layers.get(layer + b"Map", ())
+        framed = id_table(kind.get(b"value", 0) & 0xFFFF for kind in kinds if kind.get(b"framed"))
+        marked = copy_of(from_words(palette.to_words()))
+        is_empty = marked[field] == empty
+        marked[field][is_empty] = MODDED
+        grid = fit_grid(grid, len(marked) + int(is_empty.sum()))
+        mark_modded(cells, framed.view(np.uint8), grid.reshape(-1), as_words(marked), palette)
     # The marks are not stored in the .wld, so no column counts as edited.
-    tiles = Tiles(draft.grid, draft.palette, world.tiles.stored)
-    return replace(world, tiles=tiles, mods=Mods(names, True, sidecar))
-
-
-def _modded_cells(layers: Any, layer: str, tiles: Tiles) -> Area:
-    payload_lengths = np.full(1 << 16, _PAINT_BYTES, np.uint8)
-    for entry in layers.get(f"{layer}Map", ()):
-        if "framed" in entry and entry["framed"].value:
-            payload_lengths[entry["value"].value] += _FRAME_BYTES
-    modded = np.zeros(tiles.box.shape, np.bool_)
-    cells = modded.reshape(-1).view(np.uint8)
-    if not sidecar_kernel.mark_modded(layers.pop(f"{layer}Data").value, payload_lengths, cells):
-        raise ValueError
-    return Area(tiles.box, modded)
+    return Tiles(grid, from_words(palette.to_words()), tiles.stored)

@@ -1,11 +1,12 @@
 """What a world stores beside its tiles: chests, signs, NPCs, tile entities."""
 
 import math
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from terravane.game.ids import Npc, item_name
+from terravane.game.ids import MODDED, Npc, item_name
 from terravane.game.units import PIXELS_PER_TILE
 
 CHEST_SLOTS = 40
@@ -22,13 +23,32 @@ class Item(NamedTuple):
         return item_name(self.id)
 
 
+class ModItem(NamedTuple):
+    """A mod's item. It lives in the `.twld`, which no edit changes."""
+
+    stack: int
+    prefix: int
+    slot: int
+    mod: str
+    key: str  # The mod's own name for it, such as "RustyMedallion".
+
+    @property
+    def id(self) -> int:
+        return MODDED
+
+    @property
+    def name(self) -> str:
+        """Its key in words. The name that the game shows is in the mod, not in the world."""
+        return re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z\d])(?=[A-Z][a-z])|_+", " ", self.key)
+
+
 class Chest(NamedTuple):
     """A chest or dresser, by its top left tile. `items` leaves out the empty slots."""
 
     x: int
     y: int
     name: str = ""
-    items: tuple[Item, ...] = ()
+    items: tuple[Item | ModItem, ...] = ()
     slots: int = CHEST_SLOTS
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.game.ids import AIR, MODDED, NO_WALL, Block
+from terravane.game.ids import AIR, NO_WALL, Block, Wall
 from terravane.world.area import Mask
 
 RECORD = np.dtype(
@@ -83,9 +83,8 @@ def has_flag(records: Records, flag: TileFlag) -> Mask:
 
 
 def is_solid(records: Records) -> Mask:
-    """Whether a block stops a player: not a platform, and not actuated. Modded blocks count."""
-    solid = Block.having("solid") & ~Block.having("solid_top")
-    solid[MODDED] = True
+    """Whether a block stops a player: not a platform, and not actuated. Foreign blocks count."""
+    solid = Block.having("solid") & ~Block.having("solid_top") | Block.foreign
     stops: Mask = solid[records["block"]] & ~has_flag(records, TileFlag.ACTUATED)
     return stops
 
@@ -94,12 +93,12 @@ def with_fields(records: Records, where: Mask | bool = True, **fields: Any) -> R
     """A copy of `records` with new values, each a number or an array as long as `records`.
 
     What belonged to a block, wall or liquid goes with it, as in the game. A mod's block or wall
-    stays: its sidecar would put it back over ours.
+    stays: its sidecar would put it back over ours. So does a newer game's, which may be anything.
     """
     new = copy_of(records)
     for field, value in fields.items():
-        owner = "wall" if field.startswith("wall") else "block"
-        kept = records[owner] == MODDED if field not in ("wires", "flags") else False
+        owner, catalog = ("wall", Wall) if field.startswith("wall") else ("block", Block)
+        kept = catalog.foreign[records[owner]] if field not in ("wires", "flags") else False
         new[field] = np.where(where & ~np.asarray(kept), value, records[field])
 
     if "block" in fields:

@@ -10,13 +10,14 @@ from terravane.errors import RefusedError
 from terravane.game.biomes import Biome
 from terravane.game.datafiles import data_file
 from terravane.game.ids import Block
-from terravane.game.secrets import secret_names, secrets_in_header
+from terravane.game.secrets import header_flags, secret_names, secrets_in_header
 from terravane.game.units import Layout
-from terravane.game.versions import GameVersion
+from terravane.game.versions import NEWEST_FORMAT, NEWEST_GAME, GameVersion
 from terravane.notices import Notice
 from terravane.world.mods import shows_mods, sidecar_warning
 from terravane.world.records import Chest, EntityKind, Mods, Pylon, Room, Sign, TileEntity, TownNpc
 from terravane.world.tiles import Tiles
+from terravane.world.unread import Unread, unknown_ids
 
 SPREAD_STOPPED = 13  # The key in `World.powers` of the switch that stops biome spread.
 
@@ -120,6 +121,7 @@ class World(Summary):
     origin: Origin | None = None
     # What `wld/` keeps in order to write back every byte that no edit changed.
     stored: Any = None
+    unread: Unread = Unread()  # noqa: RUF009 (it never changes)
     # Set on the result of a plan that can be looked at but must not be saved. Edits inherit it.
     refusal: Notice | None = None
 
@@ -129,20 +131,34 @@ class World(Summary):
     @property
     def pylons(self) -> tuple[Pylon, ...]:
         misc = data_file("misc")
-        pylons = []
-        for entity in self.entities:
-            if entity.kind is not EntityKind.PYLON:
-                continue
-            tile = self.tiles.at(entity.x, entity.y)
-            if tile.block == Block.TELEPORTATION_PYLON:
-                style = str(tile.frame_x // misc["pylon"]["frame_x_per_style"])
-                pylons.append(Pylon(misc["pylon_styles"].get(style, "Unknown"), entity.x, entity.y))
-        return tuple(pylons)
+        per_style = misc["pylon"]["frame_x_per_style"]
+        corners = [(each.x, each.y) for each in self.entities if each.kind is EntityKind.PYLON]
+        if "entities" in self.unread.records:
+            records = self.tiles.palette
+            is_corner = (records["frame_x"] % per_style == 0) & (records["frame_y"] == 0)
+            xs, ys = self.tiles.find(is_corner & (records["block"] == Block.TELEPORTATION_PYLON))
+            corners = list(zip(xs.tolist(), ys.tolist(), strict=True))
+        return tuple(
+            Pylon(misc["pylon_styles"].get(str(tile.frame_x // per_style), "Unknown"), x, y)
+            for x, y in corners
+            if (tile := self.tiles.at(x, y)).block == Block.TELEPORTATION_PYLON
+        )
 
     @property
     def frozen(self) -> bool:
         """Whether the game's own switch has the spread turned off."""
         return bool(self.powers.get(SPREAD_STOPPED, False))
+
+    @property
+    def format_problem(self) -> str | None:
+        """What is new in a world of a newer game, and what answers may miss for that."""
+        if self.format > NEWEST_FORMAT:
+            cause = f"This world's format, {self.format}, is newer than Terraria {NEWEST_GAME}'s."
+        elif self.played_in().rules_assumed and any(unknown_ids(self.tiles)):
+            cause = f"This world holds more than is known of Terraria {self.played_in()}."
+        else:
+            return None
+        return f"{cause} {self.unread.describe(self.tiles)}"
 
     @property
     def is_modded(self) -> bool:
@@ -164,10 +180,23 @@ class World(Summary):
         if self.refusal:
             raise RefusedError(self.refusal.text, *self.refusal.remedies, at=self.refusal.at)
 
+    def flag(self, name: str) -> bool:
+        """Where a newer format hides a secret's flag, the seed's text stands in for it."""
+        if name in self.unread.hidden_fields:
+            return name in header_flags(secrets_in_header(self.header, self.made_in))
+        return super().flag(name)
+
+    def stores(self, field: str) -> bool:
+        """Whether its file has this header field, even if a newer format hides the value."""
+        return field in self.header or field in self.unread.hidden_fields
+
     def with_tiles(self, tiles: Tiles) -> "World":
+        if tiles.stored is not None:  # An edit of the file's tiles, not a stand-in for them.
+            self.unread.require_carriers_kept(self.tiles, tiles)
         return replace(self, tiles=tiles)
 
     def with_header(self, **fields: Any) -> "World":
+        self.unread.require_fields(name for name in fields if fields[name] != self.header.get(name))
         if missing := fields.keys() - self.header.keys():
             raise RefusedError(
                 f"A format-{self.format} world has no header field {', '.join(sorted(missing))}."

@@ -92,6 +92,7 @@ def plan_aether(
     version = world.played_in(game)
     _require_shimmer(world, version)
     world.require_known_cells()
+    world.unread.require_records(["chests", "npcs", "rooms"])
     existing = find_aether(world)
     if refill:
         if at is not None or another or drain or random_seed is not None:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.aether.finding.pools import holds_other_liquid
-from terravane.game.ids import MODDED
+from terravane.game.ids import Block
 from terravane.world.area import Box, Coordinates, Mask
 from terravane.world.flood import flood
 from terravane.world.tile import FULL, Records, is_solid
@@ -14,8 +14,8 @@ _SURFACE_AMOUNT = 127
 
 
 def holds_liquid_back(records: Records) -> Mask:
-    """A mod's block may be anything, so it is not relied on."""
-    tight: Mask = is_solid(records) & (records["block"] != MODDED)
+    """A mod's or a newer game's block may be anything, so it is not relied on."""
+    tight: Mask = is_solid(records) & ~Block.foreign[records["block"]]
     return tight
 
 

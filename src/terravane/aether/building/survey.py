@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from terravane.aether.finding.pools import shimmer_pools
 from terravane.aether.finding.sites import protected_area
 from terravane.game.datafiles import data_file
-from terravane.game.ids import AIR, MODDED, NO_WALL, Block, Liquid, Wall, id_table, tile_set
+from terravane.game.ids import AIR, MODDED, Block, Liquid, Wall, id_table, tile_set
 from terravane.world.area import Box, Mask, dilate
 from terravane.world.builds import has_house_wall, is_painted
 from terravane.world.tile import Records, is_solid
@@ -132,9 +132,8 @@ def _landmark_records(palette: Records) -> Iterator[tuple[str, Mask]]:
     for name, keys in data_file("aether")["landmarks"].items():
         block = id_table(map(Block.id, keys["blocks"]))[palette["block"]]
         yield name, block | id_table(map(Wall.id, keys["walls"]))[palette["wall"]]
-    known_block = id_table([*Block.entries, AIR, MODDED])[palette["block"]]
-    known_wall = id_table([*Wall.entries, NO_WALL, MODDED])[palette["wall"]]
-    yield "a block or wall of a newer game", ~(known_block & known_wall)
+    unknown = Block.unknown[palette["block"]] | Wall.unknown[palette["wall"]]
+    yield "a block or wall of a newer game", unknown
 
 
 def _recorded_spots(world: World) -> Iterator[_Spot]:
