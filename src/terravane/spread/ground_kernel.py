@@ -73,16 +73,20 @@ class Ground:
             process.following, self.first_process = self.first_process, process
             interests |= process.meets
         shelves: cython.ushort[:, :, ::1] = self.shelves
-        by_kind: cython.uint[::1] = self.traits
+        if shelves.shape[2] != 32 or self.traits.shape[0] != 256:
+            raise ValueError("A shelf has 32 rows, and there are 256 kinds.")
+        by_kind: cython.p_uint = cython.address(self.traits[0])
+        cells: cython.p_ushort
         for shelf in range(shelves.shape[0]):
             for x in range(shelves.shape[1]):
-                for y in range(shelves.shape[2]):
-                    traits = by_kind[shelves[shelf, x, y] & 255]
+                cells = cython.address(shelves[shelf, x, 0])
+                for y in range(32):
+                    traits = by_kind[cells[y] & 255]
                     if not traits & interests:
                         continue
                     # Nearly all sand lies on a block, where it is of no more interest than stone.
                     if traits & FALLS and y < 31:
-                        below = shelves[shelf, x, y + 1]
+                        below = cells[y + 1]
                         if not (by_kind[below & 255] & OPEN or below & ACTUATED):
                             traits &= ~FALLS
                     if traits & interests:

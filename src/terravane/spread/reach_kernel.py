@@ -39,13 +39,18 @@ def pack(
     x: cython.Py_ssize_t
     y: cython.Py_ssize_t
     column: cython.ulonglong
-    for x in range(shelves.shape[1]):
-        for shelf in range(shelves.shape[0]):
+    cells: cython.pointer[cython.const[cython.ushort]]
+    if shelves.shape[2] != 32 or lanes.shape[0] != 256:
+        raise ValueError("A shelf has 32 rows, and there are 256 kinds.")
+    by_kind: cython.pointer[cython.const[cython.ulonglong]] = cython.address(lanes[0])
+    for shelf in range(shelves.shape[0]):
+        for x in range(shelves.shape[1]):
+            cells = cython.address(shelves[shelf, x, 0])
             for y in range(0, 32, 4):
-                column = lanes[shelves[shelf, x, y] & 255]
-                column |= lanes[shelves[shelf, x, y + 1] & 255] << 1
-                column |= lanes[shelves[shelf, x, y + 2] & 255] << 2
-                column |= lanes[shelves[shelf, x, y + 3] & 255] << 3
+                column = by_kind[cells[y] & 255]
+                column |= by_kind[cells[y + 1] & 255] << 1
+                column |= by_kind[cells[y + 2] & 255] << 2
+                column |= by_kind[cells[y + 3] & 255] << 3
                 packed[x >> 2, 8 * shelf + (y >> 2)] |= column << (x & 3) * 4
 
 
