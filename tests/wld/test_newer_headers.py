@@ -5,14 +5,15 @@ import warnings
 
 import pytest
 from specimens import HEADER, LATER, Later, specimen
-from support import flat_world, needs_real_worlds, real_world
+from support import REAL_WORLDS, cli, flat_world, needs_real_worlds, real_names, real_world
 
 import terravane
 from terravane import NewerFormatWarning, RefusedError, WorldFileError, decode, encode
+from terravane.saves.reading import read_summary
 from terravane.wld.alignment import align_header
 from terravane.wld.binary import MalformedError, pack_text
 from terravane.wld.codec import decode_summary, reads_back_as
-from terravane.wld.header import fields_of, read_header, write_header, zeroed_header
+from terravane.wld.header import BANNERS, fields_of, read_header, write_header, zeroed_header
 from terravane.wld.stored import read_outline
 
 pytestmark = pytest.mark.filterwarnings("ignore::terravane.NewerFormatWarning")
@@ -46,7 +47,8 @@ def as_newest(header):
     blank = specimen(329).header
     lists = {name: blank[name] for name in ("claimable_banners", "tree_tops", "manifest")}
     values = zeroed_header(329) | lists | {name: header[name] for name in header.keys() & NAMES}
-    return write_header(values | {"kill_counts": header.get("kill_counts", (0,) * 293)}, 329)
+    kill_counts = (*header.get("kill_counts", ()), *lists["claimable_banners"])[:BANNERS]
+    return write_header(values | {"kill_counts": kill_counts}, 329)
 
 
 def check_every_insertion(data, new_fields):
@@ -80,6 +82,13 @@ def test_no_new_field_anywhere_is_misread(world, new_fields):
 )
 def test_no_new_field_in_a_real_header_is_misread(name):
     check_every_insertion(as_newest(real_world(name).header), NEW_FIELDS[1::4])
+
+
+@needs_real_worlds
+@pytest.mark.parametrize("name", real_names())
+def test_the_values_of_real_worlds_leave_no_doubt(name):
+    data = as_newest(read_summary(REAL_WORLDS / name).header)
+    assert align_header(data + b"new").spans == read_header(data, 329).spans
 
 
 @pytest.mark.parametrize("before", EARLY)
@@ -140,8 +149,11 @@ def test_a_field_whose_place_is_in_doubt_is_not_changed():
     world = decode(Later(encode(flat_world(format=329))).field(b"\1", "tree_tops").file())
     assert "lantern_next_genuine" not in world.header
     with pytest.raises(RefusedError, match=r"header has new fields.* lantern_next_genuine"):
-        terravane.start_hardmode(world)
+        encode(terravane.start_hardmode(world))
     assert decode(encode(terravane.freeze(world))).frozen
+    terravane.save(world, "new.wld")
+    cli("report", "new.wld", "--no-open")  # It starts Hardmode too, but only to show it.
+    assert "lantern_next_genuine" in cli("hardmode", "new.wld", status=1).stderr
 
 
 def test_the_seed_tells_a_secret_whose_flag_is_in_doubt():

@@ -66,7 +66,8 @@ def test_a_new_section_anywhere_is_kept_and_misleads_nothing(before, new):
 @pytest.mark.parametrize(
     ("section", "at", "name", "loss"),
     [
-        (CHESTS, 10, "chests", "chests and their items"),
+        (CHESTS, 10, "chests", "what chests hold"),
+        (CHESTS, -85, "chests", "what chests hold"),
         (SIGNS, -8, "signs", "words on signs"),
         (NPCS, -2, "npcs", "towns"),
     ],
@@ -93,10 +94,11 @@ def test_nothing_is_dug_blind_to_unread_chests():
     world = decode(Later(encode(known)).insert(CHESTS, None, b"new").file())
     for box in (Box.around(50, 98), Box.around(51, 100)):
         with pytest.raises(RefusedError, match="stores its chests in a new way"):
-            terravane.set_tiles(world, box, block="air")
+            encode(terravane.set_tiles(world, box, block="air"))
     with pytest.raises(RefusedError, match="world's chests"):
         terravane.add_aether(world)
-    assert terravane.set_tiles(world, Box.around(60, 100), block="air").tiles.at(60, 100) == Tile()
+    elsewhere = terravane.set_tiles(world, Box.around(60, 100), block="air")
+    assert decode(encode(elsewhere)).tiles.at(60, 100) == Tile()
 
 
 def test_pylons_are_found_behind_a_new_kind_of_entity():
@@ -113,7 +115,7 @@ def test_pylons_are_found_behind_a_new_kind_of_entity():
     assert encode(after) == Later(encode(expected)).entity().file()
     assert reads_back_as(encode(after), after)
     with pytest.raises(RefusedError, match="tile entities"):
-        terravane.set_tiles(world, block="air")
+        encode(terravane.set_tiles(world, block="air"))
 
 
 def test_a_new_power_stops_freezing_only_if_it_hides_the_switch():

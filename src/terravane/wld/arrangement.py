@@ -60,6 +60,8 @@ def _read(section: Section, data: memoryview, number: int, world: Box) -> Found 
         values = found.value.values()
         is_closed = not any(data[-1:])
         return found if is_closed and values and all(0 <= v <= 1 for v in values) else None
+    if section.field == "chests" and any("\0" in chest.name for chest in found.value):
+        return None  # A new byte before an empty name passes for its length.
     tiles = map(_tile_of, found.value or ())
     return found if all(world.holds(*tile) for tile in tiles) else None
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from terravane.errors import RefusedError
 from terravane.game.ids import Block, Wall, id_table, tile_set
+from terravane.notices import Notice, warning
 from terravane.words import listed
 from terravane.world.tile import is_solid
 from terravane.world.tiles import Tiles
@@ -23,9 +24,9 @@ class _Part(NamedTuple):
 
 # By attribute of World.
 _PARTS = {
-    "chests": _Part("chests", "chests and their items", "containers"),
+    "chests": _Part("chests", "what chests hold", "containers"),
     "signs": _Part("signs", "the words on signs", "signs"),
-    "npcs": _Part("NPCs", "NPCs, their homes and towns"),
+    "npcs": _Part("NPCs", "towns"),
     "entities": _Part("tile entities", "items on display", "entity_blocks"),
     "held_plates": _Part("pressure plates", "plates that are held down"),
     "rooms": _Part("rooms", "assigned rooms"),
@@ -73,12 +74,14 @@ class Unread:
             "The game's rules may have changed too."
         )
 
-    def require_fields(self, names: Iterable[str]) -> None:
-        if fixed := sorted(self.fixed_fields.intersection(names)):
-            raise RefusedError(
-                f"This world's header has new fields, so it is not certain where {_listed(fixed)} "
-                f"is stored, which this would change. {UPDATE}"
-            )
+    def against_changing(self, fields: Iterable[str]) -> Notice | None:
+        """Why these header fields cannot be saved with other values, if they cannot."""
+        if not (fixed := sorted(self.fixed_fields.intersection(fields))):
+            return None
+        return warning(
+            f"This world's header has new fields, so it is not certain where {listed(fixed)} "
+            f"is stored, which this would change. {UPDATE}"
+        )
 
     def require_records(self, names: Iterable[str]) -> None:
         if titles := [_PARTS[name].title for name in names if name in self.records]:
@@ -87,8 +90,8 @@ class Unread:
                 f"a new way. {UPDATE}"
             )
 
-    def require_carriers_kept(self, before: Tiles, after: Tiles) -> None:
-        """Stops an edit that removes an object whose record was not read, or what holds it up."""
+    def against_editing(self, before: Tiles, after: Tiles) -> Notice | None:
+        """Refuses to remove an object whose record was not read, or what holds it up."""
         for name in sorted(self.records):
             if not (carriers := _PARTS[name].carriers):
                 continue
@@ -99,11 +102,12 @@ class Unread:
                 held, holds = (is_solid(t.at_each(xs + dx, ys + dy)) for t in (before, after))
                 harmed |= held & ~holds
             if harmed.any():
-                raise RefusedError(
+                return warning(
                     f"This would disturb the {Block.name(int(old['block'][harmed][0]))} at tile "
                     f"{xs[harmed][0]}, {ys[harmed][0]}. The world's newer format stores its "
                     f"{_PARTS[name].title} in a new way, so what that holds is not known. {UPDATE}"
                 )
+        return None
 
 
 def unknown_ids(tiles: Tiles) -> tuple[list[int], list[int]]:

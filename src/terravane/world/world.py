@@ -191,17 +191,18 @@ class World(Summary):
         return field in self.header or field in self.unread.hidden_fields
 
     def with_tiles(self, tiles: Tiles) -> "World":
-        if tiles.stored is not None:  # An edit of the file's tiles, not a stand-in for them.
-            self.unread.require_carriers_kept(self.tiles, tiles)
-        return replace(self, tiles=tiles)
+        is_edit = tiles.stored is not None  # Of the file's tiles, and not a stand-in for them.
+        refusal = self.unread.against_editing(self.tiles, tiles) if is_edit else None
+        return replace(self, tiles=tiles, refusal=self.refusal or refusal)
 
     def with_header(self, **fields: Any) -> "World":
-        self.unread.require_fields(name for name in fields if fields[name] != self.header.get(name))
-        if missing := fields.keys() - self.header.keys():
+        if missing := [name for name in sorted(fields) if not self.stores(name)]:
             raise RefusedError(
-                f"A format-{self.format} world has no header field {', '.join(sorted(missing))}."
+                f"A format-{self.format} world has no header field {', '.join(missing)}."
             )
-        return replace(self, header=MappingProxyType({**self.header, **fields}))
+        changed = (name for name, value in fields.items() if value != self.header.get(name))
+        refusal = self.refusal or self.unread.against_changing(changed)
+        return replace(self, header=MappingProxyType({**self.header, **fields}), refusal=refusal)
 
     def require_known_cells(self) -> None:
         """Stops an edit that digs or builds where a mod's block could be mistaken for air."""
