@@ -8,6 +8,8 @@ cdef class Process
 cdef class Ground:
     cdef unsigned short[:, :, ::1] shelves
     cdef unsigned int[::1] traits
+    cdef unsigned short *cells
+    cdef unsigned int *by_kind
     cdef unsigned char[:, ::1] guarded
     cdef double[:, ::1] rates
     cdef int[:, ::1] log
@@ -19,11 +21,11 @@ cdef class Ground:
     # These three are here so that every kernel can inline them.
     cdef inline int cell(self, int x, int y) except -1:
         if 0 <= x < self.width and 0 <= y < self.height:
-            return self.shelves[y >> 5, x, y & 31]
+            return self.cells[(<Py_ssize_t>(y >> 5) * self.width + x << 5) + (y & 31)]
         return self.outside
 
     cdef inline bint has(self, int x, int y, int traits) except -1:
-        return self.traits[self.cell(x, y) & 255] & traits != 0
+        return self.by_kind[self.cell(x, y) & 255] & traits != 0
 
     cdef inline bint is_updated(self, int x, int y) noexcept:
         return self.edge <= x < self.width - self.edge and self.edge <= y < self.height - self.edge

@@ -45,6 +45,11 @@ class Ground:
         self.width, self.height = shelves.shape[1], height
         self.edge, self.outside = layout.EDGE, layout.Kinds.OTHER_SOLID
         self.traits = rules.traits
+        if shelves.shape[2] != 32 or 32 * len(shelves) < height or len(rules.traits) != 256:
+            raise ValueError("The shelves must hold every row, 32 each, and the traits 256 kinds.")
+        # `cell` and `has` are most of the work, and check their own bounds.
+        self.cells = cython.address(self.shelves[0, 0, 0]) if shelves.size else cython.NULL
+        self.by_kind = cython.address(self.traits[0])
         self.sunflower_reach = rules.sunflower_reach
         self.chlorophyte_first, self.chlorophyte_last = rules.chlorophyte_window
         # For each 8 x 8 tiles, whether a sunflower or Chlorophyte is near enough to look for.
@@ -73,9 +78,7 @@ class Ground:
             process.following, self.first_process = self.first_process, process
             interests |= process.meets
         shelves: cython.ushort[:, :, ::1] = self.shelves
-        if shelves.shape[2] != 32 or self.traits.shape[0] != 256:
-            raise ValueError("A shelf has 32 rows, and there are 256 kinds.")
-        by_kind: cython.p_uint = cython.address(self.traits[0])
+        by_kind: cython.p_uint = self.by_kind
         cells: cython.p_ushort
         for shelf in range(shelves.shape[0]):
             for x in range(shelves.shape[1]):
