@@ -68,6 +68,10 @@ class Dryad:
         }
         return next((mood for mood, fits in moods.items() if fits), "more work to do")
 
+    def to_json(self) -> dict[str, dict[str, int]]:
+        counts = {biome.value: total for biome, total in self.sums.items()}
+        return {"dryad": self.percentages, "dryad_counts": counts | {"total": self.total}}
+
     def __str__(self) -> str:
         return ", ".join(f"{self.percent(biome)}% {biome.label}" for biome in Biome)
 

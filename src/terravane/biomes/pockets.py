@@ -58,7 +58,7 @@ def find_pockets(
 ) -> list[Pocket]:
     """Every place with infected blocks, leaving out a biome that has over `most` of them.
 
-    The largest come first; among those with as many digits in their size, the nearest to the spawn.
+    The largest come first, and of equal ones the nearest to the spawn.
     """
     tiles = world.tiles
     counted = biome_tables(world.played_in(game).era)["dryad"]
@@ -78,4 +78,4 @@ def find_pockets(
             is_counted = not set(present).isdisjoint(counted[biome.key])
             pockets.append(Pocket(biome, x, y, box, blocks, is_counted))
     spawn = world.header["spawn_x"], world.header["spawn_y"]
-    return sorted(pockets, key=lambda p: (-len(str(p.size)), math.dist((p.x, p.y), spawn)))
+    return sorted(pockets, key=lambda p: (-p.size, math.dist((p.x, p.y), spawn)))

@@ -135,8 +135,8 @@ class Consequences:
         for biome in self.wiped_out:
             needs = "Souls of Night and its boss need an evil biome"
             if biome is Biome.HALLOW:
-                needs = "Souls of Light and the Hallow Pylon need it"
-            yield warning(f"This removes the last of the {biome.label}. {needs}.")
+                needs = "Souls of Light and the Hallow Pylon need the Hallow"
+            yield warning(f"{needs}, and no {biome.label} is left.")
 
     def _of_the_aether(self) -> Iterator[Notice]:
         if self.shimmer_lost:
