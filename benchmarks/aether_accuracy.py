@@ -11,15 +11,17 @@ from typing import NamedTuple
 from markdown import table
 
 import terravane
-from terravane import Block, Box, Liquid, World
+from terravane import AIR, Block, Box, Liquid, Wall, World
 from terravane.aether.building.shape import EAST, LONGEST_TUNNEL, Blueprint
 from terravane.aether.building.trees import grow_trees
 from terravane.aether.finding.sites import Search, Site
 from terravane.game.ids import id_table, tile_set
 from terravane.game.random_kernel import GameRandom
-from terravane.seeds.stored import generating_numbers
+from terravane.seeds.stored import generating_numbers, logged_draw, replay_matches
 
 _AROUND_POOL = Box(-75, -25, 76, 25)
+_TRIES = 4
+_THIRD_TRY = "third-candidate-v279", (266, 660)  # Among the cases beside the folder.
 
 
 class Shape(NamedTuple):
@@ -37,17 +39,30 @@ def worlds(folder: Path) -> Iterator[tuple[str, World, tuple[int, int] | None]]:
         if "aether" in facts and ".post." not in name and "stitched" not in name:
             center = facts["aether"] and tuple(facts["aether"])
             yield name.removesuffix(".wld"), terravane.load(folder / name), center
+    name, center = _THIRD_TRY
+    yield name, terravane.load(folder.resolve().parent / "cases" / f"{name}.wld"), center
 
 
-def predicted(world: World) -> tuple[bool, int | None] | None:
-    """Whether the seed gives the header, and which candidate is the Aether. None if secret."""
-    prediction = terravane.predict_aether(world.seed, size=world.size_name, made_in=world.made_in)
-    if (replay := prediction.replay) is None:
-        return None
-    header = world.header["world_id"], world.dungeon_on_left, world.layout
+def predicted(world: World) -> tuple[bool, int | None]:
+    """Whether the seed gives the header, and which of the seed's tries is the Aether.
+
+    1.4.4 does not save a secret seed's number, so that is recovered from the world's id.
+    """
     center = terravane.find_aether(world).center
-    number = next((site.attempt + 1 for site in prediction.sites if site.center == center), None)
-    return (replay.world_id, replay.dungeon_on_left, replay.layout) == header, number
+    tries = islice(Search.of(world).sites(GameRandom(generating_numbers(world)[0])), _TRIES)
+    number = next((site.attempt + 1 for site in tries if site.center == center), None)
+    return bool(replay_matches(world)), number
+
+
+def lived_in(world: World, x: int, y: int) -> World:
+    """Drained, with the basin filled in, a house over it, and a hellevator through both."""
+    draft = world.tiles.draft()
+    draft.set(liquid=0)
+    draft.set(Box(x - 40, y, x + 41, y + 20), block=Block.DIRT)
+    draft.set(Box(x - 30, y - 14, x + 12, y), block=Block.WOOD_BLOCK, wall=Wall.WOOD)
+    draft.set(Box(x - 29, y - 13, x + 11, y - 1), block=AIR)
+    draft.set(Box(x + 15, y - 130, x + 19, y + 130), block=AIR)
+    return world.with_tiles(draft.finish())
 
 
 def rebuilt(world: World) -> Shape:
@@ -69,7 +84,7 @@ def rebuilt(world: World) -> Shape:
     real = {(x, y, *tile) for x, y, tile in zip(xs.tolist(), ys.tolist(), tiles, strict=True)}
     groves = [(len(trees & real), next_number) for trees, next_number in _groves(world, site)]
     alike, _ = max(groves)
-    logged = _logged_number(world)
+    logged = logged_draw(world, "Shimmer")
     return Shape(
         int(real_pool.sum()),
         int((real_pool != our_pool).sum()),
@@ -99,13 +114,9 @@ def _groves(world: World, site: Site) -> Iterator[tuple[set[tuple[int, ...]], in
         yield pieces, trial.random.raw()
 
 
-def _logged_number(world: World) -> int | None:
-    steps = json.loads(world.header.get("manifest") or "{}").get("GenPassResults") or []
-    return next((step["RandNext"] for step in steps if step["Name"] == "Shimmer"), None)
-
-
 def tables(folder: Path) -> str:
-    found, found_dry, none, seeds, shapes = [], [], [], [], {}
+    found, found_dry, found_built, found_unseeded, none, seeds = ([] for _ in range(6))
+    shapes = {}
     for name, world, center in worlds(folder):
         if center is None:
             none.append(terravane.find_aether(world).center is None)
@@ -114,16 +125,24 @@ def tables(folder: Path) -> str:
         draft.set(liquid=0)
         found.append(terravane.find_aether(world).center == center)
         found_dry.append(terravane.find_aether(world.with_tiles(draft.finish())).center == center)
-        seeds += filter(None, [predicted(world)])
-        shapes[name] = rebuilt(world)
+        built_over = lived_in(world, *center)
+        found_built.append(terravane.find_aether(built_over).center == center)
+        unseeded = terravane.find_aether(built_over.with_header(generator_version=0)).center
+        found_unseeded.append(bool(unseeded and Box.around(*center, 1).holds(*unseeded)))
+        seeds.append(predicted(world))
+        if not world.sidecar_problem:  # Nothing is built where modded blocks look like air.
+            shapes[name] = rebuilt(world)
 
     checks = {
         "From the file: the centre, to the tile": found,
         "The same, with all liquid taken out first": found_dry,
+        "The same, with the basin filled, a house and a hellevator too": found_built,
+        "The same, with the seed lost as well: within a tile": found_unseeded,
         "From the file: none, where there is none": none,
         "From the seed: world id, dungeon side, surface and rock": [same for same, _ in seeds],
-        "From the seed: the first candidate is the centre": [n == 1 for _, n in seeds],
+        "From the seed: the first try is the centre": [n == 1 for _, n in seeds],
         "From the seed: the first or the second is": [n in (1, 2) for _, n in seeds],
+        "From the seed: one of the first three is": [n in (1, 2, 3) for _, n in seeds],
         "Rebuilt: the generator's next number is the one that 1.4.5 logged": [
             shape.same_next_number
             for shape in shapes.values()
@@ -141,6 +160,9 @@ def tables(folder: Path) -> str:
     return "\n\n".join(
         [
             table(["Check", "Worlds"], rates),
+            "One world is a Drunk one from 1.4.4, whose seed's text tells nothing: it is replayed "
+            "from the number that its id gives back. `third-candidate-v279` was added because its "
+            "first two tries miss.",
             "Each Aether was filled in with stone and built again from its world's seed. The trees "
             "depend on how long the side tunnels were, which a file no longer tells, so that one "
             "number is searched for (202 values).",

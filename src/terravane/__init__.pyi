@@ -1,9 +1,15 @@
 from .aether.building.add import add_aether as add_aether
 from .aether.building.add import plan_aether as plan_aether
+from .aether.building.plan import AetherCost as AetherCost
+from .aether.building.plan import AetherPlan as AetherPlan
 from .aether.finding.find import Aether as Aether
 from .aether.finding.find import find_aether as find_aether
+from .aether.finding.predict import AetherPrediction as AetherPrediction
 from .aether.finding.predict import predict_aether as predict_aether
+from .aether.finding.zones import AetherZones as AetherZones
 from .aether.finding.zones import aether_zones as aether_zones
+from .areas.names import area_names as area_names
+from .areas.parsing import format_position as format_position
 from .areas.parsing import parse_area as parse_area
 from .areas.parsing import parse_position as parse_position
 from .biomes.dryad import dryad as dryad
@@ -41,6 +47,8 @@ from .saves.backups import restore as restore
 from .saves.finding import find_worlds as find_worlds
 from .saves.reading import load as load
 from .saves.writing import save as save
+from .seeds.reading import parse_seed as parse_seed
+from .seeds.seed import Seed as Seed
 from .seeds.sketch import Sketch as Sketch
 from .seeds.sketch import sketch_world as sketch_world
 from .spread.leaks import find_leaks as find_leaks

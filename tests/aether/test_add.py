@@ -199,7 +199,7 @@ def test_a_refusal_for_evil_stone_offers_a_place_that_works():
     world = set_tiles(ROCK, Box(3000, 300, 4200, 1200), block="Ebonstone")
     with pytest.raises(RefusedError, match="Ebonstone") as refusal:
         add_aether(world)
-    assert plan_aether(world, at=str(refusal.value).split('"')[1]).near_evil_stone
+    assert plan_aether(world, **dict(refusal.value.notice.remedies[0].options)).near_evil_stone
 
 
 def test_the_least_harmful_site_is_taken():
@@ -291,7 +291,7 @@ def test_celebration_turns_small_lakes_below_to_shimmer(format_, honey_becomes):
 
 def test_a_second_one_must_be_asked_for():
     once = add_aether(ROCK)
-    with pytest.raises(RefusedError, match="--another"):
+    with pytest.raises(RefusedError, match="another=True"):
         add_aether(once)
     plan = plan_aether(once, another=True)
     assert changed_in(plan.changes, Box.around(*FIRST.center, 100)) == 0
@@ -333,7 +333,7 @@ def test_refill_floods_no_home_and_needs_an_aether():
         (flat_world(format=248), "Open and save"),
         (replace(ROCK, mods=Mods((), False, b"")), "twld"),
         (flat_world(), "layers"),
-        (flat_world(900, 1200), "--at"),
+        (flat_world(900, 1200), "choose the place"),
     ],
 )
 def test_worlds_that_cannot_take_one(world, step):

@@ -125,8 +125,8 @@ def test_the_way_keeps_clear_of_liquid(obstacle, fill, shaft, wet_tiles, mirrore
 
 def test_from_a_seed_the_way_is_inland_of_the_beach():
     said = cli("aether", "find", "--seed", "1.1.2.436095035").output
-    assert f"at {SMALL.compass(392)}, dig to 436' deep" in said
-    assert "tunnel west: the pool's middle is 320' away" in said
+    assert f"Go to {SMALL.compass(392)}." in said
+    assert "Tunnel west. The middle of the pool is 320' away" in said
     assert "Aetherium" in said
 
 

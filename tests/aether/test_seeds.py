@@ -47,7 +47,7 @@ def test_real_worlds_follow_from_their_seeds():
     names = real_names(lambda facts: facts["aether"])
     names = [name for name in names if ".post." not in name and "stitched" not in name]
     worlds = [*map(real_world, names), case("third-candidate-v279.wld")]
-    results = [r for world in worlds if (r := aether_accuracy.predicted(world))]
+    results = [aether_accuracy.predicted(world) for world in worlds]
     assert results[-1] == (True, 3)
     assert all(same_header and candidate in (1, 2, 3) for same_header, candidate in results)
     assert (sum(candidate == 1 for _, candidate in results), len(results)) == FIRST_SITE_RECORD
@@ -127,8 +127,8 @@ def test_further_seeds_need_no_option_of_their_own():
 
 def test_a_bad_seed_stops_no_other():
     said = cli("aether", "find", "--seed", "12", "--seed", SEED, status=1).output
-    assert "--size" in said.splitlines()[1]
-    assert "3,735' West" in said.splitlines()[2]
+    assert "--size" in said.splitlines()[3]
+    assert "3,735' West" in said.splitlines()[4]
 
 
 def test_csv_keeps_a_formula_as_text_and_reads_back():
@@ -153,12 +153,12 @@ def test_wrong_usage(arguments):
 
 def test_versions_that_agree_give_one_answer():
     said = cli("aether", "find", "--seed", "1.1.1.0.1395236827", "--hint", 1).output
-    assert "on the east side of the world, if 1.4.6 or 1.4.4 created" in said
+    assert said.startswith("The Aether is probably on the east side of the world.\n")
     assert "--made-in" not in said
 
 
 def test_a_table_of_hints_has_a_heading_for_each_column():
     said = cli("aether", "find", "--seed", "1.1.2.436095035", "1.1.1.7", "--hint", 1).output
-    heading, first = said.splitlines()[:2]
+    heading, first = said.splitlines()[2:4]
     assert heading.split() == ["Seed", "Size", "Made", "in", "Dungeon", "Aether"]
     assert first[heading.index("Aether") :] == "on the west side of the world"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from terravane.game import secrets as secret
 from terravane.game.secrets import SPECIAL_BITS, secret_names
+from terravane.game.seeds import whole_number
 from terravane.game.versions import NEWEST_GAME, Era, GameVersion
 from terravane.notices import Notice, Remedy, note, warning
 from terravane.seeds.seed import LONGEST_TYPED, Generation
@@ -34,11 +35,12 @@ def standing_notices(about: Summary | None, rules: GameVersion | None) -> Iterat
     if isinstance(about, Sketch):
         yield from seed_notices(about.generation)
         for other in about.pasted.versions()[1:] if not about.version_given else ():
-            yield note(
-                f"This takes it that Terraria {about.generation.made_in.short_name} created the "
-                "world. Another version makes other land of the same seed.",
-                Remedy(f"see what {other.short_name} makes", made_in=other.short_name),
-            )
+            if not (about.generation.rolled and about.pasted.generation(other).rolled):
+                yield note(
+                    f"This takes it that Terraria {about.generation.made_in_or_alike} created the "
+                    "world. Another version makes other land of the same seed.",
+                    Remedy(f"see what {other.short_name} makes", made_in=other.short_name),
+                )
     if rules and rules.rules_assumed:
         yield rules_assumed(rules)
 
@@ -50,8 +52,16 @@ def rules_assumed(game: GameVersion) -> Notice:
 
 def seed_notices(generation: Generation) -> Iterator[Notice]:
     """The seed as it was read, and every way in which that may not be what was meant."""
+    if not _is_words(generation):
+        yield note(_as_read(generation))
+    yield from seed_doubts(generation)
+
+
+def seed_doubts(generation: Generation) -> Iterator[Notice]:
+    """Nothing, for an ordinary seed that was given cleanly."""
     seed, made_in = generation.seed, generation.made_in
-    yield _as_read(generation)
+    if _is_words(generation):
+        yield warning(_as_read(generation))
     if seed.tidied_from:
         yield note(
             f'What was given, "{seed.tidied_from}", had more to it than a seed.',
@@ -82,28 +92,31 @@ def seed_notices(generation: Generation) -> Iterator[Notice]:
         yield _how_well_measured(generation)
 
 
-def _as_read(generation: Generation) -> Notice:
-    seed = generation.seed
+def _is_words(generation: Generation) -> bool:
+    """Phrases make any seed text to the game. A slip shows as text where the number should be."""
+    if generation.rolled or not generation.is_text:
+        return False
     _, own_text = secret.split_phrases(generation.text, generation.made_in)
-    as_text = generation.is_text and not generation.rolled
-    # Phrases make any seed text to the game. What may be a slip is text where the number should be.
-    is_words = as_text and not (seed.parts > 1 and own_text.lstrip("-").isdecimal())
-    names = listed(secret_names(generation.secrets))
-    read = f'Seed read as "{seed}"{", and taken as text, not as a number" * is_words}: '
-    read += f"a {seed.size} world{f' with {names}' * bool(names)}."
-    return warning(read) if is_words else note(read)
+    return not (generation.seed.parts > 1 and whole_number(own_text) is not None)
+
+
+def _as_read(generation: Generation) -> str:
+    seed, names = generation.seed, listed(secret_names(generation.secrets))
+    as_text = ", and taken as text, not as a number" * _is_words(generation)
+    return f'Seed read as "{seed}"{as_text}: a {seed.size} world{f" with {names}" * bool(names)}.'
 
 
 def _how_well_measured(generation: Generation) -> Notice:
     secrets = generation.secrets
     if unmeasured := secret_names(secrets & _UNMEASURED):
         return note(
-            f"What {listed(unmeasured)} does to the land is unmeasured: it follows the game's "
+            f"The land with {listed(unmeasured)} is unmeasured: this follows the game's "
             "rules, but no real world of that kind has been compared with it."
         )
     if secret.DRUNK in secrets:
         return note("A Drunk world's land has been measured on only one real world, from 1.4.4.")
     return note(
-        f"By the game's rules, {listed(secret_names(secrets))} leaves the layers and the dungeon's "
-        "side as they are. That is all but unmeasured: one real world with a phrase agrees."
+        f"By the game's rules, the layers and the dungeon's side stay as they are with "
+        f"{listed(secret_names(secrets))}. That is unmeasured, but for one real world with "
+        '"jagged rocks".'
     )

@@ -3,17 +3,30 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable
 from typing import Any
+
+from terravane.cli.terminal import say
 
 _FORMULA = re.compile(r"\s*[=+\-@](?![0-9]+$)")
 
 
-def csv_lines(rows: Iterable[Sequence[Any]]) -> list[str]:
-    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+def print_csv(rows: Iterable[Iterable[Any]]) -> None:
+    """Always in UTF-8, whatever the console's code page."""
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in rows
-    )
-    return out.getvalue().split("\n")[:-1]
+    csv.writer(out, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    text = out.getvalue()
+    if not text.isascii() and isinstance(sys.stdout, io.TextIOWrapper):
+        # Excel takes a file for UTF-8 only by its byte-order mark, which trips Unix's tools.
+        if sys.platform == "win32" or sys.stdout.encoding != "utf-8":
+            text = "\ufeff" * (not sys.stdout.isatty()) + text
+        sys.stdout.reconfigure(encoding="utf-8")
+    say(text.split("\n")[:-1])
+
+
+def _cell(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+    if isinstance(value, list):
+        value = "; ".join(value)
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value

@@ -266,9 +266,7 @@ def forecast(
     possible = (
         scenarios(world, version, layout=side, restarted=restarted) if strike is Strike.V else []
     )
-    spots = (
-        Place.at("spot", "Your spot", *tile) for tile in parse_positions(terrain_of(world), at)
-    )
+    spots = (Place.at("spot", "Your spot", *tile) for tile in parse_positions(world, at))
     return Forecast(world, version, strike, tuple(possible), tuple(spots))
 
 

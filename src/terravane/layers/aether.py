@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from terravane.aether.building.add import AetherPlan
 from terravane.aether.finding.directions import Hint, directions_to
 from terravane.aether.finding.find import Aether
 from terravane.aether.finding.predict import AetherPrediction
@@ -19,6 +19,9 @@ from terravane.seeds.sketch import Sketch, levelled, sketch_world, terrain_of
 from terravane.world.area import Area, Box
 from terravane.world.places import places
 from terravane.world.world import World
+
+if TYPE_CHECKING:
+    from terravane.aether.building.plan import AetherPlan
 
 _ZONE_COLOURS = {"A": GREEN, PARTY: GREEN, "B": AMBER, "C": BIOME_COLOURS[Biome.HALLOW]}
 _SHELL_REACH = 70  # A ring round this box clears the shell.
@@ -72,7 +75,7 @@ def prediction_layer(predictions: Sequence[AetherPrediction], names: Sequence[st
         if prediction.center and prediction.replay:
             x, y = prediction.center
             layout, shell = prediction.replay.layout, Box.around(x, y, _SHELL_REACH)
-            legend = f"If created in {name}; the numbers are its next candidates"
+            legend = f"If created in {name}; if it is not there, try the numbers"
             where = f"{layout.compass(x)}, {layout.depth(y)}"
             marks += [
                 Ring(shell, colour, legend=legend),
@@ -90,20 +93,22 @@ def zones_layer(world: World | Sketch, zones: AetherZones) -> Layer:
         if not zones.problem(zone):
             colour = _ZONE_COLOURS[zone.name]
             marks += [
-                Shade(Area.of_box(zone.box), colour, 0.25, legend=f"Zone {zone.name}"),
+                Shade(Area.of_box(zone.box), colour, 0.25, legend=zone.title),
                 Outline.of_box(zone.box, colour),
             ]
     if zones.center and zones.protected:
         name = "Predicted Aether" if isinstance(world, Sketch) else "Aether"
         marks += [
-            Outline.of_box(zones.protected, PINK, legend="Protected area, 200 x 200"),
+            Outline.of_box(zones.protected, PINK, legend="Reserved for it"),
             Pin(*zones.center, "aether", name, "", PINK, box=zones.protected),
         ]
-    landmarks = _landmarks(world) if zones.exact else []
-    return Layer("where the Aether's centre can be", world, [*_secret(marks), *landmarks])
+    landmarks = _landmarks(world) if zones.side_known else []
+    return Layer(
+        "where the game looks for the Aether's place", world, [*_secret(marks), *landmarks]
+    )
 
 
-def added_layer(before: World, plan: AetherPlan) -> Layer:
+def added_layer(plan: "AetherPlan") -> Layer:
     world = plan.world
     box = _CLOSE_UP.moved(*plan.center).within(world.tiles.box)
     blocks = world.tiles.look_up(world.tiles.palette["block"], box)
@@ -114,7 +119,7 @@ def added_layer(before: World, plan: AetherPlan) -> Layer:
         *(Pin(chest.x, chest.y, "chest", "Chest, kept", "", AMBER) for chest in plan.cost.chests),
     ]
     title = "a new Aether" if plan.site else "the Aether refilled"
-    return Layer(title, world, _secret(marks), focus=box, before=before)
+    return Layer(title, world, _secret(marks), focus=box, before=plan.before)
 
 
 def _secret(marks: Iterable[Mark]) -> list[Mark]:

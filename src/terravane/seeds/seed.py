@@ -82,6 +82,16 @@ class Generation:
         return whole_number(self.text) is None
 
     @property
+    def made_in_or_alike(self) -> str:
+        """The version's name where it is only a guess: 1.4.5 makes the same of nearly any seed."""
+        if self.made_in == NEWEST_GAME and self.secrets == self._secrets_in("1.4.5"):
+            return "1.4.5 or later"
+        return self.made_in.short_name
+
+    def _secrets_in(self, version: str) -> Secrets:
+        return self.secrets and self.seed.generation(_version(version)).secrets
+
+    @property
     def number(self) -> int | None:
         """What the world is generated from; None where the text does not tell."""
         return None if self.rolled else seed_number(self.text, self.made_in.era)

@@ -40,6 +40,11 @@ def replay_matches(world: Summary) -> bool | None:
     return any(matches) if replays else None
 
 
+def confirms_assumed_rules(world: Summary) -> bool | None:
+    """`replay_matches`, for a world from a version whose rules are only assumed; else None."""
+    return replay_matches(world) if world.made_in and world.made_in.rules_assumed else None
+
+
 def logged_draw(world: Summary, step: str) -> int | None:
     """The generator's next number after one of its steps, which 1.4.5 logs in the header."""
     try:

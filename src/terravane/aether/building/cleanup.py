@@ -9,7 +9,8 @@ import numpy as np
 
 from terravane.aether.building.survey import Surveyor, blocks
 from terravane.aether.building.worksite import Worksite
-from terravane.aether.finding.pools import distances, holds_other_liquid, is_stone
+from terravane.aether.finding.pools import holds_other_liquid
+from terravane.aether.finding.shell import distances, is_stone
 from terravane.aether.finding.sites import Site
 from terravane.game.ids import AIR, Block, Liquid, Wall, id_table, tile_set
 from terravane.game.versions import Era

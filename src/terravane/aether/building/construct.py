@@ -14,6 +14,7 @@ from terravane.aether.finding.sites import WORLD_BORDER, Site
 from terravane.errors import RefusedError
 from terravane.game.ids import AIR, NO_WALL, Liquid
 from terravane.game.random_kernel import GameRandom
+from terravane.game.units import Layout
 from terravane.game.versions import Era
 from terravane.world.area import Box, Mask, dilate
 from terravane.world.records import Chest
@@ -72,7 +73,7 @@ def construct(
     work.set((blueprint.unwalled | blueprint.tunnel_rims & solid) & ~work.kept, wall=NO_WALL)
     xs, ys = work.cells(blueprint.pool)
     work.draft.set_each(xs, ys, liquid=Liquid.SHIMMER, liquid_amount=pool_amounts(ys, site.y))
-    plugged = _plug_against_liquid(work, site, hollow)
+    plugged = _plug_against_liquid(work, site, hollow, world.layout)
     work.tidy()
 
     in_the_way = dilate(work.kept | dams, 2)
@@ -100,23 +101,26 @@ def _require_room(
     built = near & (work.claims == Claim.BUILT)
     by_pool = dilate(blueprint.pool, 2 * MARGIN)
     for obstacle, harm in (
-        (near & (work.claims == Claim.LANDMARK), "The shell would reach"),
-        (built & (np.count_nonzero(built) > most_built), "The shell would bury a build, with"),
+        (near & (work.claims == Claim.LANDMARK), "The stone around the Aether would reach"),
+        (built & (np.count_nonzero(built) > most_built), "The Aether would bury a build, with"),
         (by_pool & (work.claims != Claim.NONE), "The pool would take the place of"),
         (dilate(blueprint.pool, 1) & work.kept, "The pool would take the ground from"),
     ):
         if obstacle.any():
             x, y = (int(axis[0]) for axis in work.cells(obstacle))
             where = surveyor.world.layout.position(x, y)
-            raise BlockedError(f"{harm} {surveyor.name_at(x, y)} at {where}.")
+            raise BlockedError(f"{harm} {surveyor.name_at(x, y)} at {where}.", at=(x, y))
 
 
-def _plug_against_liquid(work: Worksite, site: Site, hollow: Mask) -> tuple[str, ...]:
+def _plug_against_liquid(
+    work: Worksite, site: Site, hollow: Mask, layout: Layout
+) -> tuple[str, ...]:
     plugged: list[str] = []
     while source := inflow(work.draft, site.x, site.y):
         direction = WEST if source[0] < site.x else EAST
         if _SIDE_NAMES[direction] in plugged:
-            raise BlockedError(f"Liquid at tile {source[0]}, {source[1]} would run into the pool.")
+            where = layout.position(*source)
+            raise BlockedError(f"Liquid at {where} would run into the pool.", at=source)
         column = site.x + direction * (site.radius - _PLUG_FROM_RIM)
         corridor = Box(column - 1, site.square.top, column + 2, site.y).slices_in(work.box)
         plug = np.zeros_like(hollow)

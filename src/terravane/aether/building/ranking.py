@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from terravane.aether.building.survey import MARGIN, Claim, Surveyor
 from terravane.aether.finding.find import biome_rows
-from terravane.aether.finding.pools import POOL_SQUASH, SHELL_SQUASH_ABOVE, SHELL_SQUASH_BELOW
+from terravane.aether.finding.shell import POOL_SQUASH, SHELL_SQUASH_ABOVE, SHELL_SQUASH_BELOW
 from terravane.aether.finding.sites import WORLD_BORDER, Site
 from terravane.game.ids import Block, id_table
 from terravane.world.area import Box

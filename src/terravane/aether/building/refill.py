@@ -10,7 +10,7 @@ from terravane.aether.building.liquids import (
 )
 from terravane.aether.building.survey import Surveyor, is_scenery
 from terravane.aether.building.worksite import Worksite
-from terravane.aether.finding.pools import POOL_SQUASH, distances
+from terravane.aether.finding.shell import POOL_SQUASH, distances
 from terravane.aether.finding.sites import Site
 from terravane.errors import RefusedError
 from terravane.game.ids import AIR, Block, Liquid, Wall
@@ -40,13 +40,17 @@ def refill(world: World, center: tuple[int, int], site: Site | None) -> Draft:
     if hollows := regions(passable & bowl):
         basin[max(hollows, key=lambda cells: len(cells[0]))] = True
     if not basin.any():
-        raise RefusedError("The Aether's basin has been filled in. Dig it out, then refill it.")
+        raise RefusedError(
+            "The Aether's basin has been filled in. Dig it out, then refill it.", at=center
+        )
 
     def refuse_for(obstacle: Mask, problem: str) -> None:
         if obstacle.any():
-            at = tuple(int(axis[0]) for axis in work.cells(obstacle))
+            xs, ys = work.cells(obstacle)
+            at = int(xs[0]), int(ys[0])
             raise RefusedError(
-                f"{problem} at {world.layout.position(*at)}. Clear it in the game, then refill."
+                f"{problem} at {world.layout.position(*at)}. Clear it in the game, then refill.",
+                at=at,
             )
 
     loose = (block == AIR) | work.plane(is_scenery(palette))
@@ -70,6 +74,7 @@ def refill(world: World, center: tuple[int, int], site: Site | None) -> Draft:
     if source := inflow(work.draft, int(xs[top]), int(ys[top])):
         raise RefusedError(
             f"Liquid at {world.layout.position(*source)} would run into the pool and spoil it. "
-            "Drain it or wall it off in the game, then refill."
+            "Drain it or wall it off in the game, then refill.",
+            at=source,
         )
     return work.draft

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terravane.aether.building.shape_kernel import draw_body
-from terravane.aether.finding.pools import POOL_SQUASH, SHELL_SQUASH_ABOVE, SHELL_SQUASH_BELOW
+from terravane.aether.finding.shell import POOL_SQUASH, SHELL_SQUASH_ABOVE, SHELL_SQUASH_BELOW
 from terravane.aether.finding.sites import Site
 from terravane.game.datafiles import data_file
 from terravane.game.ids import Block

@@ -1,13 +1,15 @@
 """The way to the Aether: in part, as a hint, or in full for a player without instruments."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.aether.finding.pools import holds_other_liquid
 from terravane.errors import InputError
-from terravane.game.ids import Liquid, id_table, tile_set
+from terravane.game.ids import Block, Liquid, id_table, tile_set
+from terravane.game.pickaxes import pickaxe_needed
 from terravane.game.units import Layout
 from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Box, Mask
@@ -20,6 +22,8 @@ _STRETCH_FEET = 400
 _OCEAN_DEPTH = 3  # Rows of water that tell the ocean from a puddle on the beach.
 _SHAFT_COLUMNS = range(80, 481)  # Inland of the centre: from beyond the dome to four screens away.
 _SHAFT_REACH = 3  # Columns to each side: the shaft itself, and the walls that must hold.
+_DUG_REACH = 1  # The same, without the walls.
+_HARD_BLOCK_COST = 4  # In tiles of liquid to wall off.
 _SHORE_REACH = 12  # Counting screens finds a column to about this.
 _HEADROOM = 5  # Rows over a floor: the player, and the roof that must hold.
 
@@ -31,6 +35,15 @@ class Hint:
     degree: int
     side: str
     columns: range
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "x": self.columns[0] if self.degree == 3 else None,
+            "y": None,
+            "hint": self.degree,
+            "side": self.side,
+            "x_range": [self.columns[0], self.columns[-1]],
+        }
 
 
 def side_of(layout: Layout, x: int) -> str:
@@ -67,16 +80,27 @@ class Directions:
     screens_down: float
     screens_across: float
     layer: str
+    hard_blocks: tuple[int, ...]  # The kinds in the way that need a better pickaxe.
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"hard_blocks": [Block.name(kind) for kind in self.hard_blocks]}
+
+
+class _Shaft(NamedTuple):
+    x: int
+    top: int
+    wet_tiles: int
+    hard_blocks: tuple[int, ...]
 
 
 def directions_to(subject: World | Sketch, x: int, y: int) -> Directions:
-    """The driest way to the Aether at (x, y). Straight down could let the ocean into the pool."""
+    """The easiest way to the Aether at (x, y). Straight down could let the ocean into the pool."""
     world, is_sketch = terrain_of(subject), isinstance(subject, Sketch)
     side = side_of(world.layout, x)
-    shore = _ocean_width(world, side)
+    shore = ocean_width(world, side)
     # A sketch has no oceans, but the real ones keep within the beaches.
     sea = OCEAN_COLUMNS if is_sketch else shore
-    shaft, top, wet_tiles = _driest_shaft(world, x, y, side, sea or 0)
+    shaft, top, wet_tiles, hard_blocks = _easiest_shaft(world, x, y, side, sea or 0)
     from_edge = shaft if side == "west" else world.width - 1 - shaft
     return Directions(
         side,
@@ -88,11 +112,12 @@ def directions_to(subject: World | Sketch, x: int, y: int) -> Directions:
         round((y - top) / _SCREEN_ROWS, 1),
         round(abs(shaft - x) / _SCREEN_COLUMNS, 1),
         world.layout.layer(y),
+        hard_blocks,
     )
 
 
-def _driest_shaft(world: World, x: int, y: int, side: str, sea_width: int) -> tuple[int, int, int]:
-    """Its column, its top, and the liquid that it and its tunnel would tap."""
+def _easiest_shaft(world: World, x: int, y: int, side: str, sea_width: int) -> _Shaft:
+    """The one that, with its tunnel, meets the least liquid and the fewest hard blocks."""
     tiles, inland = world.tiles, 1 if side == "west" else -1
     box = Box.around(x, y, _SHAFT_COLUMNS.stop + _SHAFT_REACH)._replace(top=0, bottom=max(y, 1))
     box = box.within(tiles.box)
@@ -101,26 +126,43 @@ def _driest_shaft(world: World, x: int, y: int, side: str, sea_width: int) -> tu
     # Nearest first, so that the shortest tunnel wins a tie.
     columns = np.clip(x - box.left + inland * np.array(_SHAFT_COLUMNS), 0, box.width - 1)
 
-    def met(wanted: Mask) -> NDArray[np.int64]:
-        """For each of the columns, how many such tiles are by its way."""
-        plane = tiles.look_up(wanted, box) & below_sky
-        down, across = plane[:, :-_HEADROOM].sum(axis=1), plane[:, -_HEADROOM:].sum(axis=1)
-        counts = []
-        for column in columns.tolist():
-            west, east = sorted((x - box.left, column + inland * _SHAFT_REACH))
-            shaft = down[max(column - _SHAFT_REACH, 0) : column + _SHAFT_REACH + 1]
-            counts.append(shaft.sum() + across[max(west, 0) : east + 1].sum())
-        return np.array(counts)
+    def met(plane: Mask, reach: int) -> NDArray[np.int64]:
+        """For each of the columns, how many of the plane's tiles are by its way."""
+        plane = plane & below_sky
+        down, across = (
+            np.concatenate([[0], part.sum(axis=1).cumsum()])
+            for part in (plane[:, :-_HEADROOM], plane[:, -_HEADROOM:])
+        )
 
-    wet = met(holds_other_liquid(tiles.palette))
-    too_hard = met(id_table(tile_set("structures"))[tiles.palette["block"]]) > 0
+        def total(sums: NDArray[np.int64], one: Any, other: Any) -> Any:
+            ends = np.clip([np.minimum(one, other), np.maximum(one, other) + 1], 0, box.width)
+            return sums[ends[1]] - sums[ends[0]]
+
+        shaft = total(down, columns - reach, columns + reach)
+        return np.asarray(shaft + total(across, x - box.left, columns + inland * reach))
+
+    blocks = tiles.palette["block"]
+    is_hard = tiles.look_up(id_table(pickaxe_needed())[blocks], box)
+    is_structure = tiles.look_up(id_table(tile_set("structures"))[blocks], box)
+    wet = met(tiles.look_up(holds_other_liquid(tiles.palette), box), _SHAFT_REACH)
+    effort = wet + _HARD_BLOCK_COST * met(is_hard, _DUG_REACH)
+    barred = met(is_structure, _SHAFT_REACH) > 0
     from_edge = columns + box.left if side == "west" else world.width - 1 - columns - box.left
     at_sea = from_edge < sea_width + _SHORE_REACH
-    best = np.lexsort((wet, too_hard, at_sea))[0]
-    return box.left + int(columns[best]), int(tops[columns[best]]), int(wet[best])
+    best = np.lexsort((effort, barred, at_sea))[0]
+
+    shaft, top = box.left + int(columns[best]), int(tops[columns[best]])
+    beyond = shaft + inland * _DUG_REACH
+    dug = (
+        Box(shaft - _DUG_REACH, top, shaft + _DUG_REACH + 1, y),
+        Box(min(x, beyond), y - _HEADROOM, max(x, beyond) + 1, y),
+    )
+    kinds = {k for part in dug for k in blocks[tiles.count(part.within(box)) > 0].tolist()}
+    return _Shaft(shaft, top, int(wet[best]), tuple(sorted(kinds & pickaxe_needed().keys())))
 
 
-def _ocean_width(world: World, side: str) -> int | None:
+def ocean_width(world: World, side: str) -> int | None:
+    """Columns from the world's edge to the shore; None where there is no ocean."""
     left = 0 if side == "west" else world.width - OCEAN_COLUMNS
     coast = Box(left, 0, left + OCEAN_COLUMNS, int(world.layout.surface))
     water = world.tiles.look_up(world.tiles.palette["liquid"] == Liquid.WATER, coast).sum(axis=1)

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
-from terravane.aether.finding.pools import Pool, RockProbe, shimmer_pools
+from terravane.aether.finding.pools import Pool, shimmer_pools
 from terravane.aether.finding.predict import why_none_is_built
-from terravane.aether.finding.sites import Search, Site, born_with_aether
+from terravane.aether.finding.shell import shell_centers, shell_likeness
+from terravane.aether.finding.sites import Search, Site, born_with_aether, center_json
 from terravane.game.biomes import SHIMMER_NEEDED
 from terravane.game.ids import AIR, Block, Liquid, tile_set
 from terravane.game.random_kernel import GameRandom
@@ -18,8 +20,11 @@ from terravane.world.flood import regions
 from terravane.world.places import biome_window
 from terravane.world.world import World
 
-_SITES_TRIED = 200  # Real worlds take the first or the second.
-_PLAINLY_BUILT, _STILL_RECOGNISED = 0.85, 0.6
+_SITES_TRIED = 200
+_LIKELY_TRIES = 10  # Real worlds have taken the first, the second or the third.
+_SHELL_STONE = 0.75  # The least share of stone in a shell. Untouched caverns have about half.
+_CONTRAST = 0.25  # How much stonier than its hollow a shell must still be.
+_SAME_SHELL = 60  # Centres that are this near cannot be those of two Aethers.
 _BASIN = Box(-40, -1, 41, 21)
 _GROVE = Box(-72, -20, 73, 4)
 _PLAYER_HEIGHT = 2  # From the ground up to a player's middle.
@@ -38,22 +43,46 @@ class Aether:
     at_biome_depth: bool = False
     gem_trees: Mapping[str, int] = field(default_factory=dict)
     other_pools: tuple[Pool, ...] = ()
+    layout: Layout = field(kw_only=True, repr=False)
+
+    @property
+    def drained(self) -> bool:
+        """Whether too little shimmer is left to make the biome."""
+        return self.shimmer < SHIMMER_NEEDED
 
     @property
     def counts_as_biome(self) -> bool:
         """Whether the game takes a player at the centre to be in the Aether."""
         return self.at_biome_depth and self.shimmer_in_view >= SHIMMER_NEEDED
 
+    def to_json(self) -> dict[str, Any]:
+        pools = [
+            center_json(self.layout, pool.center)
+            | {"tiles": pool.tiles, "aether_shaped": pool.aether_shaped}
+            for pool in self.other_pools
+        ]
+        facts = center_json(self.layout, self.center) | {"other_pools": pools}
+        if self.center is None:
+            return facts | {"found": False, "reason": self.reason}
+        return facts | {
+            "found": True,
+            "zone": self.zone,
+            "candidate": self.site and self.site.attempt + 1,
+            "variant": self.site and self.site.variant,
+            "shimmer": self.shimmer,
+            "drained": self.drained,
+            "counts_as_biome": self.counts_as_biome,
+            "gem_trees": dict(self.gem_trees),
+        }
+
 
 def find_aether(world: World) -> Aether:
-    """The world's Aether, even a drained one. Of several, the one that the game built."""
+    """The world's Aether, even if drained or built over. Of several, the game's own."""
     pools = shimmer_pools(world.tiles)
     search = Search.of(world)
-    ground = RockProbe(world.tiles)
-    site = _seeded_site(world, search, pools, ground)
-    center = site.center if site else _unseeded_center(search, pools, ground)
+    center, site = _locate(world, search, [pool.center for pool in pools if pool.aether_shaped])
     if center is None:
-        return Aether(reason=_why_none(world), other_pools=tuple(pools))
+        return Aether(reason=_why_none(world), other_pools=tuple(pools), layout=world.layout)
 
     x, y = center
     basin = _BASIN.moved(x, y)
@@ -69,6 +98,7 @@ def find_aether(world: World) -> Aether:
         at_biome_depth=y - _PLAYER_HEIGHT in biome_rows(world.layout),
         gem_trees=_gem_trees(world, _GROVE.moved(x, y)),
         other_pools=_with_their_specks([pool for pool in pools if not pool.box.overlaps(basin)]),
+        layout=world.layout,
     )
 
 
@@ -92,48 +122,60 @@ def biome_rows(layout: Layout) -> range:
     return range(int(layout.surface) + 85, layout.height - 396)
 
 
-def _seeded_site(world: World, search: Search, pools: list[Pool], ground: RockProbe) -> Site | None:
-    if not born_with_aether(world):
-        return None
-    sites = [
+def _locate(
+    world: World, search: Search, surfaces: list[tuple[int, int]]
+) -> tuple[tuple[int, int] | None, Site | None]:
+    """The centre, and the seed's try that it is. `surfaces` are those of Aether-shaped pools."""
+    tries = _tries(world, search)
+    full = next((site for site in tries if any(_is_at(site, *each) for each in surfaces)), None)
+    # One that was added beside a drained Aether comes from a later try than the game's own.
+    earlier = min(full.attempt, _LIKELY_TRIES) if full else _LIKELY_TRIES
+    dry = [
         site
-        for number in generating_numbers(world)
-        for site in islice(search.sites(GameRandom(number)), _SITES_TRIED)
+        for site in tries
+        if site.attempt < earlier
+        and not any(Box.around(*site.center, _SAME_SHELL).holds(*each) for each in surfaces)
     ]
-    sites.sort(key=lambda site: site.attempt)
-    surfaces = [pool.center for pool in pools if pool.aether_shaped]
-    best, best_likeness = None, _STILL_RECOGNISED
-    for site in sites:
-        if any(y == site.y and abs(x - site.x) <= 1 for x, y in surfaces):
-            return site
-        likeness = ground.likeness(site)
-        if likeness > best_likeness and _fits_basin(site, ground):
-            if likeness >= _PLAINLY_BUILT:
-                return site
-            best, best_likeness = site, likeness
-    # A faint likeness counts only with the seed's word, which is void if it gives another world.
-    return best if best and replay_matches(world) is not False else None
+    site = _with_shell(world, dry) or full
+    center = site.center if site else _unseeded_center(world, search, surfaces)
+    if center and not site:
+        site = next((site for site in tries if _is_at(site, *center)), None)
+    return site.center if site else center, site
 
 
-def _fits_basin(site: Site, ground: RockProbe) -> bool:
-    """A try that missed the real Aether by a few tiles has much the same rock around it."""
-    basin = ground.basin_over(site.x, site.y + _BASIN.bottom)
-    if basin is None:
-        return site.attempt < 10  # Only the rock speaks for it, and late tries are never built.
-    return abs(basin.center[0] - site.x) <= 2 and abs(basin.center[1] - site.y) <= 1
+def _tries(world: World, search: Search) -> list[Site]:
+    numbers = generating_numbers(world) if born_with_aether(world) else []
+    tries = (site for n in numbers for site in islice(search.sites(GameRandom(n)), _SITES_TRIED))
+    return sorted(tries, key=lambda site: site.attempt)
+
+
+def _is_at(site: Site, x: int, y: int) -> bool:
+    return y == site.y and abs(x - site.x) <= 1
+
+
+def _with_shell(world: World, tries: list[Site]) -> Site | None:
+    """Where the seed made this very world, it did build an Aether, and the stone tells which."""
+    likeness = {site: shell_likeness(world.tiles, site) for site in tries}
+    shelled = [
+        site
+        for site, (shell, hollow) in likeness.items()
+        if shell >= _SHELL_STONE and shell - (1 - hollow) >= _CONTRAST
+    ]
+    if not (shelled and replay_matches(world)):
+        return None
+    return max(shelled, key=lambda site: sum(likeness[site]))
 
 
 def _unseeded_center(
-    search: Search, pools: list[Pool], ground: RockProbe
+    world: World, search: Search, surfaces: list[tuple[int, int]]
 ) -> tuple[int, int] | None:
     """An Aether that was added later, or whose seed is lost."""
-    shaped = [pool for pool in pools if pool.aether_shaped]
-    if not shaped:
-        return next((basin.center for basin in ground.basins()), None)
-    pool = min(shaped, key=lambda pool: search.zone_at(*pool.center) is None)
-    basin = ground.basin_over(pool.center[0], pool.box.bottom - 1)
-    has_sunk = basin is not None and basin.box.top < pool.box.top - 1
-    return basin.center if basin and has_sunk else pool.center
+    centers = surfaces or shell_centers(world.tiles)
+    center = min(centers, key=lambda center: search.zone_at(*center) is None, default=None)
+    if center and surfaces:  # The pool may have sunk, or been narrowed from one side.
+        shell = next(shell_centers(world.tiles, near=center), center)
+        return center if Box.around(*shell, 1).holds(*center) else shell
+    return center
 
 
 def _gem_trees(world: World, grove: Box) -> dict[str, int]:

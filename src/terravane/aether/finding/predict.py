@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
-from terravane.aether.finding.sites import FIRST_WITH_AETHER, Search, Site
+from terravane.aether.finding.sites import FIRST_WITH_AETHER, Search, Site, center_json
 from terravane.game import secrets as secret
 from terravane.game.random_kernel import GameRandom
 from terravane.game.secrets import Secrets
@@ -13,11 +14,11 @@ from terravane.seeds.replay import Replay
 from terravane.seeds.seed import Generation, Seed
 
 # Of the real worlds in docs/accuracy.md: in how many the first site is the Aether, and of how many.
-FIRST_SITE_RECORD = 14, 16
+FIRST_SITE_RECORD = 15, 17
 
 _ROLLED = (
-    "For this secret seed the game rolls a number of its own, so the text cannot tell. "
-    "The world's file can."
+    "With this secret seed the game picks a random number of its own to make the world from. "
+    "Only the world's file can tell."
 )
 
 
@@ -47,6 +48,30 @@ class AetherPrediction:
     @property
     def center(self) -> tuple[int, int] | None:
         return self.sites[0].center if self.sites else None
+
+    @property
+    def dungeon_side(self) -> str | None:
+        if self.replay is None:
+            return None
+        return "west" if self.replay.dungeon_on_left else "east"
+
+    def to_json(self) -> dict[str, Any]:
+        facts = self.generation.to_json() | {"exists": self.exists}
+        if self.replay is None or not self.sites:
+            return {"x": None, "y": None, **facts, "reason": self.reason}
+        layout = self.replay.layout
+        return {
+            **center_json(layout, self.center),
+            **facts,
+            "dungeon": self.dungeon_side,
+            "world_id": self.replay.world_id,
+            "surface": layout.surface,
+            "rock": layout.rock,
+            "candidates": [
+                center_json(layout, site.center) | {"variant": site.variant, "radius": site.radius}
+                for site in self.sites
+            ],
+        }
 
 
 def predict_aether(

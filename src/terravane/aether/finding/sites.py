@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from terravane.game.random_kernel import GameRandom
 from terravane.game.units import Layout
@@ -26,6 +26,13 @@ class AetherZone(NamedTuple):
 
     name: str
     box: Box
+
+    @property
+    def title(self) -> str:
+        """For players: which of the game's tries it takes."""
+        return {"A": "First try", PARTY: "First tries", "B": "Later tries"}.get(
+            self.name, "Last resort"
+        )
 
 
 class Site(NamedTuple):
@@ -136,3 +143,10 @@ def born_with_aether(world: Summary) -> bool:
 def protected_area(x: int, y: int) -> Box:
     """What the generator reserves around the centre, against some of its later structures."""
     return Box(x, y, x, y).grown(PROTECTED_REACH)
+
+
+def center_json(layout: Layout, center: tuple[int, int] | None) -> dict[str, Any]:
+    if center is None:
+        return dict.fromkeys(("x", "y", "compass", "depth"))
+    x, y = center
+    return {"x": x, "y": y, "compass": layout.compass(x), "depth": layout.depth(y)}

@@ -1,0 +1,1 @@
+"""The Aether: where it is, where it can be, and adding one."""
