@@ -31,13 +31,15 @@ class _Part(NamedTuple):
 
 # What every Aether has, whatever its radii. The limits leave room for shafts and stone houses.
 _PARTS = (
-    _Part(Box(44, -4, 100, 0), most=0.5),  # The corridor,
-    _Part(Box(80, -24, 96, -12), least=0.7),  # its roof,
+    _Part(Box(44, -4, 100, 0), most=0.3),  # The corridor,
+    _Part(Box(80, -24, 96, -12), least=0.8),  # its roof,
     _Part(Box(44, 8, 88, 24), least=0.8),  # its floor,
     _Part(Box(0, 28, 64, 60), least=0.8),  # the rock under the pool,
-    _Part(Box(0, -20, 32, -12), most=0.6),  # and the dome over it.
+    _Part(Box(0, -20, 32, -12), most=0.6),  # the dome over it,
+    _Part(Box(64, -48, 80, -40), least=0.8),  # and the dome's shoulders
+    _Part(Box(0, -68, 32, -60), least=0.7),  # and crown.
 )
-_REACH = Box(-100, -24, 101, 60)  # Of the parts together.
+_REACH = Box(-100, -68, 101, 60)  # Of the parts together.
 _STEP = 4  # The parts are sampled, and their edges are multiples of this.
 _BANK = 64  # This far from the centre, every Aether has the corridor's level floor.
 _LEEWAY = 32  # How far from the centre the parts can still fit.
