@@ -17,6 +17,9 @@ from .biomes.pockets import Pocket as Pocket
 from .biomes.pockets import find_pockets as find_pockets
 from .biomes.pockets import infected_mask as infected_mask
 from .biomes.towns import biomes_at as biomes_at
+from .defence.barriers.plan import plan_quarantine as plan_quarantine
+from .defence.barriers.plan import quarantine as quarantine
+from .defence.leaks.find import find_leaks as find_leaks
 from .demo.build import demo_world as demo_world
 from .edits.freeze import freeze as freeze
 from .edits.freeze import plan_freeze as plan_freeze
@@ -51,9 +54,6 @@ from .seeds.reading import parse_seed as parse_seed
 from .seeds.seed import Seed as Seed
 from .seeds.sketch import Sketch as Sketch
 from .seeds.sketch import sketch_world as sketch_world
-from .spread.leaks import find_leaks as find_leaks
-from .spread.quarantine import plan_quarantine as plan_quarantine
-from .spread.quarantine import quarantine as quarantine
 from .spread.simulation import simulate_spread as simulate_spread
 from .wld.codec import decode as decode
 from .wld.codec import encode as encode

@@ -1,14 +1,14 @@
 """Where infection gets into an area."""
 
+from terravane.defence.leaks.find import LeakReport
 from terravane.layers.colours import AMBER, GREEN, ORANGE, WHITE
 from terravane.layers.layer import Infection, Layer, Mark, Pin, Ring, Shade, framed
-from terravane.spread.leaks import Inspection
 from terravane.world.area import Box
 
 _NAMED = 16
 
 
-def leaks_layer(inspection: Inspection) -> Layer:
+def leaks_layer(inspection: LeakReport) -> Layer:
     world = inspection.world
     focus = framed([inspection.area.box, *(leak.box for leak in inspection.leaks)])
     exposed = inspection.exposed(focus.within(world.tiles.box))

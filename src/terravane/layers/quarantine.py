@@ -1,15 +1,15 @@
 """A barrier: what to dig, and what to line."""
 
+from terravane.defence.barriers.plan import QuarantinePlan
 from terravane.game.ids import AIR, Block
 from terravane.layers.colours import AMBER, GREEN, GREY, PINK
 from terravane.layers.layer import Infection, Layer, Mark, Outline, Pin, Shade, Spoils, framed
-from terravane.spread.quarantine import Quarantine
 from terravane.world.area import Area
 
 _NAMED = 16
 
 
-def quarantine_layer(plan: Quarantine) -> Layer:
+def quarantine_layer(plan: QuarantinePlan) -> Layer:
     inside, colour = ("Shut in", GREY) if plan.contains else ("Protected", GREEN)
     marks: list[Mark] = [Shade(plan.enclosed, colour, 0.16, legend=inside), Infection(0.6)]
     marks += [Outline(corners, colour, spoils=Spoils.NOTHING) for corners in plan.rings]

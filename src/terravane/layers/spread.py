@@ -3,17 +3,17 @@
 from terravane.game.biomes import Biome
 from terravane.layers.colours import AMBER
 from terravane.layers.layer import Days, Infection, Layer, Pin
-from terravane.spread.chronicle import Fate
-from terravane.spread.simulation import Spread
+from terravane.spread.simulation import SpreadSimulation
+from terravane.spread.timelines import PlaceTimeline
 
 
-def spread_layer(spread: Spread) -> Layer:
+def spread_layer(spread: SpreadSimulation) -> Layer:
     days = Days(spread.arrival, spread.days, _captions(spread))
     pins = map(_pin, sorted(spread.fates, key=lambda fate: _first_reached(fate) is None))
     return Layer(f"{spread.days:,} days of spread", spread.start, [Infection(0.6), days, *pins])
 
 
-def _captions(spread: Spread) -> list[str]:
+def _captions(spread: SpreadSimulation) -> list[str]:
     """The Dryad's figures."""
     biomes = [biome for biome in Biome if any(day.percent(biome) for day in spread.dryad)]
     return [
@@ -22,14 +22,14 @@ def _captions(spread: Spread) -> list[str]:
     ]
 
 
-def _pin(fate: Fate) -> Pin:
+def _pin(fate: PlaceTimeline) -> Pin:
     day = _first_reached(fate)
     if day is None:
         return Pin.of_place(fate.place)
     return Pin.of_place(fate.place, f"day {day:,}" if day else "from the start", AMBER, day=day)
 
 
-def _first_reached(fate: Fate) -> int | None:
+def _first_reached(fate: PlaceTimeline) -> int | None:
     """In the first run, which is the one that is drawn."""
     days = (side.by_run[0] for side in (fate.hallow, fate.evil))
     return min((day for day in days if day is not None), default=None)

@@ -28,7 +28,7 @@ from terravane.report.terrain import add_belongings, add_instruments, add_pocket
 from terravane.saves.folders import writable_folder_for
 from terravane.saves.naming import stem_of, write_output
 from terravane.seeds.sketch import Sketch
-from terravane.spread.simulation import Spread, simulate_spread
+from terravane.spread.simulation import SpreadSimulation, simulate_spread
 from terravane.world.area import Area, Box
 from terravane.world.world import World
 
@@ -108,7 +108,7 @@ def write_report(
 
 def _add_future(
     contents: Contents, outlook: Forecast, days: int, random_seed: int
-) -> tuple[World | None, Spread | None]:
+) -> tuple[World | None, SpreadSimulation | None]:
     """One way that it can go: a V, unless the world has had its own, and the spread from there."""
     world, game = contents.world, contents.game
     contents.words |= {"dryad": dryad(world, game=game), "random_seed": random_seed}

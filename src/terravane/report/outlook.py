@@ -15,8 +15,8 @@ from terravane.hardmode.verdict import caveats, evil_name, verdict, warning
 from terravane.report.contents import BIOME_NUMBERS, Contents, biome_numbers_by_block
 from terravane.report.planes import pack_plane
 from terravane.report.spread import fate_in_words, first_day, next_at_risk
-from terravane.spread.chronicle import Fate
-from terravane.spread.simulation import Spread
+from terravane.spread.simulation import SpreadSimulation
+from terravane.spread.timelines import PlaceTimeline
 from terravane.world.area import Box
 from terravane.world.places import Place
 from terravane.world.world import World
@@ -27,7 +27,7 @@ _CERTAIN = 255
 _CAPTION_DEPTH = 0.5  # As a share of the world's height.
 
 
-def add_outlook(contents: Contents, outlook: Forecast, spread: Spread | None) -> None:
+def add_outlook(contents: Contents, outlook: Forecast, spread: SpreadSimulation | None) -> None:
     world = contents.world
     foretells = not world.hardmode and outlook.strike is not Strike.NONE
     risks = sorted(outlook.places, key=lambda r: (-round(r.harm, 2), -round(r.worst, 2)))
@@ -75,7 +75,7 @@ def add_outlook(contents: Contents, outlook: Forecast, spread: Spread | None) ->
     ]
 
 
-def _days_left(fate: Fate) -> list[float]:
+def _days_left(fate: PlaceTimeline) -> list[float]:
     days = map(first_day, (fate.lost, fate.evil, fate.hallow))
     return [math.inf if day is None else day for day in days]
 

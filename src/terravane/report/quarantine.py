@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.defence.barriers.plan import QuarantinePlan, plan_quarantine
+from terravane.defence.leaks.find import LeakReport, find_leaks
 from terravane.errors import RefusedError
 from terravane.game.ids import Block
 from terravane.layers.colours import AMBER, GREEN, NIGHT, PINK, WHITE
 from terravane.report.contents import Contents, colour_number
-from terravane.spread.leaks import Inspection, find_leaks
-from terravane.spread.quarantine import Quarantine, plan_quarantine
 from terravane.world.area import Area, Box
 
 _MOST_LEAKS = 200
@@ -68,7 +68,7 @@ def add_quarantine(contents: Contents, protect: list[Area], name: str) -> None:
     contents.notes += inspection.limits
 
 
-def _leaks(contents: Contents, inspection: Inspection) -> dict[str, Any]:
+def _leaks(contents: Contents, inspection: LeakReport) -> dict[str, Any]:
     told = [leak for leak in inspection.leaks if contents.included.holds(leak.x, leak.y)]
     listed = []
     for leak in told[:_MOST_LEAKS]:
@@ -82,7 +82,7 @@ def _leaks(contents: Contents, inspection: Inspection) -> dict[str, Any]:
     }
 
 
-def _legs(contents: Contents, plan: Quarantine) -> list[Any]:
+def _legs(contents: Contents, plan: QuarantinePlan) -> list[Any]:
     return [
         (contents.add_place("work", leg.kind.capitalize(), *leg.box.center, leg.box), leg)
         for leg in plan.legs

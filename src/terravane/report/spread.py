@@ -5,14 +5,14 @@ from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome
 from terravane.report.contents import BIOME_NUMBERS, Contents, biome_numbers_by_block
-from terravane.spread.chronicle import Days, Fate
-from terravane.spread.simulation import Spread
+from terravane.spread.simulation import SpreadSimulation
+from terravane.spread.timelines import FirstDays, PlaceTimeline
 from terravane.world.area import Box
 
 _BIOME_BITS = 2
 
 
-def add_spread(contents: Contents, spread: Spread) -> None:
+def add_spread(contents: Contents, spread: SpreadSimulation) -> None:
     biome_of = biome_numbers_by_block()
 
     def arrivals(box: Box) -> NDArray[np.uint16]:
@@ -37,13 +37,13 @@ def add_spread(contents: Contents, spread: Spread) -> None:
     contents.words["frozen"] = spread.rules.frozen
 
 
-def fate_in_words(fate: Fate, days: int, start: str) -> str:
+def fate_in_words(fate: PlaceTimeline, days: int, start: str) -> str:
     """Such as "Hallow on day 12, evil on day 40". `start` is what to call day 0."""
     told = ", ".join(f"{what} {f'on day {day}' if day else start}" for day, what in _events(fate))
     return told or f"not reached by day {days}"
 
 
-def next_at_risk(spread: Spread) -> str:
+def next_at_risk(spread: SpreadSimulation) -> str:
     """For a world in Hardmode: the place that the spread harms first, or else reaches first."""
     fates = [fate for fate in spread.fates if fate.place.kind in ("spawn", "town", "pylon")]
     coming = [
@@ -67,12 +67,12 @@ def next_at_risk(spread: Spread) -> str:
     return f"{now}Most at risk: {name}, with {what} on day {day} of one simulated run."
 
 
-def _events(fate: Fate) -> list[tuple[int, str]]:
+def _events(fate: PlaceTimeline) -> list[tuple[int, str]]:
     loss = {"town": "a home lost", "pylon": "teleporting lost"}.get(fate.place.kind, "half lost")
     kinds = (Biome.HALLOW.label, fate.hallow), ("evil", fate.evil), (loss, fate.lost)
     events = [(day, what) for what, when in kinds if (day := first_day(when)) is not None]
     return sorted(events, key=lambda event: event[0])
 
 
-def first_day(when: Days | None) -> int | None:
+def first_day(when: FirstDays | None) -> int | None:
     return when.earliest if when else None

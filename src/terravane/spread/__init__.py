@@ -1,1 +1,1 @@
-"""What the infection does after the V: its simulation, its leaks, and barriers against it."""
+"""The spread's rules, and their simulation over the days."""

@@ -18,7 +18,7 @@ from terravane.world.tiles import TileView, Value
 Cells = NDArray[np.uint16]
 
 KINDS = 256  # The low byte of a cell.
-SHELF = 32  # Rows; the kernels have it as a shift by 5.
+STRIP = 32  # Rows; the kernels have it as a shift by 5.
 EDGE = 10  # The game updates and converts nothing this close to the world's edge.
 LONGEST_VINE = 10
 CLEANSING_REACH = 6  # Of Chlorophyte.
@@ -32,7 +32,7 @@ _SOAKED_FROM = 33
 _FIRST_SLOPED_UNDERNEATH = 4
 
 
-class Zone(IntEnum):
+class UpdateZone(IntEnum):
     """The game updates the surface and the depths at different rates, and by different rules."""
 
     UPPER = 0
@@ -145,32 +145,32 @@ class Kinds:
             cells[where] |= np.uint16(flag)
         return cells
 
-    def shelved(self, tiles: TileView, box: Box) -> Cells:
-        return shelve(tiles, self.cell_of_each(tiles.palette), box, self.OTHER_SOLID)
+    def cells_in_strips(self, tiles: TileView, box: Box) -> Cells:
+        return to_strips(tiles, self.cell_of_each(tiles.palette), box, self.OTHER_SOLID)
 
 
-def shelve(tiles: TileView, table: NDArray[Value], box: Box, beyond: int) -> NDArray[Value]:
+def to_strips(tiles: TileView, table: NDArray[Value], box: Box, beyond: int) -> NDArray[Value]:
     """`tiles.look_up` as an array `[y // 32, x, y % 32]`, filled up with `beyond`.
 
-    The kernels hop about and look at a few columns each time. On shelves those share a page of
+    The kernels hop about and look at a few columns each time. In strips those share a page of
     memory; in an array `[x, y]` each has its own, which is several times slower.
     """
-    shelves = np.empty((-(-box.height // SHELF), box.width, SHELF), table.dtype)
-    shelves[-1:] = beyond
+    strips = np.empty((-(-box.height // STRIP), box.width, STRIP), table.dtype)
+    strips[-1:] = beyond
     for left in range(box.left, box.right, _COLUMNS_AT_ONCE):
         part = Box(left, box.top, left + _COLUMNS_AT_ONCE, box.bottom).within(box)
         plane, columns = tiles.look_up(table, part), part.slices_in(box)[0]
-        full, rest = divmod(box.height, SHELF)
-        by_shelf = plane[:, : full * SHELF].reshape(part.width, full, SHELF)
-        shelves[:full, columns] = by_shelf.swapaxes(0, 1)
-        shelves[full:, columns, :rest] = plane[:, full * SHELF :]
-    return shelves
+        full, rest = divmod(box.height, STRIP)
+        by_strip = plane[:, : full * STRIP].reshape(part.width, full, STRIP)
+        strips[:full, columns] = by_strip.swapaxes(0, 1)
+        strips[full:, columns, :rest] = plane[:, full * STRIP :]
+    return strips
 
 
-def unshelve(shelves: NDArray[Value], box: Box) -> NDArray[Value]:
+def from_strips(strips: NDArray[Value], box: Box) -> NDArray[Value]:
     """The array `[x, y]` over a box."""
-    columns = shelves[:, box.left : box.right].swapaxes(0, 1)
-    return columns.reshape(box.width, len(shelves) * SHELF)[:, box.top : box.bottom]
+    columns = strips[:, box.left : box.right].swapaxes(0, 1)
+    return columns.reshape(box.width, len(strips) * STRIP)[:, box.top : box.bottom]
 
 
 @cache

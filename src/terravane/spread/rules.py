@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from terravane.game.biomes import EVILS, Biome, biome_tables
 from terravane.game.ids import Block, tile_set
 from terravane.game.versions import Era, GameVersion
-from terravane.spread.cells import EDGE, KINDS, Trait, Zone, kinds_in
+from terravane.spread.cells import EDGE, KINDS, Trait, UpdateZone, kinds_in
 from terravane.world.tile import Records
 from terravane.world.world import World
 
@@ -18,7 +18,7 @@ KindTable = NDArray[np.uint8]
 
 MINUTES_PER_DAY = 24
 _NEVER_UPDATED_AT_BOTTOM = 20
-_ZONES = {Zone.UPPER: "upper", Zone.LOWER: "lower"}
+_ZONES = {UpdateZone.UPPER: "upper", UpdateZone.LOWER: "lower"}
 
 
 def spreads(biome: Biome) -> Trait:
@@ -75,15 +75,15 @@ class Rules:
 
         rates = np.zeros((len(_ZONES), layout.height))
         for zone, share, rows in (
-            (Zone.UPPER, upper, range(EDGE, min(upper_ends, layout.height - EDGE))),
-            (Zone.LOWER, draws["lower_remix" if self.remix else "lower"], lower_rows),
+            (UpdateZone.UPPER, upper, range(EDGE, min(upper_ends, layout.height - EDGE))),
+            (UpdateZone.LOWER, draws["lower_remix" if self.remix else "lower"], lower_rows),
         ):
             if rows and layout.width > 2 * EDGE:
                 per_tick = math.ceil(layout.width * layout.height * share)
                 tiles = (layout.width - 2 * EDGE) * len(rows)
                 rates[zone, rows] = per_tick * self.tables["spread"]["ticks_per_day"] / tiles
         if self.remix:
-            rates[Zone.UPPER] += rates[Zone.LOWER]
+            rates[UpdateZone.UPPER] += rates[UpdateZone.LOWER]
         return rates
 
     def sources(self, biome: Biome) -> list[int]:
@@ -158,9 +158,11 @@ class Rules:
             if self.frozen:
                 upper[~self.having(Trait.SOIL)] = 0
             else:
-                table[Zone.LOWER, kinds.among(rule["sources"])] = kinds.mapping(rule["any_depth"])
-            table[Zone.UPPER, kinds.among(rule["sources"] + rule["upper_sources"])] = upper
-        for depth, zones in (("upper", [Zone.UPPER]), ("any_depth", [*_ZONES])):
+                table[UpdateZone.LOWER, kinds.among(rule["sources"])] = kinds.mapping(
+                    rule["any_depth"]
+                )
+            table[UpdateZone.UPPER, kinds.among(rule["sources"] + rule["upper_sources"])] = upper
+        for depth, zones in (("upper", [UpdateZone.UPPER]), ("any_depth", [*_ZONES])):
             for grass, changes in self.tables["pure_grass_growth"][depth].items():
                 table[zones, kinds.of_block[int(grass)]] = kinds.mapping(changes)
         return table

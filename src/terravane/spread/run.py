@@ -9,14 +9,14 @@ from terravane.biomes.growth import settle_growth
 from terravane.errors import RefusedError
 from terravane.game.ids import AIR, id_map
 from terravane.game.versions import GameVersion
-from terravane.spread.cells import SHELF, Trait, shelve, unshelve
-from terravane.spread.chlorophyte_kernel import Ore, Seeding
-from terravane.spread.ground_kernel import Ground
-from terravane.spread.growth_kernel import Growth
-from terravane.spread.infection_kernel import Infection
+from terravane.spread.cells import STRIP, Trait, from_strips, to_strips
+from terravane.spread.processes.chlorophyte_kernel import Ore, Seeding
+from terravane.spread.processes.ground_kernel import CellGrid
+from terravane.spread.processes.growth_kernel import Growth
+from terravane.spread.processes.infection_kernel import Conversion
+from terravane.spread.processes.sand_kernel import Sandfall
+from terravane.spread.processes.walls_kernel import Walls
 from terravane.spread.rules import Rules
-from terravane.spread.sand_kernel import Sandfall
-from terravane.spread.walls_kernel import Walls
 from terravane.world.area import Box, Coordinates
 from terravane.world.objects import FRAME
 from terravane.world.tiles import Draft, Tiles
@@ -52,8 +52,8 @@ class Run:
         self.world, self.rules, self.has_walls = world, rules, walls
         self.before_the_v = before_the_v
         self._seeds = (np.random.SeedSequence(seed).generate_state(6) >> 1).tolist()
-        self._cells = rules.kinds.shelved(world.tiles, world.tiles.box)
-        self._ground = ground = Ground(self._cells, world.height, rules)
+        self._cells = rules.kinds.cells_in_strips(world.tiles, world.tiles.box)
+        self._ground = ground = CellGrid(self._cells, world.height, rules)
         self._overgrown: list[NDArray[np.int32]] = [np.empty((0, 5), np.int32)]
         self._days_of_rain = rules.days_of_rain
         ground.set_rates(rules.rates(raining=self._days_of_rain > 0))
@@ -63,13 +63,13 @@ class Run:
         # The first has the last turn, so that no sand is in the air when the time is up.
         processes = [sandfall, growth]
         if rules.reaches:
-            processes.append(Infection(ground, self._seeds[1], rules))
+            processes.append(Conversion(ground, self._seeds[1], rules))
         if rules.hardmode:
             veins = Ore(ground, self._seeds[2], rules)
             processes += [veins, Seeding(ground, self._seeds[3], veins)]
         self._walls = None
         if walls and not rules.frozen:
-            self._walls = shelve(world.tiles, self._wall_places(), world.tiles.box, 0)
+            self._walls = to_strips(world.tiles, self._wall_places(), world.tiles.box, 0)
             processes.append(Walls(ground, self._seeds[4], rules, self._walls))
         ground.start(processes)
         if before_the_v:
@@ -93,7 +93,7 @@ class Run:
 
     def blocks(self, box: Box) -> NDArray[np.int16]:
         """The block ids in a box now. Blocks that no biome table names are not told apart."""
-        cells = unshelve(self._cells, box.within(self.world.tiles.box))
+        cells = from_strips(self._cells, box.within(self.world.tiles.box))
         blocks: NDArray[np.int16] = self.rules.kinds.blocks[cells & 255]
         return blocks
 
@@ -138,14 +138,14 @@ class Run:
         return np.asarray(id_map(places, 0)[self.world.tiles.palette["wall"]], np.uint8)
 
     def _differences(
-        self, shelves: NDArray[np.uint8] | NDArray[np.uint16], was: NDArray[np.uint8], beyond: int
+        self, strips: NDArray[np.uint8] | NDArray[np.uint16], was: NDArray[np.uint8], beyond: int
     ) -> tuple[Coordinates, Coordinates, NDArray[np.uint8]]:
         """The tiles whose low byte is no longer what the palette's table gave, and that byte."""
         tiles = self.world.tiles
-        now = shelves.astype(np.uint8)
-        changed = np.flatnonzero(now != shelve(tiles, was, tiles.box, beyond))
-        shelf, xs, rows = np.unravel_index(changed, now.shape)
-        return xs.astype(np.int32), (SHELF * shelf + rows).astype(np.int32), now.take(changed)
+        now = strips.astype(np.uint8)
+        changed = np.flatnonzero(now != to_strips(tiles, was, tiles.box, beyond))
+        strip, xs, rows = np.unravel_index(changed, now.shape)
+        return xs.astype(np.int32), (STRIP * strip + rows).astype(np.int32), now.take(changed)
 
     def _hand_on_paint(self, draft: Draft) -> None:
         """Grass gives its paint, or its lack of it, to each tile that it grows onto."""

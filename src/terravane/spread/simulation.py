@@ -13,9 +13,15 @@ from terravane.game.seeds import LARGEST_SEED, pick_random_seed
 from terravane.game.versions import GameVersion
 from terravane.hardmode.plan import start_hardmode
 from terravane.spread.cells import Trait
-from terravane.spread.chronicle import Chronicle, Fate, Outcome, Watched, fates_of
 from terravane.spread.rules import Rules
 from terravane.spread.run import Run
+from terravane.spread.timelines import (
+    PlaceTimeline,
+    RunOutcome,
+    RunRecorder,
+    WatchedPlaces,
+    timelines_of,
+)
 from terravane.world.area import Box
 from terravane.world.world import World
 
@@ -25,7 +31,7 @@ NEVER = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
+class SpreadSimulation:
     """Some runs of the simulation. `start`, `arrival`, `dryad` and `world` are the first run's."""
 
     start: World  # On day 0: with its V, if one was asked for.
@@ -36,7 +42,7 @@ class Spread:
     arrival: NDArray[np.int16] = field(repr=False)
     dryad_by_run: tuple[tuple[Dryad, ...], ...] = field(repr=False)
     # The spawn, each town and pylon, the dungeon and the jungle.
-    fates: tuple[Fate, ...]
+    fates: tuple[PlaceTimeline, ...]
     _first_run: Run = field(repr=False)
 
     @property
@@ -79,12 +85,12 @@ def simulate_spread(
     game: str | GameVersion | None = None,
     random_seed: int | None = None,
     progress: Callable[[], None] | None = None,
-) -> Spread:
+) -> SpreadSimulation:
     """Plays `days` in-game days of spread, `runs` times, with nobody digging or building.
 
     With `hardmode`, a world that is not yet in it starts each run with a V of its own, in the
     `layout` that `start_hardmode` takes.
-    Walls affect nothing but `Spread.world`; `walls` saves time for a caller who will want that.
+    Walls affect nothing but the `world` at the end; `walls` saves time if that will be wanted.
     `progress` is called after every day of every run.
     """
     for name, number, most in (("days", days, MOST_DAYS), ("runs", runs, MOST_RUNS)):
@@ -92,7 +98,7 @@ def simulate_spread(
             raise InputError(f"The {name} must be a whole number from 1 to {most:,}, not {number}.")
     version = world.played_in(game)
     random_seed = pick_random_seed(random_seed)
-    watched = Watched(world, version)
+    watched = WatchedPlaces(world, version)
 
     def begin(number: int) -> Run:
         seed = (random_seed + number) % (LARGEST_SEED + 1)
@@ -105,11 +111,11 @@ def simulate_spread(
         rules = Rules(start, version)
         return Run(start, rules, seed, walls=walls and number == 0, before_the_v=before)
 
-    def play(run: Run, arrival: NDArray[np.int16] | None = None) -> Outcome:
-        chronicle = Chronicle(watched, run.world, run.rules)
+    def play(run: Run, arrival: NDArray[np.int16] | None = None) -> RunOutcome:
+        recorder = RunRecorder(watched, run.world, run.rules)
         for day in range(1, days + 1):
             events = run.advance(1)
-            chronicle.add_day(events)
+            recorder.add_day(events)
             if arrival is not None:
                 infected = run.rules.having(Trait.INFECTED)[events.new]
                 tiles = (events.xs.astype(np.intp) * world.height + events.ys)[infected]
@@ -117,7 +123,7 @@ def simulate_spread(
             if progress:
                 progress()
         run.stop()
-        return chronicle.outcome()
+        return recorder.outcome()
 
     first = begin(0)
     start = first.world
@@ -126,4 +132,6 @@ def simulate_spread(
     outcomes = [play(first, arrival), *(play(begin(number)) for number in range(1, runs))]
     arrival.flags.writeable = False
     dryads = tuple(outcome.dryad for outcome in outcomes)
-    return Spread(start, version, random_seed, days, arrival, dryads, fates_of(outcomes), first)
+    return SpreadSimulation(
+        start, version, random_seed, days, arrival, dryads, timelines_of(outcomes), first
+    )

@@ -7,16 +7,16 @@ import click
 from terravane.cli.answer import PROBLEM_FOUND, Answer
 from terravane.cli.command import world_command
 from terravane.cli.options import AREA_HELP, GAME
+from terravane.defence.leaks.crossings import LeakReason
+from terravane.defence.leaks.find import Leak, LeakReport, find_leaks
 from terravane.game.units import Layout, percent
-from terravane.spread.crossings import Reason
-from terravane.spread.leaks import Inspection, Leak, find_leaks
 from terravane.words import counted, listed
 from terravane.world.world import World
 
 _MOST_LISTED = 12
 _MOST_OF_A_KIND = 4  # Of those that are no flaw in a barrier, where a list helps little.
 _LONG_FROM = 12
-_GENERAL = (Reason.INSIDE, Reason.V, Reason.OPEN)
+_GENERAL = (LeakReason.INSIDE, LeakReason.V, LeakReason.OPEN)
 
 
 def leaks(world: World, protect: tuple[str, ...], game: str | None) -> Answer:
@@ -33,24 +33,24 @@ def leaks(world: World, protect: tuple[str, ...], game: str | None) -> Answer:
     return Answer(lines, {"name": world.name, **leak_data(inspection)}, picture, status=status)
 
 
-def _headline(inspection: Inspection) -> str:
+def _headline(inspection: LeakReport) -> str:
     if inspection.sealed:
         if not inspection.threats:
             return "Sealed: this world has no infection to keep out."
         return "Sealed: infection can never get in, as long as nobody digs or builds."
     reasons = [leak.reason for leak in inspection.leaks]
     parts = []
-    if inside := [leak for leak in inspection.leaks if leak.reason is Reason.INSIDE]:
+    if inside := [leak for leak in inspection.leaks if leak.reason is LeakReason.INSIDE]:
         tiles = sum(leak.tiles.size for leak in inside)
         parts.append(f"it already holds {counted(tiles, 'infected block')}")
-    if Reason.V in reasons:
+    if LeakReason.V in reasons:
         chance = percent(max(inspection.chance_of_the_v, 1e-6))
         parts.append(f"the V may land inside ({chance})")
-    if Reason.OPEN in reasons:
+    if LeakReason.OPEN in reasons:
         parts.append("no barrier closes it off")
     elif flaws := sum(reason not in _GENERAL for reason in reasons):
         parts.append(f"infection can get in at {counted(flaws, 'place')}")
-    if {*reasons} == {Reason.V}:
+    if {*reasons} == {LeakReason.V}:
         return f"Nothing can spread in from far off, but it is not sealed: {listed(parts)}."
     headline = f"Not sealed: {listed(parts)}."
     if any(leak.is_crossing for leak in inspection.leaks):
@@ -60,7 +60,7 @@ def _headline(inspection: Inspection) -> str:
     return f"{headline} Nothing else gets in."
 
 
-def _leak_lines(inspection: Inspection) -> list[str]:
+def _leak_lines(inspection: LeakReport) -> list[str]:
     """Every flaw in a barrier as far as there is room, and the largest of each other kind."""
     numbered = list(enumerate(inspection.leaks, 1))
     shown = [pair for pair in numbered if pair[1].reason not in _GENERAL][:_MOST_LISTED]
@@ -81,7 +81,7 @@ def _leak_lines(inspection: Inspection) -> list[str]:
             lines.append(f"      Fix: {leak.fix}")
     if more := len(numbered) - len(shown):
         lines.append(f"      and {more:,} more, which --json lists and --map circles.")
-    if any(leak.reason is Reason.OPEN for leak in inspection.leaks):
+    if any(leak.reason is LeakReason.OPEN for leak in inspection.leaks):
         lines += ["", "`terravane quarantine`, with the same --protect, plans a barrier."]
     return lines
 
@@ -95,7 +95,7 @@ def _extent(layout: Layout, leak: Leak) -> str:
     return " and ".join(words for length, words in spans if length >= _LONG_FROM)
 
 
-def judged_by(inspection: Inspection) -> list[str]:
+def judged_by(inspection: LeakReport) -> list[str]:
     """The rules and assumptions behind an answer."""
     world = inspection.world
     lines = [
@@ -111,7 +111,7 @@ def judged_by(inspection: Inspection) -> list[str]:
     return [*lines, *inspection.limits]
 
 
-def leak_data(inspection: Inspection) -> dict[str, Any]:
+def leak_data(inspection: LeakReport) -> dict[str, Any]:
     return {
         "game": str(inspection.game),
         "sealed": inspection.sealed,
@@ -129,7 +129,7 @@ def leak_data(inspection: Inspection) -> dict[str, Any]:
             }
             for leak in inspection.leaks
         ],
-        "v_may_land_inside": any(leak.reason is Reason.V for leak in inspection.leaks),
+        "v_may_land_inside": any(leak.reason is LeakReason.V for leak in inspection.leaks),
         "limits": inspection.limits,
     }
 

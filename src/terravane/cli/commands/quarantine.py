@@ -9,16 +9,16 @@ from terravane.cli.command import world_command
 from terravane.cli.commands.leaks import judged_by, leak_data
 from terravane.cli.options import AREA_HELP, GAME
 from terravane.cli.terminal import table
-from terravane.game.ids import Block
-from terravane.game.units import Layout, percent
-from terravane.spread.quarantine import (
+from terravane.defence.barriers.digging import DigStep
+from terravane.defence.barriers.plan import (
     DEFAULT_LINING,
     Leg,
-    Quarantine,
+    QuarantinePlan,
     plan_quarantine,
     require_buildable,
 )
-from terravane.spread.works import Stretch
+from terravane.game.ids import Block
+from terravane.game.units import Layout, percent
 from terravane.words import counted, listed
 from terravane.world.area import Box
 from terravane.world.world import World
@@ -60,7 +60,7 @@ def quarantine(
     )
 
 
-def _headline(plan: Quarantine) -> str:
+def _headline(plan: QuarantinePlan) -> str:
     if not plan.legs:
         if plan.contains:
             return "There is nothing to dig: the infection is shut in already."
@@ -72,7 +72,7 @@ def _headline(plan: Quarantine) -> str:
     return f"{legs} will {does}: dig {dug} and place {plan.placed:,} {Block.name(plan.lining)}."
 
 
-def _caveats(plan: Quarantine) -> list[str]:
+def _caveats(plan: QuarantinePlan) -> list[str]:
     lines = []
     if plan.infected_inside:
         lines.append(
@@ -97,7 +97,7 @@ def _caveats(plan: Quarantine) -> list[str]:
     return lines
 
 
-def _leg_lines(plan: Quarantine) -> list[str]:
+def _leg_lines(plan: QuarantinePlan) -> list[str]:
     if not plan.legs:
         return []
     layout, lines, steps = plan.before.layout, [], 0
@@ -130,7 +130,7 @@ def _title(layout: Layout, leg: Leg) -> str:
     return f"Tunnel at {layout.depth(y)} (rows {y - 1}-{y + 1})"
 
 
-def _step(layout: Layout, leg: Leg, stretch: Stretch) -> list[str]:
+def _step(layout: Layout, leg: Leg, stretch: DigStep) -> list[str]:
     left, top, right, bottom = stretch.box
     unit, first, last = (
         ("row", top, bottom - 1) if leg.kind == "shaft" else ("column", left, right - 1)
@@ -142,8 +142,8 @@ def _step(layout: Layout, leg: Leg, stretch: Stretch) -> list[str]:
     return [work, f"{reading(first)} to {reading(last)}", f"({unit}s {first}-{last})"]
 
 
-def _data(plan: Quarantine) -> dict[str, Any]:
-    def boxed(thing: Leg | Stretch) -> dict[str, Any]:
+def _data(plan: QuarantinePlan) -> dict[str, Any]:
+    def boxed(thing: Leg | DigStep) -> dict[str, Any]:
         return {k: v._asdict() if isinstance(v, Box) else v for k, v in vars(thing).items()}
 
     return {

@@ -13,9 +13,9 @@ from terravane.cli.command import world_command
 from terravane.cli.options import GAME, LAYOUT, RANDOM_SEED
 from terravane.cli.terminal import table
 from terravane.game.biomes import Biome
-from terravane.spread.chronicle import Days, Fate
 from terravane.spread.rules import MINUTES_PER_DAY
-from terravane.spread.simulation import MOST_DAYS, MOST_RUNS, Spread, simulate_spread
+from terravane.spread.simulation import MOST_DAYS, MOST_RUNS, SpreadSimulation, simulate_spread
+from terravane.spread.timelines import FirstDays, PlaceTimeline
 from terravane.words import counted, listed
 from terravane.world.world import World
 
@@ -55,7 +55,7 @@ def _progress(total: int) -> Iterator[Callable[[], None] | None]:
         yield lambda: bar.advance(task)
 
 
-def _dryad_lines(result: Spread, shown: list[Biome]) -> list[str]:
+def _dryad_lines(result: SpreadSimulation, shown: list[Biome]) -> list[str]:
     if not shown:
         return []
     days = sorted({result.days * row // _DRYAD_ROWS for row in range(_DRYAD_ROWS + 1)})
@@ -64,7 +64,7 @@ def _dryad_lines(result: Spread, shown: list[Biome]) -> list[str]:
     return ["", *table(rows, right=range(len(rows[0])))]
 
 
-def _place_lines(result: Spread) -> list[str]:
+def _place_lines(result: SpreadSimulation) -> list[str]:
     if not result.fates:
         return []
     layout = result.start.layout
@@ -80,7 +80,7 @@ def _place_lines(result: Spread) -> list[str]:
     return ["", *table(rows), "  To arrive is to come within 20 tiles, or to take jungle grass."]
 
 
-def _when(days: Days) -> str:
+def _when(days: FirstDays) -> str:
     happened = days.happened
     if not happened:
         return "-"
@@ -89,7 +89,7 @@ def _when(days: Days) -> str:
     return when + (f" in {len(happened)} of {runs} runs" if len(happened) < runs else "")
 
 
-def _percents(result: Spread, biome: Biome, day: int) -> str:
+def _percents(result: SpreadSimulation, biome: Biome, day: int) -> str:
     return _span([run[day].percent(biome) for run in result.dryad_by_run], "") + "%"
 
 
@@ -106,7 +106,7 @@ def _span(values: list[Any], style: str) -> str:
     return "-".join(format(value, style) for value in sorted({min(values), max(values)}))
 
 
-def _notes(world: World, result: Spread) -> list[str]:
+def _notes(world: World, result: SpreadSimulation) -> list[str]:
     rules = result.rules
     how = f"{result.runs} simulations" if result.runs > 1 else "one simulation"
     notes = [
@@ -128,7 +128,7 @@ def _notes(world: World, result: Spread) -> list[str]:
     return notes
 
 
-def _data(result: Spread) -> dict[str, Any]:
+def _data(result: SpreadSimulation) -> dict[str, Any]:
     return {
         "name": result.start.name,
         "game": str(result.game),
@@ -147,12 +147,12 @@ def _data(result: Spread) -> dict[str, Any]:
     }
 
 
-def _ranges(result: Spread, day: int) -> dict[str, list[int]]:
+def _ranges(result: SpreadSimulation, day: int) -> dict[str, list[int]]:
     percents = {biome: [run[day].percent(biome) for run in result.dryad_by_run] for biome in Biome}
     return {biome.value: [min(values), max(values)] for biome, values in percents.items()}
 
 
-def _fate_data(fate: Fate) -> dict[str, Any]:
+def _fate_data(fate: PlaceTimeline) -> dict[str, Any]:
     return fate.place.facts | {
         key: days and {"earliest": days.earliest, "latest": days.latest, "by_run": days.by_run}
         for key, days in (("hallow", fate.hallow), ("evil", fate.evil), ("lost", fate.lost))

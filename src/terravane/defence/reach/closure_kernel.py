@@ -8,10 +8,10 @@ if not cython.compiled:
 from typing import Any
 
 import numpy as np
-from cython.cimports.terravane.spread.ground_kernel import Ground
+from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid
 
-from terravane.spread import cells as layout
-from terravane.spread import squares
+from terravane.defence.reach import squares
+from terravane.spread import cells as cell_format
 from terravane.spread.cells import Flag, Trait
 
 ACTUATED = cython.declare(cython.int, Flag.ACTUATED)
@@ -22,7 +22,7 @@ MUDDY = cython.declare(cython.int, Trait.MUDDY)
 THORN = cython.declare(cython.int, Trait.THORN)
 VINE = cython.declare(cython.int, Trait.VINE)
 SUNFLOWER = cython.declare(cython.int, Trait.SUNFLOWER)
-LONGEST_VINE = cython.declare(cython.int, layout.LONGEST_VINE)
+LONGEST_VINE = cython.declare(cython.int, cell_format.LONGEST_VINE)
 
 # In the order of `squares.NEIGHBOURS`.
 STEP_X = cython.declare(cython.int[8], [-1, -1, -1, 0, 0, 1, 1, 1])
@@ -30,31 +30,33 @@ STEP_Y = cython.declare(cython.int[8], [-1, 0, 1, -1, 1, -1, 0, 1])
 
 
 def pack(
-    shelves: cython.const[cython.ushort][:, :, ::1],
+    strips: cython.const[cython.ushort][:, :, ::1],
     lanes: cython.const[cython.ulonglong][::1],
     packed: cython.ulonglong[:, ::1],
 ) -> None:
     """Fills four sets of squares at once. A kind's `lanes` has the low bit of each it is in."""
-    shelf: cython.Py_ssize_t
+    strip: cython.Py_ssize_t
     x: cython.Py_ssize_t
     y: cython.Py_ssize_t
     column: cython.ulonglong
     cells: cython.pointer[cython.const[cython.ushort]]
-    if shelves.shape[2] != 32 or lanes.shape[0] != 256:
-        raise ValueError("A shelf has 32 rows, and there are 256 kinds.")
+    if strips.shape[2] != 32 or lanes.shape[0] != 256:
+        raise ValueError("A strip has 32 rows, and there are 256 kinds.")
     by_kind: cython.pointer[cython.const[cython.ulonglong]] = cython.address(lanes[0])
-    for shelf in range(shelves.shape[0]):
-        for x in range(shelves.shape[1]):
-            cells = cython.address(shelves[shelf, x, 0])
+    for strip in range(strips.shape[0]):
+        for x in range(strips.shape[1]):
+            cells = cython.address(strips[strip, x, 0])
             for y in range(0, 32, 4):
                 column = by_kind[cells[y] & 255]
                 column |= by_kind[cells[y + 1] & 255] << 1
                 column |= by_kind[cells[y + 2] & 255] << 2
                 column |= by_kind[cells[y + 3] & 255] << 3
-                packed[x >> 2, 8 * shelf + (y >> 2)] |= column << (x & 3) * 4
+                packed[x >> 2, 8 * strip + (y >> 2)] |= column << (x & 3) * 4
 
 
-def spare_the_guarded(ground: Ground, takeable: cython.ushort[:, ::1], guards: cython.int) -> None:
+def spare_the_guarded(
+    ground: CellGrid, takeable: cython.ushort[:, ::1], guards: cython.int
+) -> None:
     """Clears the tiles that a sunflower shields, or (unless 0) so many `guards` of Chlorophyte."""
     column: cython.int
     row: cython.int
@@ -85,7 +87,7 @@ def _bit(x: cython.int, y: cython.int) -> cython.int:
 class Closure:
     """Grows a set of tiles by the rules in `ways` (a `reach.Ways`) until nothing is added."""
 
-    ground: Ground
+    ground: CellGrid
     takeable: cython.const[cython.ushort][:, ::1]
     creeps_upper: cython.const[cython.ushort][:, ::1]
     creeps_lower: cython.const[cython.ushort][:, ::1]
@@ -109,7 +111,7 @@ class Closure:
     stack: cython.int[:, ::1]
     stacked: cython.Py_ssize_t
 
-    def __init__(self, ground: Ground, ways: Any, loose: Any, stops: Any) -> None:
+    def __init__(self, ground: CellGrid, ways: Any, loose: Any, stops: Any) -> None:
         self.ground = ground
         self.takeable, self.living, self.stops = ways.takeable, ways.living, stops
         self.creeps_upper, self.creeps_lower = ways.creeps_upper, ways.creeps_lower
@@ -235,7 +237,7 @@ class Closure:
     @cython.cfunc
     @cython.exceptval(-1)
     def _follow_grass(self, x: cython.int, y: cython.int) -> cython.int:
-        ground: Ground = self.ground
+        ground: CellGrid = self.ground
         self._creep(x, y)
         bare: cython.bint = ground.has(x, y - 1, FRAGILE)
         if self.infects:

@@ -10,11 +10,11 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.spread import squares
+from terravane.defence.leaks.cut_kernel import Network
+from terravane.defence.reach import squares
+from terravane.defence.reach.squares import Bits
+from terravane.defence.reach.survey import Reached, Survey
 from terravane.spread.cells import Trait
-from terravane.spread.cut_kernel import Network
-from terravane.spread.reach import Reached, Survey
-from terravane.spread.squares import Bits
 from terravane.world.area import Box, Mask, dilate
 from terravane.world.flood import regions
 
@@ -30,7 +30,7 @@ _MOST_EFFORT = 12_000_000
 _LOOKED_AROUND = 11
 
 
-class Reason(StrEnum):
+class LeakReason(StrEnum):
     """How the infection gets in."""
 
     INSIDE = "already inside"
@@ -105,7 +105,7 @@ def _widths_by_distance(starts: Mask) -> NDArray[np.int16]:
 
 def explain(
     survey: Survey, reached: Reached, outer: Bits, ends: tuple[Bits, Bits], x: int, y: int
-) -> tuple[Reason, int, int]:
+) -> tuple[LeakReason, int, int]:
     """The plainest way across the barrier near (x, y), and the tile where that is best seen.
 
     `outer` is what is reached short of the cut; `ends` are the sources and the area.
@@ -135,16 +135,16 @@ def explain(
     falls = near(reached.falls)
     before = np.zeros_like(tiles)
     ways = [
-        (Reason.BRIDGE, solid & ~soil, 1),
-        (Reason.SOIL, solid, 1),
-        (Reason.GAP_OF_ONE, firm, 2),
-        (Reason.GAP_OF_TWO, firm, 3),
-        (Reason.MUD, solid, 3),
-        (Reason.SAND, solid | falls, 3),
-        (Reason.PLANT, tiles & ~thorns & ~vines | solid | falls, 3),
-        (Reason.VINE, tiles & ~thorns | vines | falls, 3),
-        (Reason.THORN, tiles & ~jungle_thorns | vines | falls, 3),
-        (Reason.JUNGLE_THORN, tiles, 3),
+        (LeakReason.BRIDGE, solid & ~soil, 1),
+        (LeakReason.SOIL, solid, 1),
+        (LeakReason.GAP_OF_ONE, firm, 2),
+        (LeakReason.GAP_OF_TWO, firm, 3),
+        (LeakReason.MUD, solid, 3),
+        (LeakReason.SAND, solid | falls, 3),
+        (LeakReason.PLANT, tiles & ~thorns & ~vines | solid | falls, 3),
+        (LeakReason.VINE, tiles & ~thorns | vines | falls, 3),
+        (LeakReason.THORN, tiles & ~jungle_thorns | vines | falls, 3),
+        (LeakReason.JUNGLE_THORN, tiles, 3),
     ]
     for way in ways:
         reason, passable, reach = way
@@ -155,10 +155,10 @@ def explain(
         before = passable
     else:  # The way winds out of sight.
         if (falls & ~solid)[x - box.left, y - box.top]:
-            return Reason.SAND, x, _under_the_sand(survey, reached, x, y)
-        return (Reason.BRIDGE if solid[x - box.left, y - box.top] else Reason.PLANT), x, y
+            return LeakReason.SAND, x, _under_the_sand(survey, reached, x, y)
+        return (LeakReason.BRIDGE if solid[x - box.left, y - box.top] else LeakReason.PLANT), x, y
 
-    if reason in (Reason.GAP_OF_ONE, Reason.GAP_OF_TWO):
+    if reason in (LeakReason.GAP_OF_ONE, LeakReason.GAP_OF_TWO):
         from_outside, from_inside = sides(passable, reach - 1)
         telling = dilate(from_outside, reach) & from_inside
     else:
@@ -170,7 +170,7 @@ def explain(
         distances += 3 * crowding[xs, ys].sum(axis=(1, 2))
     best = distances.argmin()
     x, y = box.left + int(xs[best]), box.top + int(ys[best])
-    return reason, x, _under_the_sand(survey, reached, x, y) if reason is Reason.SAND else y
+    return reason, x, _under_the_sand(survey, reached, x, y) if reason is LeakReason.SAND else y
 
 
 def _under_the_sand(survey: Survey, reached: Reached, x: int, y: int) -> int:

@@ -9,8 +9,8 @@ from support import changed_in, cli, cli_json, flat_world, needs_real_worlds, re
 import terravane
 from terravane import AIR, MODDED, Area, Block, Box, Wall, find_leaks, plan_quarantine, set_tiles
 from terravane.biomes.growth import settle_growth
+from terravane.defence.leaks.crossings import LeakReason
 from terravane.game.ids import id_table, tile_set
-from terravane.spread.crossings import Reason
 from terravane.world.records import Mods, TownNpc
 
 HOME = Box(170, 80, 230, 160)
@@ -276,7 +276,7 @@ def test_a_breach_in_a_real_barrier_is_found_where_it_is():
     x, y = shaft.middle[0], shaft.box.top + 8
     breach = Box(x - 6, y, x + 7, y + 1)
     (leak,) = find_leaks(set_tiles(plan.world, breach, block="Stone"), "spawn").leaks
-    assert leak.reason is Reason.BRIDGE
+    assert leak.reason is LeakReason.BRIDGE
     assert np.hypot(leak.x - x, leak.y - y) <= 3
 
 

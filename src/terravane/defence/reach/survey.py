@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from terravane.defence.reach import closure_kernel, squares
+from terravane.defence.reach.squares import Bits
 from terravane.game.biomes import EVILS, Biome
 from terravane.game.ids import Block
-from terravane.spread import reach_kernel, squares
-from terravane.spread.cells import EDGE, KINDS, SHELF, Trait, Zone
-from terravane.spread.ground_kernel import Ground
+from terravane.spread.cells import EDGE, KINDS, STRIP, Trait, UpdateZone
+from terravane.spread.processes.ground_kernel import CellGrid
+from terravane.spread.processes.sand_kernel import Overhangs
 from terravane.spread.rules import Rules, spreads, taken_by
-from terravane.spread.sand_kernel import Overhangs
-from terravane.spread.squares import Bits
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.tile import TileFlag, has_flag
 from terravane.world.tiles import TileView
@@ -64,15 +64,15 @@ class Survey:
         wanted = (around or tiles.box).grown(WINDOW_MARGIN).within(tiles.box)
         wanted = _up_to_the_sand(rules, tiles, wanted)
         self.window = squares.tiles_of(squares.covering(wanted)).within(tiles.box)
-        self._shelves = rules.kinds.shelved(tiles, self.window)
+        self._strips = rules.kinds.cells_in_strips(tiles, self.window)
         # A newer game's block may be one that is cut away, or one that carries infection.
         unknown = tiles.find(Block.unknown[tiles.palette["block"]], self.window)
         self.unknown = self.pack(Area.of_cells(*unknown))
         doomed = np.append(doomed[0], unknown[0]), np.append(doomed[1], unknown[1])
         xs, ys = (axis[self.window.holds_each(*doomed)] for axis in doomed)
-        shelves, rows = np.divmod(ys - self.window.top, SHELF)
-        self._shelves[shelves, xs - self.window.left, rows] = rules.kinds.OTHER_FRAGILE
-        self._ground = Ground(self._shelves, self.window.height, rules)
+        strips, rows = np.divmod(ys - self.window.top, STRIP)
+        self._strips[strips, xs - self.window.left, rows] = rules.kinds.OTHER_FRAGILE
+        self._ground = CellGrid(self._strips, self.window.height, rules)
         overhangs = Overhangs(self._ground)
         self._ground.start([overhangs])
         self._ground.stop()
@@ -168,7 +168,7 @@ class Survey:
         takeable = self[taken_by(Biome.CORRUPTION)] | self._turf | self.jungle.tiles
         takeable |= soil & self[Trait.MUDDY]
         takeable |= self._cleansed & self.any_source & ~self[spreads(Biome.HALLOW)]
-        upper = self._updated[Zone.UPPER]
+        upper = self._updated[UpdateZone.UPPER]
         thorn_rows = np.convolve(upper, np.ones(1 + _THORNS_RISE))[: len(upper)] > 0
         guards = len(self.rules.stopped_by_chlorophyte) - 1
         return self._guarded_ways(takeable, soil | self._turf, soil, thorn_rows, guards=guards)
@@ -177,11 +177,13 @@ class Survey:
         self, takeable: Bits, upper: Bits, lower: Bits, thorn_rows: Mask, *, guards: int
     ) -> Ways:
         takeable = (takeable | self.unknown) & self.inner
-        reach_kernel.spare_the_guarded(self._ground, takeable, guards)
+        closure_kernel.spare_the_guarded(self._ground, takeable, guards)
         # No guard helps hanging sand, which also falls when its neighbour is converted.
         takeable |= self._loose_sand & ~self.any_source & self.inner
         living = self[Trait.GRASS] | self[Trait.SOIL] | self[Trait.FRAGILE]
-        return Ways(takeable, upper, lower, living, self._updated[Zone.UPPER], thorn_rows, True, 0)
+        return Ways(
+            takeable, upper, lower, living, self._updated[UpdateZone.UPPER], thorn_rows, True, 0
+        )
 
     @cached_property
     def _exposed(self) -> Bits:
@@ -190,7 +192,7 @@ class Survey:
     @cached_property
     def _turf(self) -> Bits:
         """Dirt near the surface that has grass or can get it. It can go to any side, and back."""
-        upper = self._updated[Zone.UPPER]
+        upper = self._updated[UpdateZone.UPPER]
         rows = (self._rows < self.rules.layout.surface) | upper | np.roll(upper, 1)
         dirt = (self[Trait.GRASS] | self._exposed & self[Trait.SOIL]) & ~self[Trait.MUDDY]
         return dirt & squares.of_rows(rows)
@@ -207,7 +209,7 @@ class Survey:
         return squares.whole(dilate(ore | may_grow, _CLEANSED_SQUARES))
 
     def _close(self, ways: Ways, seeds: Bits, stops: Bits) -> Reached:
-        closure = reach_kernel.Closure(self._ground, ways, self._loose, stops | ~self.inner)
+        closure = closure_kernel.Closure(self._ground, ways, self._loose, stops | ~self.inner)
         return Reached(*closure.grow(seeds & self.inner))
 
     def _pack_traits(self, traits: list[Trait]) -> None:
@@ -215,10 +217,10 @@ class Survey:
         for lane, trait in enumerate(traits):
             lanes[:, lane] = self.rules.having(trait)
         packed = np.zeros(
-            (len(self.inner), len(self._shelves) * SHELF // squares.SIDE, _LANES), np.uint16
+            (len(self.inner), len(self._strips) * STRIP // squares.SIDE, _LANES), np.uint16
         )
-        reach_kernel.pack(
-            self._shelves, lanes.view(np.uint64)[:, 0], packed.view(np.uint64)[..., 0]
+        closure_kernel.pack(
+            self._strips, lanes.view(np.uint64)[:, 0], packed.view(np.uint64)[..., 0]
         )
         for lane, trait in enumerate(traits):
             self._sets[trait] = np.ascontiguousarray(packed[:, : self.inner.shape[1], lane])

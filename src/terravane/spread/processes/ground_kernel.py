@@ -16,14 +16,14 @@ import numpy as np
 from cython.cimports.libc.math import log as logarithm
 from cython.cimports.terravane.game.random_kernel import GameRandom
 
-from terravane.spread import cells as layout
-from terravane.spread.cells import Flag, Trait, Zone
+from terravane.spread import cells as cell_format
+from terravane.spread.cells import Flag, Trait, UpdateZone
 
-CLEANSING_REACH = cython.declare(cython.int, layout.CLEANSING_REACH)
+CLEANSING_REACH = cython.declare(cython.int, cell_format.CLEANSING_REACH)
 ONE = cython.declare(cython.uint, 1)
-UPPER = cython.declare(cython.int, Zone.UPPER)
-LOWER = cython.declare(cython.int, Zone.LOWER)
-NEITHER = cython.declare(cython.int, Zone.NEITHER)
+UPPER = cython.declare(cython.int, UpdateZone.UPPER)
+LOWER = cython.declare(cython.int, UpdateZone.LOWER)
+NEITHER = cython.declare(cython.int, UpdateZone.NEITHER)
 ACTUATED = cython.declare(cython.int, Flag.ACTUATED)
 OPEN = cython.declare(cython.int, Trait.OPEN)
 FALLS = cython.declare(cython.uint, Trait.FALLS)
@@ -37,18 +37,18 @@ _REACH = 3
 
 @cython.final
 @cython.cclass
-class Ground:
-    """Cells and the questions that the rules ask about them. Changes `shelves` in place."""
+class CellGrid:
+    """Cells and the questions that the rules ask about them. Changes `strips` in place."""
 
-    def __init__(self, shelves: Any, height: int, rules: Any) -> None:
-        self.shelves = shelves
-        self.width, self.height = shelves.shape[1], height
-        self.edge, self.outside = layout.EDGE, layout.Kinds.OTHER_SOLID
+    def __init__(self, strips: Any, height: int, rules: Any) -> None:
+        self.strips = strips
+        self.width, self.height = strips.shape[1], height
+        self.edge, self.outside = cell_format.EDGE, cell_format.Kinds.OTHER_SOLID
         self.traits = rules.traits
-        if shelves.shape[2] != 32 or 32 * len(shelves) < height or len(rules.traits) != 256:
-            raise ValueError("The shelves must hold every row, 32 each, and the traits 256 kinds.")
+        if strips.shape[2] != 32 or 32 * len(strips) < height or len(rules.traits) != 256:
+            raise ValueError("The strips must hold every row, 32 each, and the traits 256 kinds.")
         # `cell` and `has` are most of the work, and check their own bounds.
-        self.cells = cython.address(self.shelves[0, 0, 0]) if shelves.size else cython.NULL
+        self.cells = cython.address(self.strips[0, 0, 0]) if strips.size else cython.NULL
         self.by_kind = cython.address(self.traits[0])
         self.sunflower_reach = rules.sunflower_reach
         self.chlorophyte_first, self.chlorophyte_last = rules.chlorophyte_window
@@ -71,18 +71,18 @@ class Ground:
         interests: cython.uint = SUNFLOWER | CHLOROPHYTE
         traits: cython.uint
         below: cython.int
-        shelf: cython.int
+        strip: cython.int
         x: cython.int
         y: cython.int
         for process in processes:
             process.following, self.first_process = self.first_process, process
             interests |= process.meets
-        shelves: cython.ushort[:, :, ::1] = self.shelves
+        strips: cython.ushort[:, :, ::1] = self.strips
         by_kind: cython.p_uint = self.by_kind
         cells: cython.p_ushort
-        for shelf in range(shelves.shape[0]):
-            for x in range(shelves.shape[1]):
-                cells = cython.address(shelves[shelf, x, 0])
+        for strip in range(strips.shape[0]):
+            for x in range(strips.shape[1]):
+                cells = cython.address(strips[strip, x, 0])
                 for y in range(32):
                     traits = by_kind[cells[y] & 255]
                     if not traits & interests:
@@ -93,7 +93,7 @@ class Ground:
                         if not (by_kind[below & 255] & OPEN or below & ACTUATED):
                             traits &= ~FALLS
                     if traits & interests:
-                        self._introduce(x, 32 * shelf + y, traits)
+                        self._introduce(x, 32 * strip + y, traits)
 
     def _introduce(self, x: cython.int, y: cython.int, traits: cython.uint) -> cython.void:
         if traits & (SUNFLOWER | CHLOROPHYTE):
@@ -151,7 +151,7 @@ class Ground:
     ) -> cython.void:
         """`parent` is which of the 3 x 3 tiles grew onto this one, column by column, or -1."""
         old: cython.int = self.cell(x, y) & 255
-        self.shelves[y >> 5, x, y & 31] += kind - old
+        self.strips[y >> 5, x, y & 31] += kind - old
         if self.logged == self.log.shape[0]:
             self.log = np.concatenate([self.log, self.log])
         self.log[self.logged, 0], self.log[self.logged, 1] = x, y
@@ -186,13 +186,13 @@ class Process:
     It hears of cells with one of the traits in `meets` at the start, and in `notices` on a change.
     """
 
-    def __init__(self, ground: Ground, seed: int, meets: int, notices: int) -> None:
+    def __init__(self, ground: CellGrid, seed: int, meets: int, notices: int) -> None:
         self.ground = ground
         self.dice = GameRandom(seed)
         self.meets, self.notices = meets, notices
         self.pace = 1.0  # The share of a tile's updates that it gets.
         self.waiting = np.empty((2, 1024, 2), np.int32)  # [band, place in the queue, x or y]
-        self.queued = np.zeros((ground.shelves.shape[0], ground.width), np.uint32)  # A bit a tile.
+        self.queued = np.zeros((ground.strips.shape[0], ground.width), np.uint32)  # A bit a tile.
 
     def queue(self, x: cython.int, y: cython.int) -> cython.void:
         if not self.ground.is_updated(x, y) or self.queued[y >> 5, x] >> (y & 31) & 1:

@@ -8,8 +8,8 @@ from support import case, cli, cli_json, flat_world, needs_real_worlds, real_wor
 
 import terravane
 from terravane import AIR, Area, Block, Box, find_leaks, set_tiles, simulate_spread
-from terravane.spread import squares
-from terravane.spread.crossings import Reason
+from terravane.defence.leaks.crossings import LeakReason
+from terravane.defence.reach import squares
 from terravane.world.records import Mods, TownNpc
 from terravane.world.tile import TileFlag
 
@@ -77,17 +77,17 @@ GAPS = {
 @pytest.mark.parametrize(
     ("gap", "needed", "reason"),
     [
-        ("shaft", 3, Reason.GAP_OF_TWO),
-        ("wall", 3, Reason.GAP_OF_TWO),
-        ("beside hallowed grass", 3, Reason.GAP_OF_TWO),
-        ("beside evil grass", 7, Reason.THORN),
-        ("jungle on one side", 7, Reason.JUNGLE_THORN),
-        ("jungle on both", 11, Reason.JUNGLE_THORN),
-        ("under stone", 3, Reason.GAP_OF_TWO),
-        ("under grass", 13, Reason.VINE),
-        ("under deep jungle", 13, Reason.VINE),
-        ("over deep grass", 4, Reason.PLANT),
-        ("over evil grass", 9, Reason.THORN),
+        ("shaft", 3, LeakReason.GAP_OF_TWO),
+        ("wall", 3, LeakReason.GAP_OF_TWO),
+        ("beside hallowed grass", 3, LeakReason.GAP_OF_TWO),
+        ("beside evil grass", 7, LeakReason.THORN),
+        ("jungle on one side", 7, LeakReason.JUNGLE_THORN),
+        ("jungle on both", 11, LeakReason.JUNGLE_THORN),
+        ("under stone", 3, LeakReason.GAP_OF_TWO),
+        ("under grass", 13, LeakReason.VINE),
+        ("under deep jungle", 13, LeakReason.VINE),
+        ("over deep grass", 4, LeakReason.PLANT),
+        ("over evil grass", 9, LeakReason.THORN),
     ],
 )
 def test_a_barrier_needs_its_width(gap, needed, reason):
@@ -105,9 +105,9 @@ MIDDLE = Box(90, 135, 110, 155)
 @pytest.mark.parametrize(
     ("flaw", "block", "reason"),
     [
-        ((40, 120, 43, 121), Block.STONE, Reason.BRIDGE),
-        ((157, 170, 158, 171), Block.STONE, Reason.GAP_OF_TWO),
-        ((70, 188, 71, 189), Block.SAND, Reason.GAP_OF_ONE),
+        ((40, 120, 43, 121), Block.STONE, LeakReason.BRIDGE),
+        ((157, 170, 158, 171), Block.STONE, LeakReason.GAP_OF_TWO),
+        ((70, 188, 71, 189), Block.SAND, LeakReason.GAP_OF_ONE),
     ],
 )
 def test_one_flaw_is_shown_where_it_is_however_far_from_the_area(flaw, block, reason):
@@ -126,7 +126,7 @@ def test_mushroom_grass_is_a_barrier_at_any_depth():
 
 def test_bare_mud_in_a_shaft_is_named():
     (leak,) = find_leaks(shaft(3, ((101, 150, 102, 151), Block.MUD)), EAST).leaks
-    assert (leak.reason, leak.x, leak.y) == (Reason.MUD, 101, 150)
+    assert (leak.reason, leak.x, leak.y) == (LeakReason.MUD, 101, 150)
 
 
 def test_deep_dirt_is_a_barrier_until_it_is_laid_bare():
@@ -163,7 +163,7 @@ def column(top, *blocks):
 def test_sand_falls_across_any_gap_and_is_shown_where_it_hangs():
     world = overhang()
     (leak,) = find_leaks(world, BELOW).leaks
-    assert (leak.reason, leak.x, leak.y) == (Reason.SAND, 100, 61)
+    assert (leak.reason, leak.x, leak.y) == (LeakReason.SAND, 100, 61)
     assert not stays_clean(world, Area.of_box(BELOW))
     assert find_leaks(set_tiles(world, leak.tiles, block="Wood"), BELOW).sealed
 
@@ -227,8 +227,8 @@ def test_only_the_hallow_on_mowed_grass_passes_under_a_sunflower(lawn, source, h
 @pytest.mark.parametrize(
     ("name", "area", "reason"),
     [
-        ("falling-sand.wld", "280,402 to 320,420", Reason.SAND),
-        ("mowed-lawn.wld", "310,140 to 330,155", Reason.BRIDGE),
+        ("falling-sand.wld", "280,402 to 320,420", LeakReason.SAND),
+        ("mowed-lawn.wld", "310,140 to 330,155", LeakReason.BRIDGE),
     ],
 )
 def test_what_only_looks_sealed(name, area, reason):
@@ -242,13 +242,13 @@ def test_what_only_looks_sealed(name, area, reason):
 
 def test_without_a_barrier_there_is_one_plain_answer():
     (leak,) = find_leaks(painted(SPECK), MIDDLE).leaks
-    assert leak.reason is Reason.OPEN
+    assert leak.reason is LeakReason.OPEN
 
 
 def test_infection_inside_is_told_apart_from_the_barrier():
     world = painted(*RING, SPECK, ((100, 140, 102, 141), Block.PEARLSTONE))
     (leak,) = find_leaks(world, MIDDLE).leaks
-    assert (leak.reason, leak.biome, leak.tiles.size) == (Reason.INSIDE, "hallow", 2)
+    assert (leak.reason, leak.biome, leak.tiles.size) == (LeakReason.INSIDE, "hallow", 2)
 
 
 def test_a_frozen_world_is_judged_as_if_it_were_not():
@@ -273,11 +273,11 @@ def test_a_sealed_home_can_still_be_too_close_to_the_evil():
 def test_before_hardmode_the_v_is_the_source():
     world = flat_world(4200, 1200, ground=300)
     corner = find_leaks(world, Box(60, 900, 100, 940))
-    assert {leak.reason for leak in corner.leaks} == {Reason.OPEN}
+    assert {leak.reason for leak in corner.leaks} == {LeakReason.OPEN}
     struck = terravane.start_hardmode(world, random_seed=1).tiles.block == Block.PEARLSTONE
     x = int(np.flatnonzero(struck[:, 600]).mean())
     in_its_way = find_leaks(world, Box.around(x, 600, 10))
-    assert in_its_way.leaks[0].reason is Reason.V
+    assert in_its_way.leaks[0].reason is LeakReason.V
     assert in_its_way.chance_of_the_v > 0.1
 
 

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.defence.barriers import route, site
+from terravane.defence.barriers.digging import RingDigger
+from terravane.defence.reach import squares
+from terravane.defence.reach.squares import Bits
+from terravane.defence.reach.survey import WINDOW_MARGIN, Survey
+from terravane.defence.reach.threat import Threat
 from terravane.errors import RefusedError
 from terravane.game.biomes import Biome
-from terravane.spread import route, site, squares
 from terravane.spread.cells import EDGE, Trait
-from terravane.spread.reach import WINDOW_MARGIN, Survey
-from terravane.spread.squares import Bits
-from terravane.spread.threat import Threat
-from terravane.spread.works import Works
 from terravane.world.area import Area, Mask
 from terravane.world.places import places
 from terravane.world.tiles import Tiles
@@ -37,7 +38,7 @@ _EACH_RUN = 120
 _EACH_RUN_BY_SIZE = 0.3
 
 
-class Planner:
+class RingPlanner:
     """Rings against `biomes`. They hold those in if `contains`, and else out."""
 
     def __init__(self, threat: Threat, biomes: Sequence[Biome], *, contains: bool) -> None:
@@ -45,10 +46,10 @@ class Planner:
         self._draft = threat.world.tiles.draft()
         self._snags: list[Area] = []
 
-    def seal(self, cores: Sequence[Area], material: int) -> tuple[list[Works], Tiles]:
+    def seal(self, cores: Sequence[Area], material: int) -> tuple[list[RingDigger], Tiles]:
         """Builds rings around all of `cores`. To be contained, each must be in one piece."""
         for _attempt in range(_ATTEMPTS):
-            rings: list[Works] = []
+            rings: list[RingDigger] = []
             for core in cores:
                 if core.without(*(ring.enclosed for ring in rings)).mask.any():
                     self._add_ring(rings, core)
@@ -60,7 +61,7 @@ class Planner:
             self._draft = self._threat.world.tiles.draft()
         raise _no_way(self._threat, *np.argwhere(snags[0].mask)[0] + snags[0].box[:2])
 
-    def _add_ring(self, rings: list[Works], core: Area) -> None:
+    def _add_ring(self, rings: list[RingDigger], core: Area) -> None:
         """Rings that come close become one, so that work on one never affects another."""
         bounds = self._draft.box
         while (core := core.within(bounds.grown(-_KEPT_FROM_THE_EDGE).within(bounds))).mask.any():
@@ -77,7 +78,7 @@ class Planner:
             else:
                 core = Area.union([core, *(other.core for other in met)])
 
-    def _route(self, core: Area) -> Works:
+    def _route(self, core: Area) -> RingDigger:
         bounds, obstacle = self._draft.box, np.empty(0)
         for detour in _DETOURS:
             window = core.box.grown(detour).within(bounds)
@@ -86,7 +87,9 @@ class Planner:
             costs = self._costs(core, built, off_limits)
             run_cost = _EACH_RUN + _EACH_RUN_BY_SIZE * sum(core.box.shape)
             corners = route.cheapest_ring(costs, window, core, run_cost)
-            ring = Works(self._threat.rules, core, corners, off_limits, contains=self._contains)
+            ring = RingDigger(
+                self._threat.rules, core, corners, off_limits, contains=self._contains
+            )
             band = ring.band.mask_over(window)
             blocked = np.argwhere(band & (costs >= route.IMPOSSIBLE)) + window[:2]
             if len(blocked):
@@ -138,7 +141,7 @@ class Planner:
             falls |= reached.falls
         return living, falls & survey[Trait.OPEN]
 
-    def _work(self, ring: Works, material: int) -> Area | None:
+    def _work(self, ring: RingDigger, material: int) -> Area | None:
         """Digs and lines until nothing lives in the band. Returns what it could not get rid of."""
         while True:
             # A build leaves wood, bricks and rare ore standing, but somebody digging may not.

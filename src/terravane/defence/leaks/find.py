@@ -7,14 +7,14 @@ from functools import cached_property, reduce
 import numpy as np
 
 from terravane.areas.parsing import Areas, parse_areas
+from terravane.defence.leaks.crossings import LeakReason, explain, inner_side
+from terravane.defence.reach import squares
+from terravane.defence.reach.squares import Bits
+from terravane.defence.reach.survey import Reached, Survey
+from terravane.defence.reach.threat import Threat
 from terravane.errors import InputError
 from terravane.game.biomes import Biome, biome_tables
 from terravane.game.versions import GameVersion
-from terravane.spread import squares
-from terravane.spread.crossings import Reason, explain, inner_side
-from terravane.spread.reach import Reached, Survey
-from terravane.spread.squares import Bits
-from terravane.spread.threat import Threat
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.flood import regions
 from terravane.world.places import housed_npcs
@@ -28,34 +28,34 @@ _FOLLOWED_BACK = 6
 _FAR_OFF = 200  # Tiles.
 
 _FIXES = {
-    Reason.INSIDE: "Purify or dig out all that is on this side of the barrier.",
-    Reason.V: "No barrier stops the V. Purify afterwards, or protect a place out of its way.",
-    Reason.OPEN: "Dig or build a barrier three tiles wide.",
-    Reason.BRIDGE: "Dig it out to a gap of three, or replace it with brick or wood.",
-    Reason.SOIL: "Dig out the bare dirt or mud, or replace it with brick or wood.",
-    Reason.GAP_OF_ONE: "Widen it to three tiles.",
-    Reason.GAP_OF_TWO: "Widen it to three tiles.",
-    Reason.MUD: "Replace the bare mud with brick or wood, or dig it back to a gap of three.",
-    Reason.SAND: "Put brick or wood right under the sand, or dig the sand out.",
-    Reason.PLANT: "Cover the grass under it with brick or wood, or make the gap four high.",
-    Reason.VINE: "Line the ceiling with brick or wood, or make the gap 13 high.",
-    Reason.THORN: "Line the infected side with brick or wood, to six tiles above the ground.",
-    Reason.JUNGLE_THORN: "Line the jungle's side with brick or wood, or both if it is on both.",
+    LeakReason.INSIDE: "Purify or dig out all that is on this side of the barrier.",
+    LeakReason.V: "No barrier stops the V. Purify afterwards, or protect a place out of its way.",
+    LeakReason.OPEN: "Dig or build a barrier three tiles wide.",
+    LeakReason.BRIDGE: "Dig it out to a gap of three, or replace it with brick or wood.",
+    LeakReason.SOIL: "Dig out the bare dirt or mud, or replace it with brick or wood.",
+    LeakReason.GAP_OF_ONE: "Widen it to three tiles.",
+    LeakReason.GAP_OF_TWO: "Widen it to three tiles.",
+    LeakReason.MUD: "Replace the bare mud with brick or wood, or dig it back to a gap of three.",
+    LeakReason.SAND: "Put brick or wood right under the sand, or dig the sand out.",
+    LeakReason.PLANT: "Cover the grass under it with brick or wood, or make the gap four high.",
+    LeakReason.VINE: "Line the ceiling with brick or wood, or make the gap 13 high.",
+    LeakReason.THORN: "Line the infected side with brick or wood, to six tiles above the ground.",
+    LeakReason.JUNGLE_THORN: "Line the jungle's side with brick or wood, or both if it is on both.",
 }
 _CAUSES = {
-    Reason.INSIDE: "infected blocks are already inside",
-    Reason.V: "the V may land inside",
-    Reason.OPEN: "nothing stands in the way",
-    Reason.BRIDGE: "blocks that can be infected bridge the barrier",
-    Reason.SOIL: "grass will creep across on bare dirt or mud",
-    Reason.GAP_OF_ONE: "a gap of one, and the spread reaches three",
-    Reason.GAP_OF_TWO: "a gap of two, and the spread reaches three",
-    Reason.MUD: "bare mud within reach will grow grass",
-    Reason.SAND: "infected sand will fall across the gap",
-    Reason.PLANT: "an infected plant will grow within reach of the other side",
-    Reason.VINE: "an infected vine will hang within reach of the other side",
-    Reason.THORN: "thorns will grow within reach of the other side",
-    Reason.JUNGLE_THORN: "jungle thorns will grow into the gap, and can be infected",
+    LeakReason.INSIDE: "infected blocks are already inside",
+    LeakReason.V: "the V may land inside",
+    LeakReason.OPEN: "nothing stands in the way",
+    LeakReason.BRIDGE: "blocks that can be infected bridge the barrier",
+    LeakReason.SOIL: "grass will creep across on bare dirt or mud",
+    LeakReason.GAP_OF_ONE: "a gap of one, and the spread reaches three",
+    LeakReason.GAP_OF_TWO: "a gap of two, and the spread reaches three",
+    LeakReason.MUD: "bare mud within reach will grow grass",
+    LeakReason.SAND: "infected sand will fall across the gap",
+    LeakReason.PLANT: "an infected plant will grow within reach of the other side",
+    LeakReason.VINE: "an infected vine will hang within reach of the other side",
+    LeakReason.THORN: "thorns will grow within reach of the other side",
+    LeakReason.JUNGLE_THORN: "jungle thorns will grow into the gap, and can be infected",
 }
 
 
@@ -64,7 +64,7 @@ class Leak:
     x: int
     y: int
     biomes: tuple[Biome, ...]  # Evil first.
-    reason: Reason
+    reason: LeakReason
     # The first tiles to be infected past the barrier. Brick in all of them stops this leak.
     tiles: Area = field(repr=False)
 
@@ -87,11 +87,11 @@ class Leak:
     @property
     def is_crossing(self) -> bool:
         """False where the infection starts inside."""
-        return self.reason not in (Reason.INSIDE, Reason.V)
+        return self.reason not in (LeakReason.INSIDE, LeakReason.V)
 
 
 @dataclass(frozen=True, eq=False)
-class Inspection:
+class LeakReport:
     """An area, judged by Hardmode's rules."""
 
     world: World
@@ -146,7 +146,7 @@ class Inspection:
 
 def find_leaks(
     world: World, protect: Areas, *, game: str | GameVersion | None = None
-) -> Inspection:
+) -> LeakReport:
     """Whether any tile of `protect` can ever be infected, if nobody digs or builds.
 
     It always judges by Hardmode's rules, with the spread switched on. Before Hardmode, infection is
@@ -162,7 +162,7 @@ def protected_areas(world: World, protect: Areas) -> list[Area]:
     return areas
 
 
-def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
+def inspect(threat: Threat, world: World, areas: list[Area]) -> LeakReport:
     """`world` is the threat's, or an edit of its tiles."""
     area = Area.union(areas)
     survey = threat.survey(world.tiles)
@@ -172,7 +172,10 @@ def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
 
     infected = {biome: survey.sources(biome) & guarded for biome in seeds}
     struck = {biome: threat.struck(survey, biome) & guarded for biome in seeds}
-    leaks = [*_patches(survey, infected, Reason.INSIDE), *_patches(survey, struck, Reason.V)]
+    leaks = [
+        *_patches(survey, infected, LeakReason.INSIDE),
+        *_patches(survey, struck, LeakReason.V),
+    ]
 
     # The barrier is judged as if the inside had been purified.
     purified = survey.any_source & guarded
@@ -193,7 +196,7 @@ def inspect(threat: Threat, world: World, areas: list[Area]) -> Inspection:
 
     chance = threat.chance_of_the_v(areas)
     found = tuple(leaks), tuple(seeds), chance, entered
-    return Inspection(world, threat.rules.game, area, *found, exposed)
+    return LeakReport(world, threat.rules.game, area, *found, exposed)
 
 
 def _is_walled_in(threat: Threat, world: World, area: Area, biomes: Iterable[Biome]) -> bool:
@@ -239,11 +242,11 @@ def _crossings(
         reason, x, y = explain(survey, whole_way, outer[biomes[0]].tiles & ~stops, ends, x, y)
         leaks.append(Leak(x, y, biomes, reason, tiles))
     for tiles, x, y, biomes in _groups(survey, entries, ~at_barrier, _ONE_STRETCH):
-        leaks.append(Leak(x, y, biomes, Reason.OPEN, tiles))
+        leaks.append(Leak(x, y, biomes, LeakReason.OPEN, tiles))
     return leaks
 
 
-def _patches(survey: Survey, found: dict[Biome, Bits], reason: Reason) -> list[Leak]:
+def _patches(survey: Survey, found: dict[Biome, Bits], reason: LeakReason) -> list[Leak]:
     groups = _groups(survey, found, squares.ALL, _ONE_STRETCH) if found else ()
     return [Leak(x, y, biomes, reason, tiles) for tiles, x, y, biomes in groups]
 

@@ -5,15 +5,15 @@ from functools import cached_property
 import numpy as np
 
 from terravane.biomes.towns import HomesAndPylons
+from terravane.defence.reach import squares
+from terravane.defence.reach.squares import Bits
+from terravane.defence.reach.survey import Survey
 from terravane.game.biomes import Biome
 from terravane.game.ids import Block
 from terravane.game.versions import GameVersion
 from terravane.hardmode.forecast import forecast
-from terravane.spread import squares
 from terravane.spread.cells import Trait
-from terravane.spread.reach import Survey
 from terravane.spread.rules import Rules
-from terravane.spread.squares import Bits
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.tiles import TileView
 from terravane.world.world import World

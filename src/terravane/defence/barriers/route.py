@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.spread.route_kernel import improve
-from terravane.spread.squares import extent
+from terravane.defence.barriers.route_kernel import improve
+from terravane.defence.reach.squares import extent
 from terravane.world.area import Area, Box, Mask, dilate
 
 Point = tuple[int, int]

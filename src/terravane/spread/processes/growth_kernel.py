@@ -7,13 +7,13 @@ if not cython.compiled:
 
 from typing import Any
 
-from cython.cimports.terravane.spread.ground_kernel import Ground, Process
+from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
 
-from terravane.spread import cells as layout
-from terravane.spread.cells import Flag, Trait, Zone
+from terravane.spread import cells as cell_format
+from terravane.spread.cells import Flag, Trait, UpdateZone
 
-UPPER = cython.declare(cython.int, Zone.UPPER)
-NEITHER = cython.declare(cython.int, Zone.NEITHER)
+UPPER = cython.declare(cython.int, UpdateZone.UPPER)
+NEITHER = cython.declare(cython.int, UpdateZone.NEITHER)
 ACTUATED = cython.declare(cython.int, Flag.ACTUATED)
 DAMP = cython.declare(cython.int, Flag.DAMP)
 SOAKED = cython.declare(cython.int, Flag.SOAKED)
@@ -30,7 +30,7 @@ THORN = cython.declare(cython.int, Trait.THORN)
 VINE = cython.declare(cython.int, Trait.VINE)
 SUNFLOWER = cython.declare(cython.int, Trait.SUNFLOWER)
 MOWED = cython.declare(cython.int, Trait.MOWED)
-LONGEST_VINE = cython.declare(cython.int, layout.LONGEST_VINE)
+LONGEST_VINE = cython.declare(cython.int, cell_format.LONGEST_VINE)
 
 SIDE_X = cython.declare(cython.int[4], [0, 0, -1, 1])
 SIDE_Y = cython.declare(cython.int[4], [-1, 1, 0, 0])
@@ -53,7 +53,7 @@ class Growth(Process):
     tip_chance: cython.double[:, ::1]
     envelope: cython.int[:, ::1]
 
-    def __init__(self, ground: Ground, seed: int, rules: Any) -> None:
+    def __init__(self, ground: CellGrid, seed: int, rules: Any) -> None:
         growers = GRASS | THORN | VINE
         Process.__init__(self, ground, seed, growers, growers | SOIL | PLANT)
         self.overgrowth = rules.overgrowth
@@ -62,7 +62,7 @@ class Growth(Process):
         self.thorn_chance = rules.chances("thorns_grow_one_in")
         self.vine_chance = rules.chances("vines_start_one_in")
         self.tip_chance = rules.chances("vines_extend_one_in")
-        self.envelope = layout.THORN_ENVELOPE
+        self.envelope = cell_format.THORN_ENVELOPE
 
     @cython.cfunc
     def meet(self, x: cython.int, y: cython.int) -> cython.void:
@@ -71,7 +71,7 @@ class Growth(Process):
 
     @cython.cfunc
     def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
-        ground: Ground = self.ground
+        ground: CellGrid = self.ground
         kind: cython.int = ground.cell(x, y) & 255
         place: cython.int
         if (ground.traits[old] | ground.traits[kind]) & GRASS:
@@ -133,7 +133,7 @@ class Growth(Process):
     def _overgrow(
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
-        ground: Ground = self.ground
+        ground: CellGrid = self.ground
         kind: cython.int = ground.cell(x, y) & 255
         place: cython.int
         new: cython.int
@@ -213,7 +213,7 @@ class Growth(Process):
 
     @cython.cfunc
     def _has_room_for(self, thorn: cython.int, x: cython.int, y: cython.int) -> cython.bint:
-        ground: Ground = self.ground
+        ground: CellGrid = self.ground
         place: cython.int
         root_x: cython.int
         root_y: cython.int
@@ -232,7 +232,7 @@ class Growth(Process):
     def _dangle(
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
-        ground: Ground = self.ground
+        ground: CellGrid = self.ground
         length: cython.int = 0
         if ground.cell(x, y + 1) & (255 | LAVA):
             return False
@@ -252,7 +252,7 @@ class Growth(Process):
     @cython.cfunc
     def _carry_along(self, x: cython.int, y: cython.int, grass: cython.int) -> cython.void:
         """The plant on a block and the vine under it change with it, or die."""
-        ground: Ground = self.ground
+        ground: CellGrid = self.ground
         plant: cython.int = self.plant_of[grass]
         if ground.cell(x, y) & (ROUGH_TOP | ACTUATED):
             plant = 0

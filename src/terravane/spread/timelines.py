@@ -27,7 +27,7 @@ JUNGLE_LOST_AT = 0.5  # Of the jungle grass that the world had.
 _WATCHED_CELL = 16
 
 
-class Days(NamedTuple):
+class FirstDays(NamedTuple):
     """The day on which something first happened in each run: 0 if from the start, None if never."""
 
     by_run: tuple[int | None, ...]
@@ -47,24 +47,24 @@ class Days(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Fate:
+class PlaceTimeline:
     """A place is reached when a block within 20 tiles is infected; the jungle, by its grass."""
 
     place: Place
-    hallow: Days
-    evil: Days
+    hallow: FirstDays
+    evil: FirstDays
     # A town loses a home, a pylon stops, or the jungle has lost half its grass. None where there is
     # nothing to lose, as with a pylon that does not work anyway.
-    lost: Days | None
+    lost: FirstDays | None
 
 
-class Outcome(NamedTuple):
+class RunOutcome(NamedTuple):
     dryad: tuple[Dryad, ...]
     # For each place and day, whether the Hallow is there, the evil is, and it is lost.
     states: list[tuple[Place, Mask, Mask, Mask | None]]
 
 
-class Watched:
+class WatchedPlaces:
     """The places of a world as they stand before any run."""
 
     def __init__(self, world: World, game: GameVersion) -> None:
@@ -86,10 +86,10 @@ class Watched:
         return place.box.grown(DEFAULT_MARGIN).within(self.world.tiles.box)
 
 
-class Chronicle:
+class RunRecorder:
     """Keeps running totals, and the changes near a watched place."""
 
-    def __init__(self, watched: Watched, start: World, rules: Rules) -> None:
+    def __init__(self, watched: WatchedPlaces, start: World, rules: Rules) -> None:
         self._watched, self._start, self._rules = watched, start, rules
         self._counts = np.zeros(1 << 16, np.int64)
         at_start = weighted_counts(start)
@@ -118,7 +118,7 @@ class Chronicle:
         self._jungle_grown.append(2 * int(self._is_jungle_grass[became].sum()) - len(became))
         self._jungle_taken.append(bool(self._is_evil[became].any()))
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> RunOutcome:
         watched, homes_and_pylons = self._watched, self._watched.homes_and_pylons
         nearby = np.concatenate(self._nearby, axis=1)
         count = cache(lambda tally: self._by_day(tally, nearby))
@@ -137,7 +137,7 @@ class Chronicle:
                 if homes_and_pylons.works(pylon, count_on(watched.world.tiles)):
                     lost = np.broadcast_to(~homes_and_pylons.works(pylon, count), hallow.shape)
             states.append((place, hallow, evil, lost))
-        return Outcome(tuple(self._dryad), states + self._jungle_state())
+        return RunOutcome(tuple(self._dryad), states + self._jungle_state())
 
     def _jungle_state(self) -> list[tuple[Place, Mask, Mask, Mask]]:
         jungle = self._watched.jungle
@@ -170,15 +170,17 @@ class Chronicle:
         return by_day.cumsum()
 
 
-def fates_of(outcomes: Sequence[Outcome]) -> tuple[Fate, ...]:
+def timelines_of(outcomes: Sequence[RunOutcome]) -> tuple[PlaceTimeline, ...]:
     fates = []
     for same_place in zip(*(outcome.states for outcome in outcomes), strict=True):
         (place, *_), hallow, evil, lost = zip(*same_place, strict=True)
         fates.append(
-            Fate(place, _days(hallow), _days(evil), None if lost[0] is None else _days(lost))
+            PlaceTimeline(
+                place, _days(hallow), _days(evil), None if lost[0] is None else _days(lost)
+            )
         )
     return tuple(fates)
 
 
-def _days(states: Sequence[Mask]) -> Days:
-    return Days(tuple(int(state.argmax()) if state.any() else None for state in states))
+def _days(states: Sequence[Mask]) -> FirstDays:
+    return FirstDays(tuple(int(state.argmax()) if state.any() else None for state in states))

@@ -7,18 +7,18 @@ if not cython.compiled:
 
 from typing import Any
 
-from cython.cimports.terravane.spread.ground_kernel import Ground, Process
+from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
 
-from terravane.spread.cells import Trait, Zone
+from terravane.spread.cells import Trait, UpdateZone
 
-NEITHER = cython.declare(cython.int, Zone.NEITHER)
+NEITHER = cython.declare(cython.int, UpdateZone.NEITHER)
 RULES = cython.declare(cython.int, 2)
 
 
 @cython.final
 @cython.cclass
 class Walls(Process):
-    """Changes `walls` in place: shelves of each tile's place in `Rules.wall_spread`'s list."""
+    """Changes `walls` in place: strips of each tile's place in `Rules.wall_spread`'s list."""
 
     walls: cython.uchar[:, :, ::1]
     triggers: cython.uchar[:, :, ::1]
@@ -27,19 +27,19 @@ class Walls(Process):
     first: cython.int
     last: cython.int
 
-    def __init__(self, ground: Ground, seed: int, rules: Any, walls: Any) -> None:
+    def __init__(self, ground: CellGrid, seed: int, rules: Any, walls: Any) -> None:
         Process.__init__(self, ground, seed, Trait.INFECTED, Trait.INFECTED)
         self.walls = walls
         _, self.triggers, self.results, self.supports = rules.wall_spread()
         self.first, self.last = rules.tables["wall_spread"]["support_window"]
         x: cython.int
         y: cython.int
-        shelf: cython.int
-        for shelf in range(self.walls.shape[0]):
+        strip: cython.int
+        for strip in range(self.walls.shape[0]):
             for x in range(self.walls.shape[1]):
                 for y in range(self.walls.shape[2]):
-                    if self.walls[shelf, x, y]:
-                        self.meet(x, 32 * shelf + y)
+                    if self.walls[strip, x, y]:
+                        self.meet(x, 32 * strip + y)
 
     @cython.cfunc
     def meet(self, x: cython.int, y: cython.int) -> cython.void:

@@ -7,20 +7,21 @@ from functools import cached_property
 import numpy as np
 
 from terravane.areas.parsing import Areas, parse_area
+from terravane.defence.barriers import site
+from terravane.defence.barriers.digging import DigStep, RingDigger
+from terravane.defence.barriers.rings import RingPlanner
+from terravane.defence.barriers.route import trimmed
+from terravane.defence.leaks.find import LeakReport, inspect, protected_areas
+from terravane.defence.reach import squares
+from terravane.defence.reach.squares import Bits
+from terravane.defence.reach.threat import Threat
 from terravane.edits.purify import plan_purify
 from terravane.errors import InputError, RefusedError
 from terravane.game.biomes import BIOMES_BY_NAME, Biome
 from terravane.game.ids import AIR, Block
 from terravane.game.versions import GameVersion
-from terravane.spread import site, squares
 from terravane.spread.cells import Trait
-from terravane.spread.leaks import Inspection, inspect, protected_areas
-from terravane.spread.rings import Planner
-from terravane.spread.route import trimmed
 from terravane.spread.rules import spreads
-from terravane.spread.squares import Bits
-from terravane.spread.threat import Threat
-from terravane.spread.works import Stretch, Works
 from terravane.world.area import Area, Box, dilate
 from terravane.world.changes import Changes
 from terravane.world.flood import regions
@@ -43,13 +44,13 @@ class Leg:
     kind: str  # "shaft" or "tunnel"
     box: Box  # From its first tile of work to its last.
     middle: tuple[int, int]  # A tile of its middle line.
-    stretches: tuple[Stretch, ...]
+    stretches: tuple[DigStep, ...]
     dug: int
     placed: int
 
 
 @dataclass(frozen=True, eq=False)
-class Quarantine:
+class QuarantinePlan:
     before: World
     world: World  # With the barrier built.
     contains: bool  # Whether it holds the infection in, not out.
@@ -64,7 +65,7 @@ class Quarantine:
     v_may_land_inside: bool
     chance_of_the_v: float
     # `find_leaks` on `world`: of the protected area, or of all that lies outside the rings.
-    check: Inspection = field(repr=False)
+    check: LeakReport = field(repr=False)
 
     @cached_property
     def changes(self) -> Changes:
@@ -110,7 +111,7 @@ def quarantine(
     return plan.world
 
 
-def require_buildable(plan: Quarantine) -> None:
+def require_buildable(plan: QuarantinePlan) -> None:
     plan.before.require_known_cells()
     if plan.infected_inside:
         raise RefusedError(
@@ -127,7 +128,7 @@ def plan_quarantine(
     purify: bool = False,
     lining: str | int = DEFAULT_LINING,
     game: str | GameVersion | None = None,
-) -> Quarantine:
+) -> QuarantinePlan:
     """A barrier that keeps infection out of `protect`, or that holds in what `contain` names.
 
     `contain` is True for all infection, a biome's name, "evil", or an area. `purify` also cleanses
@@ -148,7 +149,7 @@ def plan_quarantine(
     else:
         biomes, cores = _infection(threat, contain)
 
-    rings, tiles = Planner(threat, biomes, contains=protect is None).seal(cores, material)
+    rings, tiles = RingPlanner(threat, biomes, contains=protect is None).seal(cores, material)
     walled = world.with_tiles(tiles)
     band = Area.union(ring.band for ring in rings)
     enclosed = Area.union(ring.enclosed for ring in rings)
@@ -164,7 +165,7 @@ def plan_quarantine(
     sources = built.tiles.look_up(threat.rules.each(built.tiles.palette, Trait.SOURCE), clean.box)
     survey = threat.survey(built.tiles, clean.box)
     struck = any((threat.struck(survey, b) & survey.pack(clean)).any() for b in threat.landings)
-    return Quarantine(
+    return QuarantinePlan(
         before=world,
         world=built,
         contains=protect is None,
@@ -263,7 +264,7 @@ def _patches(bits: Bits) -> list[Area]:
     ]
 
 
-def _legs(rings: list[Works], before: Tiles, after: Tiles, material: int) -> tuple[Leg, ...]:
+def _legs(rings: list[RingDigger], before: Tiles, after: Tiles, material: int) -> tuple[Leg, ...]:
     legs = []
     counted = Area.of_box(Box(0, 0, 0, 0))
     solid = Block.having("solid")

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from terravane.defence.barriers import route, site
 from terravane.game.ids import AIR, Block
-from terravane.spread import route, site
 from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
@@ -25,7 +25,7 @@ _TALLEST_CLUTTER = 3
 
 
 @dataclass(frozen=True)
-class Stretch:
+class DigStep:
     """Part of a run: dug out in its whole width, or lined along one side."""
 
     work: str  # "dig" or "line"
@@ -64,7 +64,7 @@ class Trench:
         self.lined[:, layer] = _joined(self.lined[:, layer] | where, _SHORTEST_BREAK_IN_LINING)
         self.lined[self.lined[:, MIDDLE]] = True
 
-    def stretches(self, dug: Mask, placed: Mask) -> list[Stretch]:
+    def stretches(self, dug: Mask, placed: Mask) -> list[DigStep]:
         """The work that was in fact done, given as masks of the tiles."""
         lined = self.lined | placed
         plugged = lined[:, MIDDLE]
@@ -75,7 +75,7 @@ class Trench:
         for layer, name in zip((0, WIDTH - 1), names, strict=True):
             parts.append(("line", name, lined[:, layer] & ~plugged, range(layer, layer + 1)))
         stretches = [
-            Stretch(work, side, Box.of_cells(self.xs[span][:, layers], self.ys[span][:, layers]))
+            DigStep(work, side, Box.of_cells(self.xs[span][:, layers], self.ys[span][:, layers]))
             for work, side, where, layers in parts
             for span in _spans(where)
             # A lining that is there already has to be named, or it would be dug out with the rest.
@@ -84,7 +84,7 @@ class Trench:
         return sorted(stretches, key=lambda each: each.box.top if self.vertical else each.box.left)
 
 
-class Works:
+class RingDigger:
     """The work on one ring. `off_limits` is never changed."""
 
     def __init__(

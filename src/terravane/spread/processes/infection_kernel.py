@@ -12,12 +12,12 @@ if not cython.compiled:
 
 from typing import Any
 
-from cython.cimports.terravane.spread.ground_kernel import Ground, Process
+from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
 
-from terravane.spread.cells import Flag, Trait, Zone
+from terravane.spread.cells import Flag, Trait, UpdateZone
 
-UPPER = cython.declare(cython.int, Zone.UPPER)
-NEITHER = cython.declare(cython.int, Zone.NEITHER)
+UPPER = cython.declare(cython.int, UpdateZone.UPPER)
+NEITHER = cython.declare(cython.int, UpdateZone.NEITHER)
 ACTUATED = cython.declare(cython.int, Flag.ACTUATED)
 SOAKED = cython.declare(cython.int, Flag.SOAKED)
 SOURCE = cython.declare(cython.int, Trait.SOURCE)
@@ -28,14 +28,14 @@ CHLOROPHYTE = cython.declare(cython.int, Trait.CHLOROPHYTE)
 
 @cython.final
 @cython.cclass
-class Infection(Process):
+class Conversion(Process):
     conversions: cython.uchar[:, ::1]
     cleansing: cython.uchar[::1]
     stopped: cython.double[::1]
     repeat_chance: cython.double
     stops_cleanse: cython.bint
 
-    def __init__(self, ground: Ground, seed: int, rules: Any) -> None:
+    def __init__(self, ground: CellGrid, seed: int, rules: Any) -> None:
         Process.__init__(self, ground, seed, SOURCE | CHLOROPHYTE, SOURCE | CHLOROPHYTE | TAKEN)
         self.pace = rules.pace
         self.conversions = rules.conversions
@@ -131,7 +131,7 @@ class Infection(Process):
         self, x: cython.int, y: cython.int, side: cython.int, all_met: cython.bint
     ) -> cython.void:
         """Queues what a source can take, less what a source beside it has queued already."""
-        ground: Ground = self.ground
+        ground: CellGrid = self.ground
         left: cython.int = x + 3 if ground.has(x - 1, y, side) else x - 3
         top: cython.int = y + 3 if ground.has(x, y - 1, side) else y - 3
         right: cython.int = x - 3 if all_met and ground.has(x + 1, y, side) else x + 3

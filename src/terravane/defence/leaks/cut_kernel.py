@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from terravane.spread import squares
+from terravane.defence.reach import squares
 
 UNREACHED = cython.declare(cython.int, 2**30)
 CUT_OFF = cython.declare(cython.int, -1)

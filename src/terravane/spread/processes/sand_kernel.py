@@ -8,7 +8,7 @@ if not cython.compiled:
 from typing import Any
 
 import numpy as np
-from cython.cimports.terravane.spread.ground_kernel import Ground, Process
+from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
 
 from terravane.spread.cells import Flag, Kinds, Trait
 
@@ -32,7 +32,7 @@ _AT_ONCE = 1e12  # As a pace: all that is queued happens in the same turn.
 @cython.cfunc
 @cython.inline
 @cython.exceptval(-1)
-def _is_gap(ground: Ground, x: cython.int, y: cython.int, gone: cython.int) -> cython.int:
+def _is_gap(ground: CellGrid, x: cython.int, y: cython.int, gone: cython.int) -> cython.int:
     cell: cython.int = ground.cell(x, y)
     return cell & 255 == EMPTY or cell & ACTUATED != 0 or ground.traits[cell & 255] & gone != 0
 
@@ -40,14 +40,14 @@ def _is_gap(ground: Ground, x: cython.int, y: cython.int, gone: cython.int) -> c
 @cython.cfunc
 @cython.inline
 @cython.exceptval(-1)
-def _can_fall(ground: Ground, x: cython.int, y: cython.int) -> cython.int:
+def _can_fall(ground: CellGrid, x: cython.int, y: cython.int) -> cython.int:
     return ground.has(x, y, FALLS) and not ground.has(x, y - 1, HOLDS_SAND)
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(-1)
-def _hangs(ground: Ground, x: cython.int, y: cython.int, gone: cython.int) -> cython.int:
+def _hangs(ground: CellGrid, x: cython.int, y: cython.int, gone: cython.int) -> cython.int:
     """Whether nothing holds a block up, once the things with a trait in `gone` are."""
     return (
         _is_gap(ground, x, y + 1, gone | GIVES_WAY)
@@ -57,7 +57,7 @@ def _hangs(ground: Ground, x: cython.int, y: cython.int, gone: cython.int) -> cy
 
 @cython.cfunc
 @cython.exceptval(-2)
-def _top_of_stack(ground: Ground, x: cython.int, y: cython.int) -> cython.int:
+def _top_of_stack(ground: CellGrid, x: cython.int, y: cython.int) -> cython.int:
     """The last row of what falls when this block does."""
     while _can_fall(ground, x, y - 1):
         y -= 1
@@ -66,7 +66,7 @@ def _top_of_stack(ground: Ground, x: cython.int, y: cython.int) -> cython.int:
 
 @cython.cfunc
 @cython.exceptval(-1)
-def _has_sand(ground: Ground, x: cython.int, top: cython.int, bottom: cython.int) -> cython.int:
+def _has_sand(ground: CellGrid, x: cython.int, top: cython.int, bottom: cython.int) -> cython.int:
     """Silt and slush matter to the infection only for the sand that falls with them."""
     y: cython.int
     for y in range(top, bottom + 1):  # noqa: SIM110 (a generator would not be compiled to C)
@@ -82,7 +82,7 @@ class Overhangs(Process):
     found: list[tuple[int, int]]
     near: cython.uchar[:, ::1]  # For each 8 x 8 tiles, whether one is in or beside it.
 
-    def __init__(self, ground: Ground) -> None:
+    def __init__(self, ground: CellGrid) -> None:
         Process.__init__(self, ground, 0, FALLS, 0)
         self.found = []
         self.near = np.zeros_like(ground.guarded)
@@ -122,7 +122,7 @@ class Sandfall(Overhangs):
 
     growth: Process
 
-    def __init__(self, ground: Ground, growth: Process) -> None:
+    def __init__(self, ground: CellGrid, growth: Process) -> None:
         Overhangs.__init__(self, ground)
         self.notices, self.pace = INFECTED, _AT_ONCE
         self.growth = growth
@@ -153,11 +153,11 @@ class Sandfall(Overhangs):
 
     @cython.cfunc
     def _drop(self, x: cython.int, y: cython.int) -> cython.void:
-        ground: Ground = self.ground
+        ground: CellGrid = self.ground
         kind: cython.int = ground.cell(x, y) & 255
         column: cython.int
         row: cython.int
-        ground.shelves[y >> 5, x, y & 31] &= ~OF_THE_BLOCK
+        ground.strips[y >> 5, x, y & 31] &= ~OF_THE_BLOCK
         ground.change(x, y, EMPTY, -1)
         # There is room to grow here now, and the soil beside it is bare.
         for column in range(x - 2, x + 3):
@@ -169,5 +169,5 @@ class Sandfall(Overhangs):
             y += 1
         # Where an object is in its way, it ends as an item.
         if ground.cell(x, y) & 255 == EMPTY or ground.has(x, y, BURIED):
-            ground.shelves[y >> 5, x, y & 31] &= ~OF_THE_LIQUID
+            ground.strips[y >> 5, x, y & 31] &= ~OF_THE_LIQUID
             ground.change(x, y, kind, -1)

@@ -8,13 +8,13 @@ if not cython.compiled:
 from typing import Any
 
 import numpy as np
-from cython.cimports.terravane.spread.ground_kernel import Ground, Process
+from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
 
 from terravane.game.ids import Block
-from terravane.spread import cells as layout
-from terravane.spread.cells import Flag, Trait, Zone
+from terravane.spread import cells as cell_format
+from terravane.spread.cells import Flag, Trait, UpdateZone
 
-NEITHER = cython.declare(cython.int, Zone.NEITHER)
+NEITHER = cython.declare(cython.int, UpdateZone.NEITHER)
 ACTUATED = cython.declare(cython.int, Flag.ACTUATED)
 CHLOROPHYTE = cython.declare(cython.int, Trait.CHLOROPHYTE)
 JUNGLE_GRASS = cython.declare(cython.int, Trait.JUNGLE_GRASS)
@@ -23,7 +23,7 @@ ROOTED = cython.declare(cython.int, Trait.ROOTED)
 _SEEDING_CHANCE = 1 / 300
 CREEPING_CHANCE = cython.declare(cython.double, 2 / 3)
 SEEDING_REACH = cython.declare(cython.int, 10)
-CLEANSING_REACH = cython.declare(cython.int, layout.CLEANSING_REACH)
+CLEANSING_REACH = cython.declare(cython.int, cell_format.CLEANSING_REACH)
 
 
 @cython.final
@@ -41,7 +41,7 @@ class Ore(Process):
     limits: cython.int[:, ::1]
     crowding: cython.int[:, :, ::1]  # The ore within each limit's reach of each square.
 
-    def __init__(self, ground: Ground, seed: int, rules: Any) -> None:
+    def __init__(self, ground: CellGrid, seed: int, rules: Any) -> None:
         Process.__init__(
             self, ground, seed, CHLOROPHYTE, CHLOROPHYTE | Trait.INFECTED | Trait.GRASS | Trait.SOIL
         )
@@ -94,7 +94,7 @@ class Ore(Process):
 
     @cython.cfunc
     def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
-        ground: Ground = self.ground
+        ground: CellGrid = self.ground
         to_x: cython.int
         to_y: cython.int
         kind: cython.int
@@ -157,14 +157,14 @@ class Seeding(Process):
 
     veins: Ore
 
-    def __init__(self, ground: Ground, seed: int, veins: Ore) -> None:
+    def __init__(self, ground: CellGrid, seed: int, veins: Ore) -> None:
         Process.__init__(self, ground, seed, JUNGLE_GRASS, JUNGLE_GRASS)
         self.pace = _SEEDING_CHANCE
         self.veins = veins
 
     @cython.cfunc
     def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
-        ground: Ground = self.ground
+        ground: CellGrid = self.ground
         if y < self.veins.first_row or ground.cell(x, y) & ACTUATED:
             return False
         if not ground.has(x, y, JUNGLE_GRASS):

@@ -5,8 +5,8 @@ from terravane.game.random_kernel cimport GameRandom
 cdef class Process
 
 @cython.final
-cdef class Ground:
-    cdef unsigned short[:, :, ::1] shelves
+cdef class CellGrid:
+    cdef unsigned short[:, :, ::1] strips
     cdef unsigned int[::1] traits
     cdef unsigned short *cells
     cdef unsigned int *by_kind
@@ -38,7 +38,7 @@ cdef class Ground:
     cdef void _guard(self, int x, int y) except *
 
 cdef class Process:
-    cdef Ground ground
+    cdef CellGrid ground
     cdef GameRandom dice
     cdef Process following
     cdef double pace

@@ -1,0 +1,1 @@
+"""Planning a barrier, and building it."""

@@ -1,0 +1,1 @@
+"""Whether an area is sealed, and where it is not."""

@@ -1,0 +1,1 @@
+"""Where the infection can ever get to, however long it takes."""
