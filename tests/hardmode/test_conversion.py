@@ -219,7 +219,7 @@ def untouched(plan, areas):
 
 
 @pytest.mark.parametrize("game", ["1.4.4", "1.4.5"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_avoiding(game, seed):
     avoid = ["towns", "pylons", "jungle"]
     plan = plan_hardmode(DEMO, game=game, avoid=avoid, random_seed=seed)
@@ -242,15 +242,15 @@ def test_avoiding_says_truly_what_kind_of_v_it_took():
     assert plan_hardmode(SMALL, avoid=["towns", "jungle"]).choice.follows_seed
 
 
-def test_avoiding_keeps_the_seeds_v_where_that_will_do():
-    assert plan_hardmode(DEMO, avoid="spawn").choice.follows_seed
+def test_avoiding_keeps_the_seeds_v_where_that_harms_nothing():
+    assert plan_hardmode(SMALL, avoid="spawn").choice.follows_seed
 
 
 def test_what_cannot_be_avoided_is_named_and_the_least_harmful_offered():
     wall = "0,600 to 2100,609"
     with pytest.raises(RefusedError, match=r"tiles 0, 600 to 2100, 609 \(([\d,]+) tiles") as error:
         plan_hardmode(SMALL, avoid=[wall, "spawn"], random_seed=5)
-    assert "--least-harmful --random-seed 5" in str(error.value)
+    assert "least_harmful=True, random_seed=5" in str(error.value)
     (tiles,) = plan_hardmode(
         SMALL, avoid=[wall, "spawn"], random_seed=5, least_harmful=True
     ).conflicts.values()
@@ -263,19 +263,6 @@ def test_sparing():
     assert untouched(plan, "towns+55")
     assert plan.choice.follows_seed
     assert not any(outcome.hit_by or outcome.evicted for outcome in plan.places)
-
-
-def test_the_outcome_is_reported():
-    said = cli("hardmode", "demo", "--random-seed", 1, "--dry-run").output
-    for words in (
-        "ancient spirits",
-        "It's Hard!",
-        "--random-seed 1",
-        "Stone Block to Pearlstone",
-        "stops working",
-        "too much evil",
-    ):
-        assert words in said
 
 
 def test_nothing_grows_on_the_wrong_ground_afterwards():

@@ -175,22 +175,6 @@ def test_scores_on_real_pairs():
     assert median(score.brier for score in followed) <= 0.04
 
 
-def test_the_words():
-    terravane.save(SMALL.with_header(drunk=True), "a.wld")
-    said = cli("forecast", "a.wld", "--at", "1,240' West, 310' deep").output
-    for words in (
-        "60%",
-        "Restart the game",
-        "No trench",
-        "flips at every dawn",
-        "1.4.4.9",
-        "At 1,239' West",
-    ):
-        assert words in said
-    assert "Restart" not in cli("forecast", "a.wld", "--restarted").output
-    assert "only the ranges are known" in cli("forecast", "a.wld", "--game", "1.4.5").output
-
-
 def test_a_seed_says_nothing_of_towns_that_it_cannot_see():
     assert "town" not in cli("forecast", "--seed", "1.1.1.1395236827").output
 

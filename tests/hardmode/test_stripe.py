@@ -93,7 +93,7 @@ def test_starts_and_widths_fill_their_ranges(width, dungeon_x, left, right, widt
 
     layout = Side.LEFT if dungeon_x < width // 2 else Side.RIGHT
     seeded = [
-        scenarios(world.with_header(seed=str(n**2)), GameVersion(279), layout=layout)[0]
+        scenarios(world.with_header(seed=str(n**2)), GameVersion(279), dungeon_side=layout)[0]
         for n in range(900)
     ]
     for side, expected in ((Side.LEFT, left), (Side.RIGHT, right)):

@@ -158,5 +158,4 @@ def test_no_v_where_there_is_none(seed, strike):
 
 
 def test_a_world_born_in_hardmode_has_no_v_to_come():
-    with pytest.raises(RefusedError, match="from the start"):
-        forecast(sketch_world("1.1.1.0.too easy|5"))
+    assert not forecast(sketch_world("1.1.1.0.too easy|5")).scenarios

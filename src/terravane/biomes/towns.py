@@ -18,7 +18,7 @@ from terravane.game.units import UNDERWORLD_ROWS
 from terravane.game.versions import GameVersion
 from terravane.world.area import Area, Box, Mask
 from terravane.world.flood import flood
-from terravane.world.places import OCEAN_COLUMNS, biome_window, housed_npcs
+from terravane.world.places import OCEAN_COLUMNS, Place, biome_window, housed_npcs
 from terravane.world.records import Pylon, TownNpc
 from terravane.world.tile import TileFlag, has_flag
 from terravane.world.tiles import TileView
@@ -138,6 +138,12 @@ class HomesAndPylons:
             evil = Tally(box.within(counted), table)
             self.homes.append(Home(npc, evil, evil.of(world.tiles)))
         self.windows = {pylon: BiomeWindow(world, pylon.x, pylon.y, game) for pylon in world.pylons}
+
+    def of_place(self, place: Place) -> tuple[list[Home], Pylon | None]:
+        """A town's homes, and the pylon that a place is. Other places have neither."""
+        pylons = (p for p in self.windows if (p.x, p.y) == (place.x, place.y))
+        homes = [home for home in self.homes if home.npc in place.npcs]
+        return homes, next(pylons, None) if place.kind == "pylon" else None
 
     def surroundings(self, areas: Sequence[Area]) -> tuple[list[Box], list[Box]]:
         """Where evil harms the homes and pylons in some areas, and where the Hallow can too."""

@@ -44,6 +44,12 @@ GAME = click.Option(
 LAYOUT = click.Option(
     ["--layout"], type=SIDE, help="Up to 1.4.4: the side that the game takes the dungeon to be on."
 )
+_START_HELP = "Where the {} stripe starts, at the top of the sky: a Compass reading or a tile's x."
+YOUR_V = (
+    click.Option(["--hallow"], type=SIDE, help="Which stripe is the Hallow."),
+    click.Option(["--left-start"], metavar="COLUMN", help=_START_HELP.format("left")),
+    click.Option(["--right-start"], metavar="COLUMN", help=_START_HELP.format("right")),
+)
 RESTARTED = click.Option(
     ["--restarted"],
     is_flag=True,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from terravane.game.versions import Era
 
 SMALL_WORLD = 4200  # The width by which stripes and patches scale.
+DRUNK_EVIL = "In a Drunk world the evil flips at every dawn, and the stripe is that day's."
 
 
 class HardmodeRules(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,19 +10,31 @@ from numpy.typing import NDArray
 from terravane.hardmode import stripe_kernel
 from terravane.hardmode.odds import StripeOdds, Wanders
 from terravane.hardmode.scenarios import Scenario, StripeRange
-from terravane.hardmode.stripe import Side
+from terravane.hardmode.stripe import Side, StepSums
 from terravane.world.area import Area, Box, Coordinates
 
 Chances = NDArray[np.float32]
+# Sampling stripes is the costly part, so related forecasts share them: by side and widths.
+WanderStore = dict[tuple[Side, tuple[int, ...]], Wanders]
+
+
+class Touch(NamedTuple):
+    """The chances that some tile of a box ends up under a stripe."""
+
+    hallow: float
+    evil: float
+    either: float
 
 
 class ChanceModel:
     """Scenarios with the odds of their stripes, which they share where they can."""
 
-    def __init__(self, scenarios: Sequence[Scenario], rows: int, zone: Area | None = None) -> None:
+    def __init__(
+        self, scenarios: Sequence[Scenario], rows: int, zone: Area | None, wanders: WanderStore
+    ) -> None:
         self.scenarios = scenarios
         self.zone = zone
-        wanders: dict[tuple[Side, tuple[int, ...]], Wanders] = {}
+        self._rows = rows
         self.odds: dict[StripeRange, StripeOdds] = {}
         for stripe in (stripe for each in scenarios for stripe in (each.hallow, each.evil)):
             kind = stripe.side, stripe.widths
@@ -50,16 +63,31 @@ class ChanceModel:
             evil, 1, out=evil
         ).reshape(shape)
 
-    def touching(self, box: Box) -> tuple[float, float]:
-        """The chances that the Hallow and the evil end up covering some tile of a box."""
+    def touching(self, box: Box) -> Touch:
         if self.zone is not None:
-            return float(self.zone.within(box).mask.any()), 0.0
-        hallow = evil = 0.0
+            in_zone = float(self.zone.within(box).mask.any())
+            return Touch(in_zone, 0.0, in_zone)
+        touches = {stripe: odds.touches(box) for stripe, odds in self.odds.items()}
+        total = np.zeros(3)
         for scenario in self.scenarios:
-            hallow_odds, evil_odds = self.odds[scenario.hallow], self.odds[scenario.evil]
-            overrun = evil_odds.touches(Box.around(*box.center))
-            hallow += scenario.probability * hallow_odds.touches(box) * (1 - overrun)
-            evil += scenario.probability * evil_odds.touches(box)
+            hallow, evil = touches[scenario.hallow], touches[scenario.evil]
+            overrun = self.odds[scenario.evil].touches(Box.around(*box.center)) if hallow else 0
+            either = hallow + evil - hallow * evil  # The two wander independently.
+            total += scenario.probability * np.array([hallow * (1 - overrun), evil, either])
+        return Touch(*np.minimum(total, 1).tolist())
+
+    def covering(self, area: Area, share: float) -> tuple[float, float]:
+        """The chances that the Hallow and the evil each cover at least this share of an area."""
+        enough = share * area.size
+        if self.zone is not None:
+            return float(area.size - area.without(self.zone).size >= enough), 0.0
+        if not any(odds.may_reach(area.box) for odds in self.odds.values()):
+            return 0.0, 0.0
+        area = area.within(area.box._replace(bottom=self._rows))
+        sums = StepSums(area.mask, area.box)
+        covers = {s: float(np.mean(odds.totals(sums) >= enough)) for s, odds in self.odds.items()}
+        hallow = sum(each.probability * covers[each.hallow] for each in self.scenarios)
+        evil = sum(each.probability * covers[each.evil] for each in self.scenarios)
         return min(hallow, 1.0), min(evil, 1.0)
 
     def _among(self, given: Scenario | None) -> Sequence[Scenario]:

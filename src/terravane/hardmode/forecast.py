@@ -1,79 +1,48 @@
 """Where the V will land, and what it puts at risk."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from terravane.areas.parsing import PositionLike, parse_positions
 from terravane.biomes.swaps import Swaps, stripe_swaps
-from terravane.biomes.towns import Count, HomesAndPylons, count_on
+from terravane.biomes.towns import HomesAndPylons, count_on
 from terravane.errors import RefusedError
-from terravane.game.biomes import Biome, biome_tables
-from terravane.game.ids import Block, id_table
+from terravane.game.biomes import Biome
+from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.versions import GameVersion
-from terravane.hardmode.aftermath import Aftermath, find_v
-from terravane.hardmode.chances import ChanceModel, Chances
-from terravane.hardmode.scenarios import Scenario, Strike, scenarios, strike_of, stripe_bounds
+from terravane.hardmode import risks
+from terravane.hardmode.aftermath import Aftermath, FoundStripe, find_v, near_the_ground
+from terravane.hardmode.chances import ChanceModel, Chances, WanderStore
+from terravane.hardmode.ground import ColumnRange, Landing, span_of, stretches
+from terravane.hardmode.hives import hives_convert
+from terravane.hardmode.risks import Outcomes, PlaceRisk, RegionRisk
+from terravane.hardmode.sampled_vs import SampledVs
+from terravane.hardmode.scenarios import (
+    NO_V_TO_CHOOSE,
+    Scenario,
+    Strike,
+    StripeRange,
+    parse_starts,
+    scenarios,
+    strike_of,
+    stripe_bounds,
+)
 from terravane.hardmode.stripe import Side
-from terravane.hardmode.town_risks import SampledVs
-from terravane.hardmode.zone import hallow_the_zone, hives_convert, zone_area, zone_swaps
+from terravane.hardmode.zone import hallow_the_zone, zone_area, zone_swaps
 from terravane.seeds.sketch import Sketch, terrain_of
-from terravane.world.area import Area, Box, Coordinates, Mask
-from terravane.world.places import REGIONS, Place, ground_rows, places, region
+from terravane.world.area import Area, Box, Coordinates
+from terravane.world.places import REGIONS, Place, ground_rows, places, region, worst_first
 from terravane.world.world import World
 
 SAFE_BELOW = 0.01
 LIKELY_FROM = 0.05
 _SHORTEST_SAFE_STRETCH = 25
-_REGION_SAMPLING = 4
-
-
-class ColumnRange(NamedTuple):
-    """The columns from `first` to `last`."""
-
-    first: int
-    last: int
-
-
-class Landing(NamedTuple):
-    """Where one stripe of a scenario meets the ground."""
-
-    x: int
-    y: int
-    range: ColumnRange  # Where its chance is at least LIKELY_FROM.
-
-
-@dataclass(frozen=True)
-class PlaceRisk:
-    place: Place
-    hallow: float  # For a town, the chance that the stripe passes through some part of it.
-    evil: float
-    homes_lost: float | None = None  # Towns: that evil makes a home invalid, as it usually then is.
-    homes_surely_lost: float | None = None  # The same, whatever the furniture.
-    pylon_works_now: bool | None = None
-    pylon_stops: float | None = None
-
-    @property
-    def harm(self) -> float:
-        """The likeliest thing that hurts. The Hallow alone does not."""
-        return max(self.evil, self.homes_lost or 0, self.pylon_stops or 0)
-
-    @property
-    def worst(self) -> float:
-        return max(self.hallow, self.harm)
-
-
-class RegionRisk(NamedTuple):
-    """Expected shares of the jungle, the snow or the desert."""
-
-    name: str
-    hallow: float  # Of its area, in the stripe's path.
-    evil: float
-    converted: float  # Of its own kinds of block.
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,10 +54,77 @@ class Forecast:
     strike: Strike
     scenarios: tuple[Scenario, ...]  # Likeliest first. Empty where there is to be no V.
     spots: tuple[Place, ...] = field(default=(), repr=False)
+    game_given: bool = True  # Else `game` is a guess from the file or the seed.
+    # Where this is a "what if": the forecast that it is a part of, and which part.
+    whole: "Forecast | None" = field(default=None, repr=False)
+    narrowed_to: Scenario | None = field(default=None, repr=False)
+    _wanders: WanderStore = field(default_factory=dict, repr=False)
+
+    def given(self, scenario: Scenario) -> "Forecast":
+        """The forecast if the V comes as in one of `scenarios`."""
+        certain = replace(scenario, probability=1.0)
+        return replace(self, scenarios=(certain,), whole=self.whole or self, narrowed_to=scenario)
+
+    def with_starts(
+        self,
+        *,
+        left_start: str | int | None = None,
+        right_start: str | int | None = None,
+        hallow: str | None = None,
+    ) -> "Forecast":
+        """The forecast for a V that starts there, with its Hallow on that side.
+
+        What is not given stays as likely as it was. `start_ranges` tells what the game can do.
+        """
+        starts = parse_starts(self.world, left_start, right_start)
+        side = Side.parse_if_given(hallow)
+        if not (starts or side):
+            return self
+        if not self.scenarios or self.world.hardmode:
+            raise RefusedError(NO_V_TO_CHOOSE)
+        shares = defaultdict[Scenario, float](float)
+        for scenario in self.scenarios:
+            bent = scenario.bent(starts, side)
+            any_width = replace(bent.hallow, widths=bent.evil.widths)
+            alike = Scenario(0, any_width, bent.evil, self.scenarios[0].layout, seeded=False)
+            shares[alike] += scenario.probability
+        merged = [replace(each, probability=min(share, 1.0)) for each, share in shares.items()]
+        merged.sort(key=lambda scenario: -scenario.probability)
+        return replace(self, scenarios=tuple(merged), whole=self.whole or self, narrowed_to=None)
+
+    @property
+    def start_ranges(self) -> dict[Side, ColumnRange]:
+        """The columns in which the game can start each stripe, at the top of the sky."""
+        possible = (self.whole or self).scenarios
+        starts = {side: [x for s in possible for x in s.on_side(side).start_x] for side in Side}
+        return {side: ColumnRange(min(xs), max(xs)) for side, xs in starts.items() if xs}
 
     @property
     def terrain(self) -> World:
         return terrain_of(self.world)
+
+    @property
+    def evil_name(self) -> str:
+        """Just "evil" for a seed that does not tell which."""
+        is_unknown = isinstance(self.world, Sketch) and not self.world.evil_known
+        return "evil" if is_unknown else self.world.evil.label
+
+    @property
+    def is_toss_up(self) -> bool:
+        """Whether each stripe may as well be Hallow as evil."""
+        on_the_left = sum(s.probability for s in self.scenarios if s.hallow.side is Side.LEFT)
+        return bool(np.isclose(on_the_left, 1 / 2))
+
+    @property
+    def restarting_helps(self) -> bool:
+        """Whether restarting the game would settle which side it takes the dungeon to be on."""
+        is_open = len({scenario.layout for scenario in self.scenarios}) > 1
+        return is_open and not HARDMODE_RULES[self.game.era].reads_own_dungeon
+
+    @property
+    def foretells(self) -> bool:
+        """Whether anything is still to come whose place can be told."""
+        return not self.world.hardmode and bool(self.scenarios or self.zone)
 
     @property
     def hallow(self) -> Chances:
@@ -111,17 +147,14 @@ class Forecast:
 
     def chances_touching(self, box: Box) -> tuple[float, float]:
         """The chances that the Hallow and the evil reach some tile of a box."""
-        return self._model.touching(box)
+        return self._model.touching(box)[:2]
 
-    @property
-    def is_toss_up(self) -> bool:
-        """Whether the seed says nothing, so that each stripe may as well be Hallow as evil."""
-        return bool(self.scenarios) and not self.scenarios[0].seeded
-
-    @property
+    @cached_property
     def zone(self) -> Area | None:
-        """In a Don't dig up world, what the Hallow takes."""
-        return self._model.zone
+        """In a Don't dig up world, what the Hallow takes, if its side is known."""
+        if self.strike is not Strike.ZONE or not self._dungeon_known:
+            return None
+        return zone_area(self.terrain, self.game, Random(0))
 
     @cached_property
     def aftermath(self) -> Aftermath | None:
@@ -134,85 +167,139 @@ class Forecast:
 
         In a world that has had its V, a chance is 1 or 0, by where that lies.
         """
+        world = self.terrain
+        known = [p for p in places(world) if p.kind != "dungeon" or self._dungeon_known]
+        asked = *self.spots, *known
         if self.aftermath and self.strike is Strike.V:
-            return tuple(
-                PlaceRisk(place, *self.aftermath.crossing(self.terrain.tiles, place.box))
-                for place in (*self.spots, *places(self.terrain))
-            )
-        homes_and_pylons = HomesAndPylons(self.terrain, self.game)
-        count, chance = (
-            self._futures() if homes_and_pylons.homes else (count_on(self.terrain.tiles), float)
+            return tuple(PlaceRisk(p, *self.aftermath.crossing(world.tiles, p.box)) for p in asked)
+        settled, now = HomesAndPylons(world, self.game), count_on(world.tiles)
+        outcomes = self._outcomes() if settled.homes else Outcomes(now, float)
+        return tuple(
+            risks.place_risk(place, self._model.touching(place.box), settled, now, outcomes)
+            for place in asked
         )
-        pylons = {(pylon.x, pylon.y): pylon for pylon in homes_and_pylons.windows}
-        risks = []
-        for place in (*self.spots, *places(self.terrain)):
-            effects: dict[str, Any] = {}
-            if homes := [home for home in homes_and_pylons.homes if home.npc in place.npcs]:
-                for key, surely in (("homes_lost", False), ("homes_surely_lost", True)):
-                    lost = [
-                        homes_and_pylons.is_lost(h, count, whatever_the_furniture=surely)
-                        for h in homes
-                    ]
-                    effects[key] = chance(np.any(lost, axis=0))
-            if place.kind == "pylon":
-                pylon = pylons[place.x, place.y]
-                works = bool(homes_and_pylons.works(pylon, count_on(self.terrain.tiles)))
-                stops = chance(~homes_and_pylons.works(pylon, count)) if works else 0.0
-                effects = {"pylon_works_now": works, "pylon_stops": stops}
-            risks.append(PlaceRisk(place, *self.chances_touching(place.box), **effects))
-        return tuple(risks)
+
+    @property
+    def places_by_risk(self) -> list[PlaceRisk]:
+        return worst_first(self.places, lambda risk: (risk.harm, risk.either))
+
+    @cached_property
+    def region_areas(self) -> dict[str, Area]:
+        """Those of the jungle, the snow and the desert that the world has."""
+        areas = (region(self.terrain, name) for name in REGIONS)
+        return {area.name: area for area in areas if not area.box.is_empty}
 
     @cached_property
     def regions(self) -> tuple[RegionRisk, ...]:
-        """For those of the jungle, the snow and the desert that the world has."""
-        risks = []
-        for name in REGIONS:
-            area = region(self.terrain, name)
-            sampled = np.nonzero(area.mask[::_REGION_SAMPLING, ::_REGION_SAMPLING])
-            if not len(sampled[0]):
-                continue
-            xs, ys = (
-                np.int32(_REGION_SAMPLING) * at.astype(np.int32) + corner
-                for at, corner in zip(sampled, area.box, strict=False)
-            )
-            hallow, evil = self.chances(xs, ys)
-            blocks = self.terrain.tiles.at_each(xs, ys)["block"]
-            taken = sum(
-                chance * id_table(swaps.blocks)[blocks]
-                for chance, swaps in zip((hallow, evil), self._swaps, strict=True)
-            )
-            own = _own_blocks(name, self.game)[blocks]
-            converted = float(np.sum(taken * own)) / max(int(own.sum()), 1)
-            risks.append(RegionRisk(name, float(hallow.mean()), float(evil.mean()), converted))
-        return tuple(risks)
+        world, areas = self.terrain, self.region_areas.values()
+        if self.aftermath:
+            return tuple(risks.region_as_struck(world, a, self.game, self.aftermath) for a in areas)
+        return tuple(
+            risks.region_risk(world, a, self.game, self._model, self._swaps) for a in areas
+        )
+
+    @cached_property
+    def evil_in_jungle(self) -> int:
+        """How many evil blocks the jungle holds today."""
+        jungle = self.region_areas.get("jungle")
+        return risks.evil_blocks_in(self.terrain, jungle) if jungle else 0
+
+    @cached_property
+    def ground(self) -> Coordinates:
+        """The top of the ground in each column."""
+        return ground_rows(self.terrain)
 
     @cached_property
     def safe_stretches(self) -> tuple[ColumnRange, ...]:
         """The ground whose chance of either stripe is under SAFE_BELOW."""
-        hallow, evil = self.chances(np.arange(self.world.width), self._ground)
-        stretches = _stretches(hallow + evil < SAFE_BELOW)
-        return tuple(s for s in stretches if s.last - s.first + 1 >= _SHORTEST_SAFE_STRETCH)
+        hallow, evil = self.chances(np.arange(self.world.width), self.ground)
+        safe = stretches(hallow + evil < SAFE_BELOW)
+        return tuple(s for s in safe if s.last - s.first + 1 >= _SHORTEST_SAFE_STRETCH)
 
     def landings(self, scenario: Scenario) -> tuple[Landing | None, Landing | None]:
         """For the Hallow and the evil; None for a stripe that misses the ground."""
-        hallow, evil = self.chances(np.arange(self.world.width), self._ground, scenario)
+        hallow, evil = self.chances(np.arange(self.world.width), self.ground, scenario)
         return self._landing(hallow), self._landing(evil)
 
-    def _landing(self, chances: Chances) -> Landing | None:
-        likely = np.flatnonzero(chances >= LIKELY_FROM)
-        if not len(likely):
-            return None
-        x = round(float(np.average(likely, weights=chances[likely])))
-        return Landing(x, int(self._ground[x]), ColumnRange(int(likely[0]), int(likely[-1])))
+    @cached_property
+    def landed(self) -> dict[FoundStripe, Landing | None]:
+        """After the fact: where each stripe that was found meets the ground."""
+        found: dict[FoundStripe, Landing | None] = {}
+        columns = np.arange(self.world.width, dtype=np.int32)
+        for stripe in self.aftermath.stripes if self.aftermath else ():
+            span = span_of(near_the_ground(self.terrain, stripe).holds_each(columns, self.ground))
+            found[stripe] = span and Landing(span.middle, int(self.ground[span.middle]), span)
+        return found
 
-    def _futures(self) -> tuple[Count, Callable[[Any], float]]:
+    def to_json(self) -> dict[str, Any]:
+        world, found = self.world, self.aftermath
+        # After the fact, the scenarios are what the forecast would have been.
+        told = () if found and not found.stripes else self.scenarios
+        data: dict[str, Any] = {
+            "name": world.name,
+            "game": str(self.game),
+            "hardmode": world.hardmode,
+            "strike": self.strike,
+            "evil": self.evil_name.lower(),
+            "exact": not found and self.strike is not Strike.V,
+            "scenarios": [self._scenario_json(scenario) for scenario in told],
+            "places": [risk.to_json() for risk in self.places],
+            "regions": [risk._asdict() for risk in self.regions],
+        }
+        if isinstance(world, Sketch):
+            data = world.generation.to_json() | data
+        if found:
+            landed = {
+                key: stripe and stripe._asdict() | {"ground": _landing_json(self.landed[stripe])}
+                for key, stripe in (("hallow", found.hallow), ("evil", found.evil))
+            }
+            seed = {"follows_seed": found.follows_seed, "layout": found.layout}
+            return data | {"landed": {**landed, **seed}, "evil_in_jungle": self.evil_in_jungle}
+        is_untold = self.strike is Strike.ZONE and not self.zone
+        return data | {
+            "zone": self.zone and self.zone.box._asdict(),
+            "safe_x": () if is_untold else self.safe_stretches,
+            "start_ranges": self.start_ranges,
+        }
+
+    def _scenario_json(self, scenario: Scenario) -> dict[str, Any]:
+        def stripe_json(stripe: StripeRange, at: Landing | None) -> dict[str, Any]:
+            return {
+                "side": stripe.side,
+                "start_x": stripe.start_x,
+                "width": [min(stripe.widths), max(stripe.widths)],
+                "ground": _landing_json(at),
+            }
+
+        hallow, evil = self.landings(scenario)
+        return {
+            "probability": scenario.probability,
+            "seeded": scenario.seeded,
+            "layout": scenario.layout,
+            "hallow": stripe_json(scenario.hallow, hallow),
+            "evil": stripe_json(scenario.evil, evil),
+        }
+
+    def _landing(self, chances: Chances) -> Landing | None:
+        likely = chances >= LIKELY_FROM
+        span = span_of(likely)
+        if span is None:
+            return None
+        x = round(float(np.average(np.flatnonzero(likely), weights=chances[likely])))
+        return Landing(x, int(self.ground[x]), span)
+
+    def _outcomes(self) -> Outcomes:
         if self.strike is Strike.V:
-            futures = SampledVs(self.terrain.tiles, self._model, *self._swaps)
-            return futures.count, futures.chance
+            sampled = SampledVs(self.terrain.tiles, self._model, *self._swaps)
+            return Outcomes(sampled.count, sampled.chance)
         draft = self.terrain.tiles.draft()
         if self.zone is not None:
             hallow_the_zone(draft, self.zone, self.game)
-        return count_on(draft), float
+        return Outcomes(count_on(draft), float)
+
+    @property
+    def _dungeon_known(self) -> bool:
+        return not isinstance(self.world, Sketch) or self.world.dungeon_known
 
     @cached_property
     def _swaps(self) -> tuple[Swaps, Swaps]:
@@ -227,12 +314,8 @@ class Forecast:
 
     @cached_property
     def _model(self) -> ChanceModel:
-        zone = zone_area(self.terrain, self.game, Random(0)) if self.strike is Strike.ZONE else None
-        return ChanceModel(self.scenarios, stripe_bounds(self.world, self.game).height, zone)
-
-    @cached_property
-    def _ground(self) -> Coordinates:
-        return ground_rows(self.terrain)
+        rows = stripe_bounds(self.world, self.game).height
+        return ChanceModel(self.scenarios, rows, self.zone, self._wanders)
 
     @cached_property
     def _everywhere(self) -> tuple[Chances, Chances]:
@@ -258,38 +341,18 @@ def forecast(
     `layout` ("left" or "right") fixes either. `at` adds spots to `Forecast.places`.
     """
     version = world.played_in(game)
+    dungeon_side = Side.parse_if_given(layout)
     if isinstance(world, Sketch):
         world = world.for_game(version)
-        _refuse_if_untold(world)
     strike = strike_of(world, version)
-    side = None if layout is None else Side.parse(layout)
+    # A seed that starts in Hardmode tells nothing of its V.
+    has_v = strike is Strike.V and not (isinstance(world, Sketch) and world.hardmode)
     possible = (
-        scenarios(world, version, layout=side, restarted=restarted) if strike is Strike.V else []
+        scenarios(world, version, dungeon_side=dungeon_side, restarted=restarted) if has_v else []
     )
     spots = (Place.at("spot", "Your spot", *tile) for tile in parse_positions(world, at))
-    return Forecast(world, version, strike, tuple(possible), tuple(spots))
+    return Forecast(world, version, strike, tuple(possible), tuple(spots), game is not None)
 
 
-def _refuse_if_untold(sketch: Sketch) -> None:
-    if sketch.hardmode:
-        raise RefusedError(
-            'With the phrase "too easy" a world is in Hardmode from the start, so there is no V '
-            "still to come. The seed does not tell where it lies; the world's file does."
-        )
-    if sketch.flag("remix") and not sketch.dungeon_known:
-        raise RefusedError(
-            "This seed gets no V: its Hallow takes the end of the world opposite the dungeon, "
-            "which the seed's text does not tell. Give the world's file for more."
-        )
-
-
-def _own_blocks(name: str, game: GameVersion) -> Mask:
-    # The jungle's other blocks are its plants, its hives and the Temple.
-    return id_table(
-        [Block.JUNGLE_GRASS] if name == "jungle" else biome_tables(game.era)["biome"]["ids"][name]
-    )
-
-
-def _stretches(mask: Mask) -> list[ColumnRange]:
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
-    return [ColumnRange(start, stop - 1) for start, stop in edges.tolist()]
+def _landing_json(at: Landing | None) -> dict[str, Any] | None:
+    return None if at is None else {"x": at.x, "y": at.y, "likely_x": at.range}

@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 from terravane.game.seeds import LARGEST_SEED
 from terravane.hardmode import stripe_kernel
 from terravane.hardmode.scenarios import StripeRange
-from terravane.hardmode.stripe import ROWS_PER_STEP, Columns, Side, row_shifts, stripe_edges
+from terravane.hardmode.stripe import (
+    ROWS_PER_STEP,
+    Columns,
+    Side,
+    StepSums,
+    row_shifts,
+    stripe_edges,
+)
 from terravane.world.area import Box
 
 # Enough that a chance is within about a point of its true value. A multiple of the 100 starts and
@@ -60,6 +67,13 @@ class StripeOdds:
         shifts = row_shifts(self._side, rows)
         touched = (lefts + shifts < box.right) & (rights + shifts > box.left) & (lefts < rights)
         return float(touched.any(axis=1).mean())
+
+    def totals(self, sums: StepSums) -> Columns:
+        """For each sample, the total of the values that it covers."""
+        if not self.may_reach(sums.box):
+            return np.zeros(SAMPLES, np.int32)
+        lefts, rights = self._wanders.lefts[:, sums.steps], self._wanders.rights[:, sums.steps]
+        return sums.between(lefts, rights, self._starts)
 
     @cached_property
     def table(self) -> tuple[NDArray[np.float32], Columns]:

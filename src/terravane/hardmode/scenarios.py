@@ -1,11 +1,13 @@
 """What the first kill of the Wall of Flesh may do to a world, and how likely each outcome is."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
+from terravane.areas.parsing import parse_column
 from terravane.biomes.skyblock import is_thin_skyblock
 from terravane.game.hardmode_rules import HARDMODE_RULES, SMALL_WORLD, HardmodeRules
 from terravane.game.random_kernel import GameRandom
@@ -17,7 +19,7 @@ from terravane.world.area import Box
 from terravane.world.world import Summary, World
 
 # As measured on real Hardmode worlds: 19 of 21 followed their seed, and 6 of the 9 with the dungeon
-# on the right had the layout of a dungeon on the left.
+# on the right had the V of a dungeon on the left.
 FOLLOWS_SEED = 0.9
 FORGETS_DUNGEON = 2 / 3
 
@@ -25,6 +27,9 @@ FORGETS_DUNGEON = 2 / 3
 _INNER_DRAWS, _OUTER_DRAWS = range(300, 400), range(200, 300)
 _WIDTH_DRAWS = range(200, 250)
 START_SHARES = _OUTER_DRAWS.start / 1000, _INNER_DRAWS.stop / 1000  # Of either stripe.
+
+NO_V = "This world's secret seed gives it no V"
+NO_V_TO_CHOOSE = "This world has no V still to come, so there is none to choose."
 
 
 class Strike(StrEnum):
@@ -54,6 +59,20 @@ class Scenario:
     layout: Side  # The side that the game takes the dungeon to be on.
     seeded: bool
 
+    def on_side(self, side: Side) -> StripeRange:
+        return self.hallow if self.hallow.side is side else self.evil
+
+    def bent(self, starts: Mapping[Side, int], hallow_side: Side | None) -> "Scenario":
+        """With the starts, and the side of the Hallow, that a player has fixed."""
+
+        def stripe(side: Side, widths: tuple[int, ...]) -> StripeRange:
+            own = (starts[side],) if side in starts else self.on_side(side).starts
+            return StripeRange(side, own, widths)
+
+        side = hallow_side or self.hallow.side
+        hallow, evil = stripe(side, self.hallow.widths), stripe(side.other, self.evil.widths)
+        return replace(self, hallow=hallow, evil=evil)
+
 
 def strike_of(world: World | Sketch, game: GameVersion) -> Strike:
     if HARDMODE_RULES[game.era].has_secret_worlds:
@@ -68,13 +87,21 @@ def strike_of(world: World | Sketch, game: GameVersion) -> Strike:
     return Strike.ZONE if world.flag("remix") else Strike.V
 
 
+def parse_starts(
+    world: Summary, left: str | int | None, right: str | int | None
+) -> dict[Side, int]:
+    """Those that are given, as a Compass reading or a tile's x."""
+    typed = {Side.LEFT: left, Side.RIGHT: right}
+    return {side: parse_column(world.layout, x) for side, x in typed.items() if x is not None}
+
+
 def stripe_bounds(world: Summary, game: GameVersion) -> Box:
     """The part of the world that a stripe can convert."""
     return Box(0, 0, world.width, max(world.height - HARDMODE_RULES[game.era].spared_rows, 1))
 
 
 def scenarios(
-    world: Summary, game: GameVersion, *, layout: Side | None = None, restarted: bool = False
+    world: Summary, game: GameVersion, *, dungeon_side: Side | None = None, restarted: bool = False
 ) -> list[Scenario]:
     """Every way that the V can come, likeliest first."""
     rules = HARDMODE_RULES[game.era]
@@ -83,7 +110,7 @@ def scenarios(
     seed = seed_number(world.seed or "", game.era) if rules.follows_seed and has_seed else None
     widths = _widths(world.width, rules, _WIDTH_DRAWS)
     found = []
-    for dungeon, share in _layouts(world, rules, layout, restarted).items():
+    for dungeon, share in _dungeon_sides(world, rules, dungeon_side, restarted).items():
         if seed is not None:
             dice = GameRandom(seed)  # The order of these four draws is the game's.
             inner = dice.between(_INNER_DRAWS.start, _INNER_DRAWS.stop)
@@ -106,11 +133,11 @@ def scenarios(
     return sorted(found, key=lambda scenario: -scenario.probability)
 
 
-def _layouts(
-    world: Summary, rules: HardmodeRules, layout: Side | None, restarted: bool
+def _dungeon_sides(
+    world: Summary, rules: HardmodeRules, given: Side | None, restarted: bool
 ) -> dict[Side, float]:
-    if layout is not None:
-        return {layout: 1.0}
+    if given is not None:
+        return {given: 1.0}
     right = 0.0 if world.dungeon_on_left else 1.0
     if isinstance(world, Sketch) and not world.dungeon_known:
         right = 0.5

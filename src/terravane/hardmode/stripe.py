@@ -31,6 +31,10 @@ class Side(StrEnum):
             raise InputError(f'A side is "left" or "right", not "{text}".')
         return cls(side)
 
+    @classmethod
+    def parse_if_given(cls, text: str | None) -> "Side | None":
+        return None if text is None else cls.parse(text)
+
     @property
     def other(self) -> "Side":
         return Side.RIGHT if self is Side.LEFT else Side.LEFT
@@ -82,21 +86,24 @@ def row_shifts(side: Side, rows: Columns) -> Columns:
     return np.asarray(np.rint(side.lean * SLOPE * from_middle), np.int32)
 
 
-def sums_by_step(
-    values: NDArray[np.integer] | NDArray[np.bool_], box: Box
-) -> tuple[slice, Columns]:
-    """The steps that cross `box`, and for each the running sum along x of `values[x, y]`."""
-    first = box.top // ROWS_PER_STEP
-    step_tops = np.maximum(np.arange(first * ROWS_PER_STEP, box.bottom, ROWS_PER_STEP) - box.top, 0)
-    sums = np.zeros((len(step_tops), box.width + 1), np.int32)
-    sums[:, 1:] = np.add.reduceat(values, step_tops, axis=1, dtype=np.int32).T
-    return slice(first, first + len(step_tops)), sums.cumsum(axis=1, dtype=np.int32)
+class StepSums:
+    """A value for each tile `[x, y]` of a box, ready to be added up under many stripes."""
 
+    def __init__(self, values: NDArray[np.integer] | NDArray[np.bool_], box: Box) -> None:
+        self.box = box
+        first = box.top // ROWS_PER_STEP
+        self.steps = slice(first, (box.bottom - 1) // ROWS_PER_STEP + 1)
+        sums = np.zeros((box.width + 1, self.steps.stop - first), np.int32)
+        for row in range(min(ROWS_PER_STEP, box.height)):
+            step = (box.top + row) // ROWS_PER_STEP - first
+            rows = values[:, row::ROWS_PER_STEP]
+            sums[1:, step : step + rows.shape[1]] += rows
+        self._sums = np.ascontiguousarray(sums.T).cumsum(axis=1, dtype=np.int32)
+        self.total = int(self._sums[:, -1].sum())
 
-def sum_between(sums: Columns, box: Box, lefts: Columns, rights: Columns) -> Columns:
-    """For each stripe, the total of the values that lie between its edges `[stripe, step]`."""
-    steps = np.arange(len(sums))
-    lefts = np.clip(lefts - box.left, 0, box.width)
-    rights = np.clip(rights - box.left, lefts, box.width)
-    totals: Columns = (sums[steps, rights] - sums[steps, lefts]).sum(axis=1)
-    return totals
+    def between(self, lefts: Columns, rights: Columns, starts: Columns | int = 0) -> Columns:
+        """For each stripe, the total between its edges `[stripe, one of these steps]`."""
+        totals = np.zeros(len(lefts), np.int32)
+        shifts = totals + starts - np.int32(self.box.left)
+        stripe_kernel.sum_between(self._sums, shifts, lefts, rights, totals)
+        return totals

@@ -175,6 +175,28 @@ def tally_edges(
                 table[step, edges[stripe, step] + starts[stripe] - firsts[step]] += weight
 
 
+def sum_between(
+    sums: cython.const[cython.int][:, ::1],
+    shifts: cython.const[cython.int][::1],
+    lefts: cython.const[cython.int][:, :],
+    rights: cython.const[cython.int][:, :],
+    totals: cython.int[::1],
+) -> None:
+    """For each stripe, the total between its shifted edges of what `sums[step]` runs over."""
+    stripe: cython.Py_ssize_t
+    step: cython.Py_ssize_t
+    block: cython.Py_ssize_t
+    last: cython.int = sums.shape[1] - 1
+    for block in range(0, sums.shape[0], 16):  # So that the rows in hand stay in the cache.
+        for stripe in range(lefts.shape[0]):
+            total: cython.int = 0
+            for step in range(block, min(block + 16, sums.shape[0])):
+                left: cython.int = min(max(lefts[stripe, step] + shifts[stripe], 0), last)
+                right: cython.int = min(max(rights[stripe, step] + shifts[stripe], left), last)
+                total += sums[step, right] - sums[step, left]
+            totals[stripe] += total
+
+
 def add_chances(
     xs: cython.const[cython.int][:, :],
     ys: cython.const[cython.int][:, :],

@@ -1,4 +1,4 @@
-"""Turning the tiles under a stripe, or in Don't dig up's zone, into a biome."""
+"""The Hallow that a Don't dig up world gets in place of a V."""
 
 from random import Random
 
@@ -10,19 +10,11 @@ from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.ids import Block, id_table
 from terravane.game.versions import GameVersion
 from terravane.world.area import Area, Box
-from terravane.world.tiles import Draft, TileView
+from terravane.world.tiles import Draft
 from terravane.world.world import World
 
 _ZONE_ABOVE_BOTTOM = 10
-
-
-def hives_convert(tiles: TileView, game: GameVersion) -> bool:
-    """Whether a stripe that ran now would take hives too, as it does where there are very many."""
-    rule = biome_tables(game.era)["stripe"]["hive"]
-    if not rule:
-        return False
-    counts = tiles.count(tiles.box.grown(-rule["margin"]))
-    return bool(counts[tiles.palette["block"] == rule["counted"]].sum() > rule["limit"])
+_OUTER_PARTS, _INNER_PARTS = 7, 14  # The world's width is this many times that of each band.
 
 
 def zone_swaps(game: GameVersion) -> Swaps:
@@ -32,7 +24,7 @@ def zone_swaps(game: GameVersion) -> Swaps:
 def zone_area(world: World, game: GameVersion, dice: Random) -> Area:
     """The world's edge away from the dungeon, and the evil in the columns next to it."""
     width, surface = world.width, int(world.layout.surface)
-    outer, inner = width // 7, width // 14
+    outer, inner = width // _OUTER_PARTS, width // _INNER_PARTS
     left, right = (width - outer - inner, width) if world.dungeon_on_left else (0, outer + inner)
     box = Box(left, surface - 1, right, world.height - _ZONE_ABOVE_BOTTOM).within(world.tiles.box)
     columns, rows = np.ogrid[box.slices]

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome
 from terravane.game.units import percent
-from terravane.hardmode.forecast import LIKELY_FROM, Forecast, PlaceRisk
+from terravane.hardmode.forecast import LIKELY_FROM, Forecast
 from terravane.hardmode.plan import HardmodePlan
-from terravane.hardmode.verdict import evil_name
+from terravane.hardmode.risks import PlaceRisk
 from terravane.layers.colours import AMBER, BIOME_COLOURS, EITHER_BIOME, GREEN
 from terravane.layers.layer import Chances, Infection, Layer, Mark, Outline, Pin, Shade, Spoils
 from terravane.world.area import Area, Coordinates
-from terravane.world.places import places
+from terravane.world.places import Place, places
 
 _OUTLINE_STEP = 16  # Rows between the corners of a stripe's outline.
 
@@ -22,8 +22,9 @@ _OUTLINE_STEP = 16  # Rows between the corners of a stripe's outline.
 def forecast_layer(outlook: Forecast) -> Layer:
     if outlook.aftermath:
         return _found_layer(outlook)
-    risks = sorted(outlook.places, key=lambda risk: -risk.worst)
-    pins = [_risk_pin(risk, outlook) for risk in risks]
+    # The spots that were asked about keep their labels, however safe they are.
+    risks = sorted(outlook.places_by_risk, key=lambda risk: risk.place.kind != "spot")
+    pins = [_risk_pin(risk, outlook) for risk in risks] if outlook.foretells else []
     return Layer("Hardmode forecast", outlook.world, [*_chances(outlook), *pins])
 
 
@@ -41,13 +42,15 @@ def hardmode_layer(plan: HardmodePlan) -> Layer:
             else Shade(area, colour, 0.2, legend=name)
             for area in areas
         ]
-    for outcome in sorted(plan.places, key=lambda outcome: not outcome.hit_by):
+    for outcome in plan.places_by_harm:
         if outcome.hit_by:
             biome = outcome.hit_by[-1]
             marks.append(Pin.of_place(outcome.place, biome.label, BIOME_COLOURS[biome]))
+        elif outcome.has_loss:
+            marks.append(Pin.of_place(outcome.place, _loss(outcome.place), AMBER))
         else:
             marks.append(Pin.of_place(outcome.place))
-    return Layer("Hardmode", plan.world, marks, before=plan.before)
+    return Layer("Hardmode", plan.after, marks, before=plan.before)
 
 
 def _sides(stripe: Area) -> list[tuple[int, int]]:
@@ -73,7 +76,7 @@ def _chances(outlook: Forecast) -> list[Chances]:
     def evil(columns: Coordinates, rows: Coordinates) -> NDArray[np.float32]:
         return of_grid(columns.tobytes(), rows.tobytes())[1]
 
-    name = evil_name(outlook.world)
+    name = outlook.evil_name
     if outlook.is_toss_up:
         # Either stripe may be either biome, so one colour for both is the honest picture.
         legend = f"Chance of Hallow or {name}"
@@ -88,7 +91,7 @@ def _chances(outlook: Forecast) -> list[Chances]:
 
 def _found_layer(outlook: Forecast) -> Layer:
     world = outlook.terrain
-    pins = map(Pin.of_place, places(world))
+    pins = map(Pin.of_place, (*outlook.spots, *places(world)))
     return Layer("where the V landed", world, [Infection(), *_found_stripes(outlook), *pins])
 
 
@@ -107,12 +110,21 @@ def _risk_pin(risk: PlaceRisk, outlook: Forecast) -> Pin:
     place = risk.place
     if risk.worst < LIKELY_FROM:
         return Pin.of_place(place, colour=GREEN, legend="Place under 5%")
-    chances = (
-        (evil_name(outlook.world), outlook.world.evil, risk.evil),
-        ("Hallow", Biome.HALLOW, risk.hallow),
-    )
-    likely = [(f"{percent(p)} {what}", biome) for what, biome, p in chances if p >= LIKELY_FROM]
-    if not likely:
-        harm = "loses a home" if risk.homes_lost else "stops working"
-        return Pin.of_place(place, f"{percent(risk.worst)} {harm}", AMBER)
-    return Pin.of_place(place, ", ".join(text for text, _ in likely), BIOME_COLOURS[likely[0][1]])
+    if risk.either < LIKELY_FROM:
+        return Pin.of_place(place, f"{percent(risk.loss)} {_loss(place)}", AMBER)
+    # The chance is always that of being hit at all. One biome is named only if that is the truth.
+    hit = percent(risk.either)
+    if hit == percent(risk.evil):
+        return Pin.of_place(place, f"{hit} {outlook.evil_name}", BIOME_COLOURS[outlook.world.evil])
+    if hit == percent(risk.hallow):
+        return Pin.of_place(place, f"{hit} Hallow", BIOME_COLOURS[Biome.HALLOW])
+    if outlook.is_toss_up:
+        return Pin.of_place(place, f"{hit} Hallow or {outlook.evil_name}", EITHER_BIOME)
+    if risk.hallow > risk.evil:
+        return Pin.of_place(place, f"{hit} hit, likely Hallow", BIOME_COLOURS[Biome.HALLOW])
+    label = f"{hit} hit, likely {outlook.evil_name}"
+    return Pin.of_place(place, label, BIOME_COLOURS[outlook.world.evil])
+
+
+def _loss(place: Place) -> str:
+    return "loses a home" if place.kind == "town" else "stops working"

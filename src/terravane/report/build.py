@@ -15,8 +15,7 @@ from terravane.game.biomes import Biome
 from terravane.game.seeds import pick_random_seed
 from terravane.game.versions import GameVersion
 from terravane.hardmode.forecast import Forecast, forecast
-from terravane.hardmode.plan import start_hardmode
-from terravane.hardmode.verdict import evil_name
+from terravane.hardmode.plan import plan_hardmode
 from terravane.layers.colours import BIOME_COLOURS
 from terravane.report.aether import add_aether
 from terravane.report.contents import BIOME_NUMBERS, Contents, colour_number
@@ -67,7 +66,7 @@ def write_report(
     areas and a quarantine plan. Without `spoilers` the file holds nothing of the underground or
     the Aether. Unless `overwrite` is set, only an earlier report is replaced.
     """
-    game = world.played_in(game)
+    asked_game, game = game, world.played_in(game)
     contents = Contents(
         world.for_game(game) if isinstance(world, Sketch) else world, game, spoilers
     )
@@ -86,7 +85,7 @@ def write_report(
         names = (each if isinstance(each, str) else parse_area(world, each).name for each in asked)
         add_quarantine(contents, areas, ", ".join(name or "the area" for name in names))
 
-    outlook = forecast(contents.subject, game=game, layout=layout, restarted=restarted)
+    outlook = forecast(contents.subject, game=asked_game, layout=layout, restarted=restarted)
     if contents.has_tiles:
         random_seed = pick_random_seed(random_seed)
         sample, spread = _add_future(contents, outlook, days, random_seed)
@@ -119,7 +118,7 @@ def _add_future(
         add_spread(contents, spread)
     sample = None
     if not world.hardmode:
-        sample = spread.start if spread else start_hardmode(world, allow_modded=True, **options)
+        sample = spread.start if spread else plan_hardmode(world, **options).after
         contents.words["dryad_after"] = dryad(sample, game=game)
     if world.mods:
         contents.notes.append("Mods can add blocks and rules of their own, which this cannot know.")
@@ -151,5 +150,4 @@ def _add_biomes(contents: Contents) -> None:
         "biomes": [{"name": name, "colour": colour} for name, colour in [("", 0), *biomes]],
         "hallow": BIOME_NUMBERS[Biome.HALLOW],
         "evil": BIOME_NUMBERS[contents.world.evil],
-        "evilName": evil_name(contents.subject).capitalize(),
     }

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.answers.forecast_notices import forecast_notices
+from terravane.answers.forecast_verdict import dangers, verdict
 from terravane.areas.parsing import DEFAULT_MARGIN
 from terravane.game.biomes import EVILS, Biome
 from terravane.game.units import percent
-from terravane.hardmode.forecast import LIKELY_FROM, Forecast, PlaceRisk
+from terravane.hardmode.forecast import LIKELY_FROM, Forecast
+from terravane.hardmode.risks import PlaceRisk
 from terravane.hardmode.scenarios import Scenario, Strike
-from terravane.hardmode.verdict import caveats, evil_name, verdict, warning
 from terravane.report.contents import BIOME_NUMBERS, Contents, biome_numbers_by_block
 from terravane.report.planes import pack_plane
 from terravane.report.spread import fate_in_words, first_day, next_at_risk
@@ -36,7 +38,7 @@ def add_outlook(contents: Contents, outlook: Forecast, spread: SpreadSimulation 
     told = {
         place: fate_in_words(fate, spread.days, start) for place, fate in fates.items() if spread
     }
-    at_risk = warning(outlook) if foretells else ""
+    at_risk = dangers(outlook) if foretells else ""
     if world.hardmode and spread:  # What is left to fear is the spread.
         risks.sort(key=lambda risk: _days_left(fates[risk.place]))
         at_risk = next_at_risk(spread)
@@ -49,8 +51,8 @@ def add_outlook(contents: Contents, outlook: Forecast, spread: SpreadSimulation 
         "risks": [_row(contents, risk) for risk in risks],
         "regions": outlook.regions if foretells else (),
     }
-    contents.notes += caveats(outlook)
-    contents.data["forecast"] = None
+    contents.notes += [notice.text for notice in forecast_notices(outlook)]
+    contents.data |= {"forecast": None, "evilName": outlook.evil_name.capitalize()}
     for stripe in outlook.aftermath.stripes if outlook.aftermath else ():
         sides = ((-1, 0), (1, 0), (1, world.height - 1), (-1, world.height - 1))
         corners = [(stripe.centre(y) + side * stripe.width // 2, y) for side, y in sides]
@@ -135,7 +137,7 @@ def _captions(outlook: Forecast, given: Scenario | None) -> list[dict[str, Any]]
     scenario = given or next(iter(outlook.scenarios), None)
     y = int(world.height * _CAPTION_DEPTH)
     xs = np.arange(world.width, dtype=np.int32)
-    names = ["Hallow", evil_name(world).capitalize()]
+    names = ["Hallow", outlook.evil_name.capitalize()]
     if not given and outlook.is_toss_up:
         names = ["Either one"] * 2
     return [

@@ -11,7 +11,7 @@ from terravane.biomes.dryad import Dryad
 from terravane.errors import InputError
 from terravane.game.seeds import LARGEST_SEED, pick_random_seed
 from terravane.game.versions import GameVersion
-from terravane.hardmode.plan import start_hardmode
+from terravane.hardmode.plan import plan_hardmode
 from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules
 from terravane.spread.run import Run
@@ -104,9 +104,9 @@ def simulate_spread(
         seed = (random_seed + number) % (LARGEST_SEED + 1)
         start, before = world, None
         if hardmode and not world.hardmode:
-            start = start_hardmode(
+            start = plan_hardmode(
                 world, game=version, layout=layout, random_seed=seed, allow_modded=True
-            )
+            ).after
             before = world.tiles
         rules = Rules(start, version)
         return Run(start, rules, seed, walls=walls and number == 0, before_the_v=before)

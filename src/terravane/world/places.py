@@ -1,24 +1,32 @@
 """The places that a player cares about: spawn, towns, pylons, the dungeon, the big biomes."""
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from terravane.game.biomes import biome_tables
-from terravane.game.ids import NO_WALL, Npc, id_table
+from terravane.game.ids import NO_WALL, Block, Npc, Wall, id_table
 from terravane.game.versions import Era
+from terravane.world import skyline_kernel
 from terravane.world.area import Area, Box, Coordinates, dilate
+from terravane.world.builds import has_house_wall
 from terravane.world.flood import regions
 from terravane.world.records import TownNpc
-from terravane.world.tile import is_solid
+from terravane.world.tile import Records, is_solid
 from terravane.world.world import World
 
 REGIONS = ("jungle", "snow", "desert")
 OCEAN_COLUMNS = 380
 
 _TOWN_GAP = 60  # Homes closer than this are one town.
-_OPEN_SKY_SHIFTS = (1, 2, 4, 8, 16, 8)  # 40 rows in all
+_KINDS_IN_ORDER = ("spot", "spawn", "town", "pylon", "dungeon")  # Any other kind comes last.
+_OPEN_SKY = 40  # Rows. No cave without a wall is this high.
+_THICKEST_DECK, _HEADROOM = 8, 3  # Of a bridge or a roof that a player can walk under.
+_WIDEST_COVER = 100  # Columns of trunk or house under which the ground is taken to run on.
 _REGION_CELL = 32
 _REGION_SAMPLING = 2
 _SCRAP_SHARE = 0.1  # A patch smaller than this, beside the largest, is not part of the region.
@@ -38,18 +46,43 @@ class Place:
         """What tells it from other places, as scripts are given it."""
         return {"kind": self.kind, "name": self.name, "x": self.x, "y": self.y}
 
+    @property
+    def order(self) -> tuple[int, int]:
+        """By kind, and then from west to east. Spots stay as they were asked about."""
+        rank = (*_KINDS_IN_ORDER, self.kind).index(self.kind)
+        return rank, 0 if self.kind == "spot" else self.x
+
     @classmethod
     def at(cls, kind: str, name: str, x: int, y: int) -> "Place":
         return cls(kind, name, x, y, Box.around(x, y))
+
+
+class _AboutAPlace(Protocol):
+    @property
+    def place(self) -> Place: ...
+
+
+_Entry = TypeVar("_Entry", bound=_AboutAPlace)
+
+
+def worst_first(
+    entries: Iterable[_Entry], danger: Callable[[_Entry], Iterable[float]]
+) -> list[_Entry]:
+    """The one order in which places are listed and labelled. `danger` gives the gravest first.
+
+    Dangers that a player would read as the same percentage count as equal.
+    """
+    return sorted(entries, key=lambda e: ([-round(d, 2) for d in danger(e)], e.place.order))
 
 
 def places(world: World) -> list[Place]:
     """The spawn, each town and pylon from west to east, and the dungeon's entrance."""
     header = world.header
     found = [Place.at("spawn", "Spawn", header["spawn_x"], header["spawn_y"]), *towns(world)]
-    found += [Place.at("pylon", p.name, p.x, p.y) for p in sorted(world.pylons, key=lambda p: p.x)]
+    found += [Place.at("pylon", p.name, p.x, p.y) for p in world.pylons]
     if header["dungeon_x"] > 0:  # Maps without a dungeon store 0.
         found.append(Place.at("dungeon", "Dungeon", header["dungeon_x"], header["dungeon_y"]))
+    found.sort(key=lambda place: place.order)
     return [place for place in found if world.tiles.box.holds(place.x, place.y)]
 
 
@@ -85,15 +118,36 @@ def ground_row(world: World, x: int) -> int:
 
 
 def ground_rows(world: World, left: int = 0, right: int | None = None) -> Coordinates:
-    """The top of the ground in each column, under any floating island or house."""
+    """The top of the ground in each column: under any tree, floating island, bridge or house."""
+    right = right or world.width
     surface = min(max(int(world.layout.surface), 1), world.height)
-    palette = world.tiles.palette
-    # Caves near the surface have walls, and the sky has none.
-    is_sky = ~is_solid(palette) & (palette["wall"] == NO_WALL)
-    sky = world.tiles.look_up(is_sky, Box(left, 0, right or world.width, surface))
-    for shift in _OPEN_SKY_SHIFTS:  # Leaves the tiles that have nothing but sky for a way above.
-        sky[:, shift:] &= sky[:, :-shift].copy()
-    return np.asarray(np.minimum(surface - sky[:, ::-1].argmax(axis=1), world.height - 1), np.int32)
+    box = Box(left - _WIDEST_COVER, 0, right + _WIDEST_COVER, surface).within(world.tiles.box)
+    kinds = world.tiles.look_up(_skyline_kinds(world.tiles.palette), box)
+    rows = np.empty(box.width, np.int32)
+    skyline_kernel.find_ground(kinds, _OPEN_SKY, _THICKEST_DECK, _HEADROOM, rows)
+
+    # Roots and cellars go down into the ground, which is as high there as on both sides.
+    columns = np.arange(box.width)
+    bare = np.flatnonzero(kinds[columns, np.maximum(rows - 1, 0)] != skyline_kernel.COVER)
+    for gap in np.flatnonzero(np.diff(bare) > 1):
+        west, east = bare[gap : gap + 2]
+        if east - west <= _WIDEST_COVER:
+            level = np.linspace(rows[west], rows[east], east - west, endpoint=False)
+            rows[west:east] = np.minimum(rows[west:east], np.rint(level))
+    return np.minimum(rows[left - box.left : right - box.left], world.height - 1)
+
+
+def _skyline_kinds(palette: Records) -> NDArray[np.uint8]:
+    blocks, walls, solid = palette["block"], palette["wall"], is_solid(palette)
+    trees = Block.LIVING_WOOD, Block.LEAF_BLOCK, Block.LIVING_MAHOGANY, Block.LIVING_MAHOGANY_LEAVES
+    has_cover_wall = has_house_wall(palette) | (walls == Wall.LIVING_WOOD_UNSAFE)
+    kinds = {
+        skyline_kernel.CLOUD: np.isin(blocks, (Block.CLOUD, Block.RAIN_CLOUD, Block.SNOW_CLOUD)),
+        skyline_kernel.COVER: np.isin(blocks, trees) | (~solid & has_cover_wall),
+        # Caves near the surface have walls, and the sky has none.
+        skyline_kernel.SKY: ~solid & (walls == NO_WALL),
+    }
+    return np.asarray(np.select([*kinds.values()], [*kinds], skyline_kernel.EARTH), np.uint8)
 
 
 def biome_window(x: int, y: int) -> Box:

@@ -11,10 +11,11 @@ from terravane.biomes.towns import Count, Tally
 from terravane.game.ids import id_map
 from terravane.hardmode.chances import ChanceModel
 from terravane.hardmode.odds import SAMPLES
-from terravane.hardmode.stripe import Columns, sum_between, sums_by_step
+from terravane.hardmode.stripe import Columns, StepSums
 from terravane.world.tiles import Tiles
 
-_FUTURES = 1000
+_VS = 1000
+_FEWEST_OF_A_SCENARIO = 100  # Enough for an unlikely one to be seen, at a lower weight each.
 
 
 class SampledVs:
@@ -25,8 +26,9 @@ class SampledVs:
         self._model = model
         self._hallowed, self._made_evil = id_map(hallow.blocks), id_map(evil.blocks)
         dice = Random(0)
-        # An unlikely scenario still gets enough futures to be seen, at a lower weight each.
-        self._sizes = [max(round(_FUTURES * each.probability), 100) for each in model.scenarios]
+        self._sizes = [
+            max(round(_VS * each.probability), _FEWEST_OF_A_SCENARIO) for each in model.scenarios
+        ]
         self._samples = [
             [np.array(dice.sample(range(SAMPLES), size), np.int32) for _stripe in range(2)]
             for size in self._sizes
@@ -38,7 +40,7 @@ class SampledVs:
         self.count: Count = cache(self._count)
 
     def chance(self, happens: Any) -> float:
-        """How likely something is, given whether it happens in each future."""
+        """How likely something is, given whether it happens under each V."""
         return min(float((self._weights * happens).sum()), 1.0)
 
     def _count(self, tally: Tally) -> Columns:
@@ -51,8 +53,8 @@ class SampledVs:
         hallow = tally.weigh(self._hallowed[blocks]) - now
         evil = tally.weigh(self._made_evil[blocks]) - now
         both = tally.weigh(self._made_evil[self._hallowed[blocks]]) - now - hallow - evil
-        steps, both_sums = sums_by_step(both, box)
-        alone_sums = [sums_by_step(change, box)[1] for change in (hallow, evil)]
+        both_sums = StepSums(both, box)
+        alone_sums = [StepSums(change, box) for change in (hallow, evil)]
 
         parts = np.split(totals, np.cumsum(self._sizes)[:-1])
         for scenario, samples, part in zip(
@@ -63,9 +65,9 @@ class SampledVs:
                 (scenario.hallow, scenario.evil), samples, alone_sums, strict=True
             ):
                 if self._model.odds[stripe].may_reach(box):
-                    spans.append(self._model.odds[stripe].edges(chosen, steps))
-                    part += sum_between(sums, box, *spans[-1])
+                    spans.append(self._model.odds[stripe].edges(chosen, sums.steps))
+                    part += sums.between(*spans[-1])
             if len(spans) == 2:
                 lefts, rights = zip(*spans, strict=True)
-                part += sum_between(both_sums, box, np.maximum(*lefts), np.minimum(*rights))
+                part += both_sums.between(np.maximum(*lefts), np.minimum(*rights))
         return totals

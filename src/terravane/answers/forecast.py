@@ -1,0 +1,202 @@
+"""Where the Hallow and the evil will land, and what is at risk; or where they did."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from terravane.answers.answer import Answer, Row, Section
+from terravane.answers.cells import Cell, Chance, Position
+from terravane.answers.forecast_notices import forecast_notices
+from terravane.answers.forecast_verdict import (
+    headline,
+    loss_in_words,
+    scenario_name,
+    stripe_over,
+    verdict,
+)
+from terravane.areas.parsing import PositionLike
+from terravane.game.biomes import Biome
+from terravane.game.units import percent
+from terravane.game.versions import GameVersion
+from terravane.hardmode.forecast import LIKELY_FROM, SAFE_BELOW, Forecast, forecast
+from terravane.hardmode.ground import ColumnRange, Landing, stretch_in_words
+from terravane.hardmode.risks import STRUCK_FROM, PlaceRisk
+from terravane.hardmode.stripe import Side
+from terravane.seeds.sketch import Sketch
+from terravane.words import capitalised
+from terravane.world.world import World
+
+if TYPE_CHECKING:
+    from terravane.layers.layer import Layer
+
+
+def answer_forecast(
+    world: World | Sketch,
+    *,
+    game: str | GameVersion | None = None,
+    layout: str | None = None,
+    restarted: bool = False,
+    at: PositionLike | Iterable[PositionLike] = (),
+    left_start: str | int | None = None,
+    right_start: str | int | None = None,
+    hallow: str | None = None,
+) -> Answer:
+    outlook = forecast(world, game=game, layout=layout, restarted=restarted, at=at)
+    return tell_forecast(
+        outlook.with_starts(left_start=left_start, right_start=right_start, hallow=hallow)
+    )
+
+
+def tell_forecast(outlook: Forecast) -> Answer:
+    """Of a whole forecast, or of one from its `given` or `with_starts`."""
+
+    def layer() -> "Layer":
+        from terravane.layers.hardmode import forecast_layer
+
+        return forecast_layer(outlook)
+
+    facts: dict[str, Any] = outlook.to_json() | {"verdict": verdict(outlook)}
+    for data, name in zip(facts["scenarios"], scenario_names(outlook), strict=False):
+        data["name"] = name
+    return Answer(
+        headline=headline(outlook),
+        sections=[section for section in _sections(outlook) if section.rows or section.text],
+        own_notices=list(forecast_notices(outlook)),
+        facts=facts,
+        about=outlook.world,
+        rules=outlook.game,
+        layer=layer,
+    )
+
+
+def scenario_names(outlook: Forecast) -> list[str]:
+    """A player's name for each of `outlook.scenarios`."""
+    return [scenario_name(outlook, scenario) for scenario in outlook.scenarios]
+
+
+def _sections(outlook: Forecast) -> Iterable[Section]:
+    if not (outlook.foretells or outlook.landed):
+        return ()
+    table = _places_struck if outlook.world.hardmode else _places_at_risk
+    if outlook.spots:  # The headline has said all about a single one.
+        return [table(outlook, outlook.places[: len(outlook.spots)])] if outlook.spots[1:] else ()
+    if outlook.world.hardmode:
+        struck = [risk for risk in outlook.places_by_risk if risk.either]
+        return _stripes_found(outlook), table(outlook, struck), _biomes_struck(outlook)
+    risks = table(outlook, outlook.places_by_risk), _biomes_at_risk(outlook)
+    if outlook.zone:
+        box = outlook.zone.box
+        stretch = stretch_in_words(outlook.world.layout, ColumnRange(box.left, box.right - 1))
+        text = f"It covers {stretch}. In the third nearest the middle it only replaces evil."
+        return Section(text=[text]), *risks
+    return *_landings(outlook), *risks, _safe_ground(outlook)
+
+
+def _landings(outlook: Forecast) -> Iterator[Section]:
+    if outlook.is_toss_up:
+        # Each scenario has a twin, with the same stripes and the biomes swapped.
+        told = [each for each in outlook.scenarios if each.hallow.side is Side.LEFT]
+        names = [f"{side.compass} stripe" for side in Side]
+    else:
+        told = [each for each in outlook.scenarios if each.seeded] or [outlook.scenarios[0]]
+        names = [Biome.HALLOW.label, capitalised(outlook.evil_name)]
+    for scenario in told:
+        share = scenario.probability * (2 if outlook.is_toss_up else 1)
+        title = "Where the stripes meet the ground"
+        if not outlook.is_toss_up and not outlook.whole:
+            title = f"{scenario_name(outlook, scenario)} ({percent(share)} chance)"
+        elif told[1:] and not outlook.whole:
+            title = f"A random V further {scenario.layout.compass} ({percent(share)} chance)"
+        elif scenario is not told[0]:
+            return
+        landings = zip(names, outlook.landings(scenario), strict=True)
+        rows = [_stripe_row(outlook, name, at, "may cover") for name, at in landings if at]
+        yield Section(title, rows=rows)
+    if told[0].seeded and not outlook.whole:
+        rest = percent(1 - sum(scenario.probability for scenario in told))
+        yield Section(text=[f"Otherwise ({rest} chance) the game places the V at random."])
+
+
+def _stripe_row(outlook: Forecast, name: str, at: Landing, covers: str) -> Row:
+    layout = outlook.world.layout
+    cells = name, f"around {layout.compass(at.x)}", f"{covers} {stretch_in_words(layout, at.range)}"
+    return Row(cells, box=at.range.box_on(outlook.ground), kind="stripe")
+
+
+def _place_row(outlook: Forecast, risk: PlaceRisk, *cells: Cell) -> Row:
+    place = risk.place
+    where = Position(outlook.world.layout, place.x, place.y)
+    return Row((place.name, where, *cells), box=place.box, kind=place.kind)
+
+
+def _places_at_risk(outlook: Forecast, risks: Iterable[PlaceRisk]) -> Section:
+    def row(risk: PlaceRisk) -> Row:
+        effect = loss_in_words(risk) if risk.loss >= SAFE_BELOW else ""
+        if risk.pylon_works_now is False:
+            effect = "does not work now"
+        chances = Chance(risk.hallow, Biome.HALLOW), Chance(risk.evil, outlook.world.evil)
+        return _place_row(outlook, risk, Chance(risk.either), *chances, effect)
+
+    columns = "Place", "Where", "Either", "Hallow", capitalised(outlook.evil_name), ""
+    return Section("Chance of being hit", rows=[row(risk) for risk in risks], columns=columns)
+
+
+def _biomes_at_risk(outlook: Forecast) -> Section:
+    evil, rows, text = outlook.evil_name, [], []
+    for risk in outlook.regions:
+        shares = (risk.hallow, Biome.HALLOW.label), (risk.evil, evil)
+        taken = ", ".join(f"{percent(s)} {name}" for s, name in shares if s >= STRUCK_FROM)
+        cells = (
+            capitalised(risk.name),
+            Chance(risk.chance_of_hallow, Biome.HALLOW),
+            Chance(risk.chance_of_evil, outlook.world.evil),
+            taken or f"under {percent(STRUCK_FROM)}",
+        )
+        rows.append(Row(cells, box=outlook.region_areas[risk.name].box, kind=risk.name))
+        if risk.name == "jungle" and risk.chance_of_evil >= LIKELY_FROM:
+            text = ["Evil that gets into the jungle goes on to eat it, unless you dig it off."]
+    columns = "Biome", "Hallow", capitalised(evil), "How much of it, on average"
+    return Section("Chance that a stripe cuts into a biome", text, rows, columns)
+
+
+def _safe_ground(outlook: Forecast) -> Section:
+    rows = [
+        Row([stretch_in_words(outlook.world.layout, s)], box=s.box_on(outlook.ground), kind="safe")
+        for s in outlook.safe_stretches
+    ]
+    title = f"Safe ground, with under a {percent(SAFE_BELOW)} chance of being hit"
+    return Section(title, [] if rows else ["None."], rows)
+
+
+def _stripes_found(outlook: Forecast) -> Section:
+    landed = outlook.landed
+    rows = [_stripe_row(outlook, s.biome.label, at, "covers") for s, at in landed.items() if at]
+    lost = "Only one can be made out. The other is purified, overgrown, or in the jungle's mud."
+    return Section("Where the stripes meet the ground", [lost] * (len(landed) == 1), rows)
+
+
+def _places_struck(outlook: Forecast, risks: Iterable[PlaceRisk]) -> Section:
+    def row(risk: PlaceRisk) -> Row:
+        biome = stripe_over(outlook, risk)
+        return _place_row(outlook, risk, f"in the {biome} stripe" if biome else "in neither stripe")
+
+    return Section("Your places", rows=[row(risk) for risk in risks])
+
+
+def _biomes_struck(outlook: Forecast) -> Section:
+    found, rows = outlook.aftermath, []
+    for risk in outlook.regions if found else ():
+        shares = (risk.hallow, found and found.hallow), (risk.evil, found and found.evil)
+        rows += [
+            Row(
+                (
+                    capitalised(risk.name),
+                    Chance(share, s.biome),
+                    f"is in the {s.biome.label} stripe",
+                ),
+                box=outlook.region_areas[risk.name].box,
+                kind=risk.name,
+            )
+            for share, s in shares
+            if s and share >= STRUCK_FROM
+        ]
+    return Section("Biomes", rows=rows)
