@@ -57,10 +57,16 @@ from .hardmode.scenarios import StripeRange as StripeRange
 from .hardmode.stripe import Stripe as Stripe
 from .render.terrain import draw_map as draw_map
 from .report.build import write_report as write_report
+from .saves.backups import Backup as Backup
 from .saves.backups import list_backups as list_backups
-from .saves.backups import restore as restore
+from .saves.finding import FoundWorld as FoundWorld
 from .saves.finding import find_worlds as find_worlds
+from .saves.plans import SavedPlan as SavedPlan
+from .saves.plans import save_plan as save_plan
 from .saves.reading import load as load
+from .saves.restoring import Restored as Restored
+from .saves.restoring import restore as restore
+from .saves.writing import Saved as Saved
 from .saves.writing import save as save
 from .seeds.reading import parse_seed as parse_seed
 from .seeds.seed import Seed as Seed

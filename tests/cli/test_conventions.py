@@ -122,17 +122,21 @@ def test_slips_get_a_hint():
 
 
 def test_a_backup_that_is_named_is_the_one_restored(path):
-    path.with_name(f"{path.name}.bak").write_bytes(terravane.encode(specimen()))
+    path.with_name(f"{path.name}.bak").write_bytes(
+        terravane.encode(load(path).with_header(name="Old"))
+    )
     cli("freeze", path, "--in-place")
     cli("restore", f"{path}.bak")
-    assert load(path).name == specimen().name
+    assert load(path).name == "Old"
 
 
 def test_a_newer_format_warns_without_spoiling_the_json():
     Path("new.wld").write_bytes((400).to_bytes(4, "little") + terravane.encode(specimen(329))[4:])
     result = cli("info", "new.wld", "--json")
-    assert json.loads(result.stdout)["format"] == 400
-    assert result.stderr.startswith("Warning: This world's format, 400")
+    facts = json.loads(result.stdout)
+    assert (facts["format"], result.stderr) == (400, "")
+    assert sum("format, 400" in notice["text"] for notice in facts["notices"]) == 1
+    assert cli("freeze", "new.wld").output.count("format, 400") == 1
 
 
 def test_an_unreadable_sidecar_is_mentioned(path):

@@ -14,9 +14,10 @@ from pathlib import Path
 import filelock  # noqa: F401 (imported here, once, and not in every child)
 
 import terravane
-from terravane.saves import writing
+from terravane.saves import backups, files, writing
 
 FINISHED = 42
+WRITERS = (backups.__file__, files.__file__, writing.__file__)
 
 
 def interrupt(how):
@@ -30,7 +31,7 @@ def save_until(step, how, path):
     steps = itertools.count()
 
     def trace(frame, event, _argument):
-        if frame.f_code.co_filename != writing.__file__:
+        if frame.f_code.co_filename not in WRITERS:
             return None
         if event == "line" and next(steps) == step:
             interrupt(how)

@@ -1,9 +1,11 @@
+import os
 import sys
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 from specimens import specimen
-from support import cli, cli_json
+from support import cli, cli_json, snapshot
 
 from terravane import WorldFileError, encode, find_worlds, load
 from terravane.saves import folders
@@ -33,6 +35,7 @@ def test_every_folder_is_searched_once(tmp_path):
         f"{STEAM}/userdata/11/105600/remote/worlds": "Steam Cloud",
         f"{STEAM}/userdata/22/105600/remote/worlds": "Steam Cloud",
         f"{STEAM}/userdata/22/1281930/remote/ModLoader/Worlds": "tModLoader, Steam Cloud",
+        f"{STEAM}/userdata/22/105600/remote/tModLoader/worlds": "tModLoader, Steam Cloud",
         f"{FLATPAK}/Terraria/Worlds": "Terraria",
         f"{FLATPAK}/Steam/userdata/33/105600/remote/worlds": "Steam Cloud",
         f"{PROTON}/Documents/My Games/Terraria/Worlds": "Terraria",
@@ -51,6 +54,28 @@ def test_windows_asks_where_documents_is(monkeypatch, tmp_path):
     monkeypatch.setattr("platformdirs.user_documents_path", lambda: tmp_path / "OneDrive" / "Docs")
     monkeypatch.setattr(sys, "platform", "win32")
     assert folders.save_folder() == tmp_path / "OneDrive/Docs/My Games/Terraria"
+
+
+def test_macos_ignores_xdg_data_home_as_the_game_does(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "elsewhere"))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert folders.save_folder() == Path.home() / "Library/Application Support/Terraria"
+
+
+@linux_only
+def test_the_welcome():
+    empty = cli().output
+    put(LOCAL, "Zeroed.wld").write_bytes(bytes(99))
+    put(".local/share/Terraria/tModLoader/Worlds", "My_World.wld", "My World")
+    for day, path in enumerate(sorted(Path.home().rglob("*.wld")), 1):
+        os.utime(path, (0, datetime(2020, 1, day).timestamp()))
+    snapshot("welcome", f"{empty}\n{cli().output}".replace(str(Path.home()), "~"))
+
+
+@linux_only
+def test_the_copy_of_tmodloaders_cloud_world_goes_to_its_local_worlds():
+    path = put(f"{STEAM}/userdata/11/105600/remote/tModLoader/worlds", "A.wld")
+    assert Path(cli_json("freeze", path)["output"]).parent.match("Terraria/tModLoader/Worlds")
 
 
 @linux_only

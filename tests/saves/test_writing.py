@@ -70,7 +70,9 @@ def test_a_file_that_changed_since_it_was_read_is_left_alone(path):
 
 
 def test_bytes_that_do_not_read_back_are_not_published(path, monkeypatch):
-    monkeypatch.setattr("terravane.saves.writing.encode", lambda world: ORIGINAL)
+    monkeypatch.setattr("terravane.wld.codec._written", lambda world: ORIGINAL)
+    with pytest.raises(SaveError, match="read back"):
+        encode(edited(path))
     with pytest.raises(SaveError, match="read back"):
         save(edited(path), "B.wld")
     assert [file.name for file in Path().iterdir()] == ["start"]
@@ -178,7 +180,7 @@ def test_of_several_at_once_no_edit_is_silently_lost(path):
         writer.stdin.write(b"\n")
         writer.stdin.flush()
     errors = [writer.communicate()[1] for writer in writers]
-    assert sum(b"SaveError" in error for error in errors) == 2
+    assert sum(b"Another Terravane" in error or b"has changed" in error for error in errors) == 2
     assert [load(path).flag(flag) for flag in flags] == [not error for error in errors]
 
 
@@ -199,7 +201,7 @@ def test_restoring_the_games_backup_over_a_zeroed_save(path):
 
 
 def test_a_backup_of_the_games_without_a_sidecar_keeps_todays(path):
-    path.with_name("A.wld.bak2").write_bytes(encode(specimen(seed=1)))
+    path.with_name("A.wld.bak2").write_bytes(encode(edited(path)))
     restore(path)
     assert load(path).mods.sidecar == SIDECAR
 
@@ -208,7 +210,7 @@ def test_damaged_backups_and_sidecars_are_passed_over(path):
     path.with_name("A.wld.bak").write_bytes(ORIGINAL[:-40])
     with pytest.raises(terravane.RefusedError, match="no backup that can be read"):
         restore(path)
-    path.with_name("A.wld.bak2").write_bytes(older := encode(specimen(seed=1)))
+    path.with_name("A.wld.bak2").write_bytes(older := encode(edited(path)))
     path.with_name("A.twld.bak2").write_bytes(SIDECAR[:-5])
     os.utime(path.with_name("A.wld.bak2"), (0, 86400))
     restore(path)

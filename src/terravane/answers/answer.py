@@ -10,7 +10,7 @@ from terravane.answers.standing import standing_notices
 from terravane.game.versions import GameVersion
 from terravane.notices import Level, Notice
 from terravane.world.area import Box
-from terravane.world.world import Summary
+from terravane.world.world import Summary, World
 
 if TYPE_CHECKING:
     from terravane.edits.plan import Plan
@@ -62,4 +62,6 @@ class Answer:
 
     def to_json(self) -> dict[str, Any]:
         notices = [notice.to_json() for notice in self.notices]
-        return {**self.facts, "answer": self.headline, "notices": notices}
+        blind = isinstance(self.about, World) and self.about.sidecar_problem
+        mods = {"modded_cells_known": False} if blind else {}
+        return {**self.facts, **mods, "answer": self.headline, "notices": notices}

@@ -1,5 +1,6 @@
 """Turns a task into a command, with all the behaviour that commands share."""
 
+import os
 from collections.abc import Sequence
 from inspect import cleandoc
 from pathlib import Path
@@ -8,11 +9,11 @@ from typing import Any
 import click
 
 from terravane.cli import options as shared
-from terravane.cli.batch import run_batch
 from terravane.cli.delivery import Delivery, finish
-from terravane.cli.job import DEMO, Job, Task
+from terravane.cli.job import Job, Task
 from terravane.errors import WorldFileError
-from terravane.saves.finding import as_path, locate
+from terravane.saves.finding import DEMO, as_path, is_our_copy, locate
+from terravane.saves.paths import real_path
 from terravane.seeds.reading import is_plainly_a_seed
 
 
@@ -46,14 +47,16 @@ def world_command(
                 "Give either a WORLD, or --seed with --size and --made-in. "
                 "A seed with spaces needs quotes."
             )
-        sources = _sources(worlds)
+        sources, copies = _sources(worlds)
         job = Job(task, given, delivery)
         if from_seed and not worlds:
             finish(delivery.deliver(from_seed(**seed, **given)), as_json)
-        elif len(sources) == 1 and not (sources[0] and as_path(worlds[0]).is_dir()):
+        elif len(sources) == 1 and not (sources[0] and os.path.isdir(as_path(worlds[0]))):
             finish(job(sources[0]), as_json)
         else:
-            run_batch(job, sources, as_json)
+            from terravane.cli.batch import run_batch  # Slow to import, and most runs are no batch.
+
+            run_batch(job, sources, copies, as_json)
 
     metavar = "[WORLD]..." if from_seed else "WORLD..."
     parameters = [
@@ -68,22 +71,35 @@ def world_command(
     return click.Command(name, params=parameters, callback=run, help=cleandoc(description))
 
 
-def _sources(worlds: tuple[str, ...]) -> list[Path | None]:
-    """The files that the arguments stand for, and None for the demo."""
+def _sources(worlds: tuple[str, ...]) -> tuple[list[Path | None], list[Path]]:
+    """The files that the arguments stand for, and our own copies that their folders also hold."""
     sources: list[Path | None] = []
+    copies: list[Path] = []
     for typed in worlds:
-        try:
-            sources += [None] if typed == DEMO else locate(typed)
-        except WorldFileError as error:
-            if typed.lower() == DEMO:
-                sources.append(None)
-            elif len(worlds) == 1 and is_plainly_a_seed(typed):
-                raise WorldFileError(f"{error} A seed goes after --seed.") from None
-            elif len(worlds) == 1:
-                raise
-            elif as_path(typed).suffix.lower() == ".wld":
-                sources.append(as_path(typed))  # It gets its row in the batch, with the error.
-            else:
-                # Going on could act on half of a name or of an option.
-                raise WorldFileError(f"{error} Anything with spaces needs quotes.") from None
-    return sources
+        found = _files(typed, alone=len(worlds) == 1)
+        in_folder = os.path.isdir(as_path(typed))
+        ours = [path for path in found if path and in_folder and is_our_copy(path)]
+        sources += [path for path in found if path not in ours]
+        copies += ours
+    if copies and not sources:
+        raise WorldFileError(
+            f"That folder holds only Terravane's own copies. To take one, name it: {copies[0]}"
+        )
+    named = {real_path(path) for path in sources if path} if copies else set()
+    return sources, [copy for copy in copies if real_path(copy) not in named]
+
+
+def _files(typed: str, alone: bool) -> Sequence[Path | None]:
+    """What one argument stands for. None is the demo."""
+    try:
+        return [None] if typed == DEMO else locate(typed)
+    except WorldFileError as error:
+        if typed.lower() == DEMO:
+            return [None]
+        if alone and not is_plainly_a_seed(typed):
+            raise
+        if as_path(typed).suffix.lower() == ".wld":
+            return [as_path(typed)]  # It gets its row in the batch, with the error.
+        # Going on could act on half of a name or of an option.
+        hint = "A seed goes after --seed." if alone else "Anything with spaces needs quotes."
+        raise WorldFileError(f"{error.notice.text} {hint}", *error.notice.remedies) from None

@@ -1,27 +1,20 @@
-"""Where a command's results go: the picture, the changed world, and the words that say so."""
+"""Carrying an answer out: its picture, its edit, and the lines or JSON that tell of them."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import click
 
 from terravane.answers.answer import Answer
+from terravane.answers.saving import NOTHING_WRITTEN, tell_dry_run, tell_saved
 from terravane.cli.terminal import say
-from terravane.cli.text import answer_lines, notice_text
-from terravane.errors import RefusedError
-from terravane.notices import Level
-from terravane.saves.folders import cloud_account
-from terravane.world.world import World
+from terravane.cli.text import answer_lines, notice_text, warning_lines
+from terravane.saves.files import write_output
 
-if TYPE_CHECKING:
-    from terravane.saves.writing import Saved
-
-_PROBLEM_FOUND = 3
-_OF_A_COPY = "The original is untouched. A copy shares its minimap, and beds must be set again."
-OVERWRITE_WARNING = "Steam Cloud, or a game or server with this world open, can overwrite the edit."
+FAILED, _PROBLEM_FOUND = 1, 3
 
 
 class Result(NamedTuple):
@@ -30,8 +23,8 @@ class Result(NamedTuple):
     lines: list[str]
     data: Any
     status: int
-    cautions: Sequence[str] = ()
-    warnings: Sequence[str] = ()
+    warnings: Sequence[str] = ()  # A batch shows these under the world's row,
+    cautions: Sequence[str] = ()  # and these once, at its end.
 
 
 def finish(result: Result, as_json: bool) -> NoReturn:
@@ -64,64 +57,37 @@ class Delivery:
         return delivery
 
     def deliver(self, answer: Answer) -> Result:
-        lines, data = answer_lines(answer), answer.to_json()
-        notes: list[str] = []
+        data = answer.to_json() | (NOTHING_WRITTEN if self.writes else {})
+        plan = answer.plan if self.writes and answer.plan else None
         cautions = []
-        plan = answer.plan if self.writes else None
-        changed = plan.apply() if plan and not plan.changes_nothing else None
-        if isinstance(answer.about, World) and answer.about.sidecar_problem:
-            data["modded_cells_known"] = False
-        if changed and self.output and not self.overwrite:
-            from terravane.saves.writing import refuse_existing
+        if plan and not plan.changes_nothing:
+            from terravane.saves.plans import destination, save_plan
 
-            refuse_existing(self.output)  # Before the picture, and in a dry run too.
-        # The picture goes first: if it cannot be written, no world has been either.
-        if self.map_path and answer.layer:
-            from terravane.render.picture import render
-            from terravane.render.png import png_bytes
-            from terravane.saves.naming import write_output
-
-            picture = render(answer.layer(), answer.headline)
-            write_output(self.map_path, png_bytes(picture), overwrite=self.overwrite)
-            notes.append(f"Picture: {self.map_path}")
-            data["map"] = str(self.map_path)
-        elif self.map_path:
-            notes.append("There is nothing to draw, so no picture was written.")
-        if self.writes:
-            data |= {"output": None, "backup": None}
-        if changed and self.dry_run:
-            cautions.append("This was a dry run: no world was written.")
-        elif plan and changed:
-            saved = self._write(changed, plan.suffix, notes)
-            data |= {"output": str(saved.path), "backup": saved.backup and str(saved.backup)}
-            if saved.backup:
-                cautions.append(OVERWRITE_WARNING)
-            if not (self.in_place or self.output):
-                cautions.append(_OF_A_COPY)
-            elif cloud_account(saved.path) and not saved.backup:
-                cautions.append("That is a Steam Cloud folder, where new files may be deleted.")
-        ending = [*notes, *cautions]
-        status = _PROBLEM_FOUND * answer.problem_found
-        warnings = [notice_text(n) for n in answer.notices if n.level is Level.WARNING]
-        return Result([*lines, "", *ending] if ending else lines, data, status, cautions, warnings)
-
-    def _write(self, world: World, suffix: str, notes: list[str]) -> "Saved":
-        from terravane.saves.naming import as_copy
-        from terravane.saves.writing import as_save_error, save
-
-        if self.in_place:
-            if world.origin is None:
-                raise RefusedError("This world has no file to change. Leave --in-place out.")
-            path = world.origin.path
-        elif self.output:
-            path = self.output
+            # Nothing is drawn if the world is refused, and no world is written if drawing fails.
+            how = {"in_place": self.in_place, "overwrite": self.overwrite}
+            destination(plan, self.output, **how)
+            ending = self._draw(answer, data)
+            saved = None if self.dry_run else save_plan(plan, self.output, **how)
+            told = tell_saved(saved) if saved else tell_dry_run()
+            ending += filter(None, answer_lines(told))
+            data |= told.facts
+            data["notices"] += told.to_json()["notices"]
+            cautions = [notice_text(notice) for notice in told.notices if notice.text]
         else:
-            world, path = as_copy(world, suffix)
-            with as_save_error(path):
-                path.parent.mkdir(parents=True, exist_ok=True)
-        saved = save(world, path, overwrite=self.in_place or self.overwrite)
-        sidecar = ", with its .twld" if saved.sidecar else ""
-        notes.append(f'Written: {path} (in the game, "{world.name}"){sidecar}')
-        if saved.backup:
-            notes.append(f"Backup: {saved.backup} (`terravane restore` brings it back)")
-        return saved
+            ending = self._draw(answer, data)
+        lines = [*answer_lines(answer), *[""] * bool(ending), *ending]
+        status = _PROBLEM_FOUND * answer.problem_found
+        return Result(lines, data, status, warning_lines(answer), cautions)
+
+    def _draw(self, answer: Answer, data: dict[str, Any]) -> list[str]:
+        if self.map_path is None:
+            return []
+        if answer.layer is None:
+            return ["There is nothing to draw, so no picture was written."]
+        from terravane.render.picture import render
+        from terravane.render.png import png_bytes
+
+        picture = render(answer.layer(), answer.headline)
+        write_output(self.map_path, png_bytes(picture), overwrite=self.overwrite)
+        data["map"] = str(self.map_path)
+        return [f"Picture: {self.map_path}"]

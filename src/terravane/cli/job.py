@@ -7,10 +7,10 @@ from typing import Any
 
 from terravane.answers.answer import Answer
 from terravane.cli.delivery import Delivery, Result
+from terravane.cli.failures import without_python_warnings
 from terravane.saves.reading import load
 from terravane.world.world import World
 
-DEMO = "demo"
 Task = Callable[..., Answer]
 
 
@@ -20,9 +20,12 @@ class Job:
     options: dict[str, Any]
     delivery: Delivery
 
-    def __call__(self, source: Path | None) -> Result:
-        world = open_world(source)
-        return self.delivery.deliver(replace(self.task(world, **self.options), about=world))
+    def __call__(self, source: Path | None, output_stem: str | None = None) -> Result:
+        with without_python_warnings():  # A spawned worker has none of the command's settings.
+            world = open_world(source)
+            if world.origin:
+                world.origin.output_stem = output_stem
+            return self.delivery.deliver(replace(self.task(world, **self.options), about=world))
 
 
 def open_world(source: Path | None) -> World:

@@ -3,14 +3,13 @@
 import io
 import os
 import sys
-import warnings
 from importlib import import_module
 from typing import Any
 
 import click
 
-from terravane.cli.terminal import OUT_OF_MEMORY, say
-from terravane.errors import NewerFormatWarning, TerravaneError
+from terravane.cli.failures import EXPECTED_FAILURES, failure_text, without_python_warnings
+from terravane.cli.terminal import say
 
 # In the order of the help. Each is the `command` of the module of that name in `commands/`.
 COMMANDS = (
@@ -59,15 +58,12 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with warnings.catch_warnings(action="always", category=NewerFormatWarning):
-                warnings.showwarning = lambda message, *_: say([f"Warning: {message}"], err=True)
+            with without_python_warnings():
                 return super().invoke(ctx)
-        except TerravaneError as error:
-            from terravane.cli.text import notice_text
-
-            cause = notice_text(error.notice)
-        except MemoryError:
-            cause = OUT_OF_MEMORY
+        except BrokenPipeError:
+            raise  # Nobody is reading any more, and Click leaves quietly.
+        except EXPECTED_FAILURES as error:
+            cause = failure_text(error)
         say(f"Error: {cause}".split("\n", 1), err=True)
         raise click.exceptions.Exit(1)
 

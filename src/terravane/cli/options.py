@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ class OutputPath(click.ParamType):  # type: ignore[type-arg]
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         path = as_path(str(value))
-        if path.is_dir() or not path.name:
+        if os.path.isdir(path) or not path.name:
             self.fail(f"{path} is a folder. Name the file too.", param, ctx)
         if not path.suffix:
             return path.with_suffix(self.ending)

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-OUT_OF_MEMORY = "There is not enough memory for this world. Close other programs, and try again."
-
 # Escapes, line breaks and direction overrides: in a world's names they could steer a terminal.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 

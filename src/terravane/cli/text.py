@@ -9,13 +9,22 @@ from terravane.answers.cells import Chance, Count
 from terravane.cli.terminal import table
 from terravane.notices import ASK, Level, Notice, Remedy
 
+_ARGUMENTS = ("world", "number")  # Of a remedy's options, those that are typed without a flag.
+
 
 def answer_lines(answer: Answer) -> list[str]:
     """Warnings follow the headline, since players skip what comes last."""
-    warnings = [notice_text(n) for n in answer.notices if n.level is Level.WARNING]
     notes = [notice_text(n) for n in answer.notices if n.level is not Level.WARNING]
-    blocks = [[answer.headline, *warnings], *map(section_lines, answer.sections), notes]
+    blocks = [
+        [answer.headline, *warning_lines(answer)],
+        *map(section_lines, answer.sections),
+        notes,
+    ]
     return [line for block in blocks if block for line in ("", *block)][1:]
+
+
+def warning_lines(answer: Answer) -> list[str]:
+    return [notice_text(notice) for notice in answer.notices if notice.level is Level.WARNING]
 
 
 def section_lines(section: Section) -> list[str]:
@@ -49,7 +58,8 @@ def _flag(name: str, value: Any) -> str:
     if isinstance(value, tuple):
         return " ".join(_flag(name, each) for each in value)
     # Double quotes are the ones that every shell knows.
-    return f"{flag} {value}" if shlex.quote(str(value)) == str(value) else f'{flag} "{value}"'
+    typed = str(value) if shlex.quote(str(value)) == str(value) else f'"{value}"'
+    return typed if name in _ARGUMENTS else f"{flag} {typed}"
 
 
 def _row_lines(section: Section, rows: list[Row], indent: str) -> Iterator[str]:

@@ -24,8 +24,9 @@ from terravane.report.page import render_page
 from terravane.report.quarantine import add_quarantine
 from terravane.report.spread import add_spread
 from terravane.report.terrain import add_belongings, add_instruments, add_pockets, add_tiles
+from terravane.saves.files import write_output
 from terravane.saves.folders import writable_folder_for
-from terravane.saves.naming import stem_of, write_output
+from terravane.saves.naming import stem_of
 from terravane.seeds.sketch import Sketch
 from terravane.spread.simulation import SpreadSimulation, simulate_spread
 from terravane.world.area import Area, Box

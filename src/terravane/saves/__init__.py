@@ -1,1 +1,1 @@
-"""Worlds on disk: finding them, writing them safely, backups and sidecars."""
+"""Worlds on disk: finding them, writing them safely, copies and backups."""

@@ -1,12 +1,13 @@
 """Where the game, Steam Cloud and tModLoader keep worlds."""
 
-import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from terravane.saves.paths import real_path
 
 _TERRARIA_APP = "105600"
 _TMODLOADER_APP = "1281930"
@@ -36,6 +37,8 @@ def save_folder() -> Path:
     if sys.platform == "win32":
         # Asks the system, since Documents is often redirected to OneDrive.
         return platformdirs.user_documents_path() / "My Games" / "Terraria"
+    if sys.platform == "darwin":  # There the game ignores XDG_DATA_HOME, and platformdirs does not.
+        return Path.home() / "Library/Application Support/Terraria"
     return platformdirs.user_data_path("Terraria")
 
 
@@ -45,13 +48,13 @@ def world_folders() -> list[Folder]:
     for folder in _candidates():
         with suppress(OSError):
             if folder.path.is_dir():
-                folders.setdefault(folder.path.resolve(), folder)  # Steam links its folders.
+                folders.setdefault(real_path(folder.path), folder)  # Steam links its folders.
     return list(folders.values())
 
 
 def cloud_account(path: Path) -> str | None:
     """The number of the Steam account in whose cloud folder `path` lies, if it does."""
-    found = _IN_CLOUD.search(path.resolve().as_posix())
+    found = _IN_CLOUD.search(real_path(path).as_posix())
     return found["account"] if found else None
 
 
@@ -65,24 +68,18 @@ def in_mods_folder(path: Path) -> bool:
     return folder == "worlds" and owner in map(str.casefold, _TMODLOADER_FOLDERS)
 
 
-def real_path(path: Path) -> Path:
-    """With its links followed. `Path.resolve` raises on a loop, up to Python 3.12."""
-    return Path(os.path.realpath(path))
-
-
 def writable_folder_for(path: Path) -> Path:
     """Where a new file that belongs with this world goes.
 
     That is beside it, except in Steam Cloud, where files that the game did not make are ignored or
     deleted.
     """
-    cloud = _IN_CLOUD.search(path.resolve().as_posix())
-    if cloud is None:
+    if cloud_account(path) is None:
         return path.parent
     flatpak = Path.home() / _FLATPAK_STEAM
-    in_flatpak = path.resolve().is_relative_to(flatpak.resolve())
+    in_flatpak = real_path(path).is_relative_to(real_path(flatpak))
     saves = flatpak / ".local/share/Terraria" if in_flatpak else save_folder()
-    return saves / ("tModLoader/Worlds" if cloud["app"] == _TMODLOADER_APP else "Worlds")
+    return saves / ("tModLoader/Worlds" if in_mods_folder(path) else "Worlds")
 
 
 def _candidates() -> Iterator[Folder]:
@@ -95,10 +92,17 @@ def _candidates() -> Iterator[Folder]:
         yield Folder(folder / "Worlds", "Terraria")
         yield from (Folder(folder / name / "Worlds", "tModLoader") for name in _TMODLOADER_FOLDERS)
     for steam in steams:
-        for worlds in sorted(steam.glob(f"userdata/*/{_TERRARIA_APP}/remote/worlds")):
-            yield Folder(worlds, "Steam Cloud")
-        for world in sorted(steam.glob(f"userdata/*/{_TMODLOADER_APP}/remote/**/*.wld")):
-            yield Folder(world.parent, "tModLoader, Steam Cloud")
+        with suppress(OSError):  # Such as another user's Steam.
+            yield from _cloud_folders(steam)
+
+
+def _cloud_folders(steam: Path) -> Iterator[Folder]:
+    mods = "tModLoader, Steam Cloud"
+    for remote in sorted(steam.glob(f"userdata/*/{_TERRARIA_APP}/remote")):
+        yield Folder(remote / "worlds", "Steam Cloud")
+        yield from (Folder(path, mods) for path in sorted(remote.glob("*ModLoader*/[wW]orlds")))
+    for world in sorted(steam.glob(f"userdata/*/{_TMODLOADER_APP}/remote/**/*.wld")):
+        yield Folder(world.parent, mods)
 
 
 def _steam_folders() -> list[Path]:

@@ -1,48 +1,86 @@
-"""Names for the files that we make."""
+"""Names for copies, backups, pictures and pages. Nothing here looks at a disk."""
 
 import os
 import re
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
-from terravane.errors import SaveError
-from terravane.saves.folders import writable_folder_for
-from terravane.saves.reading import sidecar_of
-from terravane.saves.writing import as_save_error, write_file
-from terravane.world.world import World
+from terravane.world.world import Summary, World
 
-# Our pictures and pages name us within this many bytes of their start.
-_SIGNED_WITHIN = 400
+# The game lists *.wld and rotates *.bak. It leaves these alone.
+BACKUP_SUFFIX = ".backup"
+# What follows a world's file name in that of a backup: ours, the game's and TEdit's.
+OUR_BACKUP = rf"\.\d{{4}}-\d\d-\d\d_\d\d-\d\d-\d\d(_\d+)?{re.escape(BACKUP_SUFFIX)}"
+GAME_BACKUP = r"\.bak[2-9]?"
+TEDIT_BACKUP = r"(\.[\d_-]+)?\.(?i:TEdit)"
+# In bytes. A name can have 255, and a copy's must leave room for its suffix and its backups'.
+_LONGEST_STEM = 190
+
+
+class Copy(NamedTuple):
+    world: World  # Under its new name, such as "My World (purified)".
+    file_name: str  # Such as "My_World_purified.wld".
+
+    @property
+    def sidecar_name(self) -> str:
+        return f"{self.file_name.removesuffix('.wld')}.twld"
+
+
+def name_copy(world: World, suffix: str, number: int = 1, original: str | None = None) -> Copy:
+    """The names of a copy, in the game and as a file. `number` tells several apart.
+
+    `original` is the name of the world's file, where it was not read by `load`.
+    """
+    label = suffix if number == 1 else f"{suffix} {number}"
+    original = original or (world.origin.path.name if world.origin else None)
+    stem = file_stem(original) if original else stem_of(world)
+    return Copy(world.with_header(name=f"{world.name} ({label})"), stem + _copy_ending(label))
+
+
+def is_named_as_copy(summary: Summary, file_name: str) -> bool:
+    """Whether both names end as `name_copy` has them. The game keeps brackets in a file's name."""
+    label = re.search(r" \(([^()]+)\)$", summary.name)
+    return label is not None and file_name.endswith(_copy_ending(label[1]))
 
 
 def stem_of(world: World) -> str:
-    """A file name without its ending: that of the world's file, or else its own name made safe."""
+    """The name, without its ending, of a picture or a page of this world."""
     if world.origin:
-        return re.sub(r"\.wld(\..*)?$", "", world.origin.path.name, flags=re.IGNORECASE)
-    return re.sub(r"\W+", "_", world.name).strip("_")[:80] or "world"
+        return world.origin.output_stem or file_stem(world.origin.path.name)
+    return shortened(re.sub(r"\W+", "_", world.name).strip("_")[:80]) or "world"
 
 
-def as_copy(world: World, suffix: str) -> tuple[World, Path]:
-    """The world renamed with a suffix, and a free path for it that the game will list."""
-    folder = writable_folder_for(world.origin.path) if world.origin else Path.cwd()
-    labels = (suffix if number == 1 else f"{suffix} {number}" for number in count(1))
-    paths = (
-        (label, folder / f"{stem_of(world)}_{label.replace(' ', '_')}.wld") for label in labels
-    )
-    label, path = next(
-        (label, path)
-        for label, path in paths
-        if not (os.path.lexists(path) or os.path.lexists(sidecar_of(path)))
-    )
-    return world.with_header(name=f"{world.name} ({label})"), path
+def file_stem(file_name: str) -> str:
+    return shortened(re.sub(r"\.wld(\..*)?$", "", file_name, flags=re.IGNORECASE))
 
 
-def write_output(path: Path, contents: bytes, *, overwrite: bool = False) -> None:
-    """Writes a picture or a page. Unasked, it replaces only an earlier one of ours."""
-    with as_save_error(path):
-        if path.exists() and not overwrite:
-            with path.open("rb") as file:
-                start = file.read(_SIGNED_WITHIN)
-            if start and (b"Terravane" not in start or start[:4] != contents[:4]):
-                raise SaveError(f"{path} already exists. Choose another name, or add --overwrite.")
-    write_file(path, contents, overwrite=True)
+def distinct(stems: Iterable[str]) -> list[str]:
+    """The same, with repeats numbered. Case tells nothing apart on Windows and macOS."""
+    stems = list(stems)
+    wanted, given = {stem.casefold() for stem in stems}, dict[str, str]()
+    for stem in stems:
+        name = stem
+        if name.casefold() in given:
+            numbered = (f"{stem}_{number}" for number in count(2))
+            name = next(name for name in numbered if name.casefold() not in wanted)
+        wanted.add(name.casefold())
+        given[name.casefold()] = name
+    return list(given.values())
+
+
+def shortened(name: str) -> str:
+    while len(os.fsencode(name)) > _LONGEST_STEM:
+        name = name[:-1]
+    return name
+
+
+def without_backup_ending(path: Path) -> Path:
+    """The world that a backup beside it belongs to. Any other path is returned as it is."""
+    endings = "|".join((OUR_BACKUP, GAME_BACKUP, TEDIT_BACKUP))
+    return path.parent / re.sub(rf"(?i)(?<=\.wld)({endings})$", "", path.name)
+
+
+def _copy_ending(label: str) -> str:
+    return f"_{label.replace(' ', '_')}.wld"

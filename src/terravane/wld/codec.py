@@ -33,9 +33,9 @@ _SUMMARY_BYTES = 1 << 17
 Pieces = list[bytes | memoryview]
 
 
-def decode(contents: bytes) -> World:
-    """The world in a file's bytes."""
-    stored = read_all_but_tiles(contents)
+def decode(wld: bytes, twld: bytes | None = None) -> World:
+    """The world in a .wld's bytes. A modded one needs those of its .twld too."""
+    stored = read_all_but_tiles(wld)
     format_, framed = stored.prelude.format, stored.prelude.framed
     header, unread = MappingProxyType(stored.header.values), stored.unread
     with reading("tiles", format_):
@@ -47,7 +47,11 @@ def decode(contents: bytes) -> World:
     world = World(format_, header, tiles, **stored.fields, stored=stored, unread=unread)
     if problem := world.format_problem:
         warnings.warn(problem, NewerFormatWarning, stacklevel=3)
-    return world
+    if twld is None:
+        return world
+    from terravane.wld.sidecar import with_sidecar
+
+    return with_sidecar(world, twld)
 
 
 def decode_summary(read: Callable[[int], bytes]) -> Summary:
@@ -64,8 +68,18 @@ def decode_summary(read: Callable[[int], bytes]) -> Summary:
 
 
 def encode(world: World) -> bytes:
-    """A world's bytes, in the format and container that it came in."""
+    """A world's bytes, in the format and container that it came in, checked by reading them back.
+
+    Those of a modded world's .twld, which no edit changes, are `world.mods.sidecar`.
+    """
     world.require_no_refusal()
+    contents = _written(world)
+    if not reads_back_as(contents, world):
+        raise SaveError("The world was not written: it would not read back as it should.")
+    return contents
+
+
+def _written(world: World) -> bytes:
     stored: Stored | None = world.stored
     if stored is not None and stored.prelude.format != world.format:
         raise SaveError("A world's format cannot be changed. The game does that when it saves.")

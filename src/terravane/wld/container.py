@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terravane.errors import WorldFileError
+from terravane.errors import GO_BACK, WorldFileError
 from terravane.game.versions import OLDEST_FORMAT
 from terravane.wld.binary import MalformedError, Reader, pack
 from terravane.world.area import Mask
@@ -75,7 +75,7 @@ def unwrap(contents: bytes, enough: int | None = None) -> bytes:
             return world
     except zlib.error:
         pass
-    raise WorldFileError("This console world is damaged or cut short. Copy it again.")
+    raise WorldFileError("This console world is damaged or cut short. Copy it again.", GO_BACK)
 
 
 def wrap(world: bytes) -> bytes:
@@ -100,7 +100,8 @@ def _recognise(data: bytes) -> int:
     if not data[:4096].strip(b"\0"):
         raise WorldFileError(
             "This file is empty or all zeros, as after a crash during a save. "
-            "The game keeps the save before it beside it, as .wld.bak."
+            "The game keeps the save before it, as .wld.bak.",
+            GO_BACK,
         )
     for signature, message in _OTHER_SIGNATURES.items():
         if data.startswith(signature):

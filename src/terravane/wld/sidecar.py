@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from terravane.errors import WorldFileError
+from terravane.errors import GO_BACK, WorldFileError
 from terravane.game.ids import AIR, MODDED, NO_WALL, id_table
 from terravane.wld.binary import MalformedError
 from terravane.wld.sidecar_kernel import Cells, OverLimitError, Tags, mark_modded
@@ -77,8 +77,8 @@ def _read(sidecar: bytes, cell_count: int, limits: Limits) -> Tag:
             "kept": f"{limits.kept >> 20:,} MiB of chests and names",
         }[error.args[0]]
         raise WorldFileError(
-            f"Its .twld is over the limit of {limit}, far beyond any sound one that is known. "
-            "Try its .twld.bak."
+            f"Its .twld is over the limit of {limit}, far beyond any sound one that is known.",
+            GO_BACK,
         ) from None
     return root
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from terravane.errors import WorldFileError
+from terravane.errors import GO_BACK, WorldFileError
 from terravane.game.versions import NEWEST_FORMAT, NEWEST_GAME
 from terravane.wld.binary import UNREADABLE, MalformedError, Reader, pack, pack_text
 from terravane.wld.columns import decode_tiles
@@ -85,7 +85,8 @@ def read_outline(contents: bytes) -> Outline:
     if max(bounds) >= len(data):
         raise WorldFileError(
             f"This world is cut short: it has {len(data):,} of at least {max(bounds):,} bytes. "
-            "Copy it again, or try its .wld.bak."
+            "If it was being copied, copy it again.",
+            GO_BACK,
         )
     with reading("table of sections", format_):
         in_order = list(prelude.pointers[: len(bounds)]) == sorted(bounds)
@@ -171,5 +172,5 @@ def reading(part: str, format_: int) -> Iterator[None]:
                 f"{part} cannot be read: something in that part is new, or damaged. {UPDATE}"
             ) from None
         raise WorldFileError(
-            f"This world is damaged or cut short: its {part} cannot be read. Try its .wld.bak."
+            f"This world is damaged or cut short: its {part} cannot be read.", GO_BACK
         ) from None

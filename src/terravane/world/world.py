@@ -13,7 +13,7 @@ from terravane.game.ids import Block
 from terravane.game.secrets import header_flags, secret_names, secrets_in_header
 from terravane.game.units import Layout
 from terravane.game.versions import NEWEST_FORMAT, NEWEST_GAME, GameVersion
-from terravane.notices import Notice
+from terravane.notices import Notice, warning
 from terravane.world.mods import shows_mods, sidecar_warning
 from terravane.world.records import Chest, EntityKind, Mods, Pylon, Room, Sign, TileEntity, TownNpc
 from terravane.world.tiles import Tiles
@@ -104,6 +104,7 @@ class Origin:
     path: Path
     contents: bytes
     in_mods_folder: bool = False
+    output_stem: str | None = None  # For its pictures and pages, if not the file's own.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -174,7 +175,8 @@ class World(Summary):
     @property
     def notices(self) -> tuple[Notice, ...]:
         """What any answer about this world, and any edit of it, must come with."""
-        return (problem,) if (problem := self.sidecar_problem) else ()
+        newer = self.format_problem
+        return tuple(filter(None, (warning(newer) if newer else None, self.sidecar_problem)))
 
     def require_no_refusal(self) -> None:
         if self.refusal:

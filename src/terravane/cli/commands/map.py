@@ -9,7 +9,8 @@ from terravane.cli.command import world_command
 from terravane.cli.options import AREA_HELP, OutputPath
 from terravane.render.png import png_bytes
 from terravane.render.terrain import draw_map
-from terravane.saves.naming import stem_of, write_output
+from terravane.saves.files import write_output
+from terravane.saves.naming import stem_of
 from terravane.world.world import World
 
 
