@@ -208,7 +208,7 @@ def everything_new():
 def test_every_command_works_on_a_real_world_with_all_of_it(command):
     Path("new.wld").write_bytes(everything_new())
     result = cli(*command, "new.wld", status=3 * (command[0] == "leaks"))
-    assert "Not understood, and kept as found" in result.stderr
+    assert result.output.count("Not understood, and kept as found") == 1
     if "out.wld" in command:
         before, after = decode(everything_new()), terravane.load("out.wld")
         assert after.format_problem == before.format_problem
