@@ -131,7 +131,7 @@ def test_workers_do_not_outlive_a_killed_command(batch):
     assert frozen() == ["done"]
 
 
-def test_a_folder_does_not_give_our_own_copies_unless_they_are_named():
+def test_a_folder_does_not_give_an_edit_our_own_copies_unless_they_are_named():
     put("w/A.wld")
     put("w/My_base_(old).wld", specimen().with_header(name="My base (old)"))
     put("w/Lake_frozen.wld", specimen().with_header(name="Lake frozen"))
@@ -139,9 +139,11 @@ def test_a_folder_does_not_give_our_own_copies_unless_they_are_named():
         said = cli("freeze", "w").output
     assert len(list(Path("w").iterdir())) == 3 + 3 * 3
     assert "Left out, as Terravane's own copies: A_frozen.wld, A_frozen_2.wld" in said
-    files = [Path(entry["file"]).name for entry in cli_json("info", "w", "w/A_frozen_2.wld")]
+    named = cli_json("freeze", "w", "w/A_frozen_2.wld", "--dry-run")
+    files = [Path(entry["file"]).name for entry in named]
     assert files == ["A.wld", "Lake_frozen.wld", "My_base_(old).wld", "A_frozen_2.wld"]
-    assert len(cli_json("info", "w/A*.wld")) == 4
+    assert len(cli_json("freeze", "w/A*.wld", "--dry-run")) == 4
+    assert len(cli_json("info", "w")) == 3 + 3 * 3
 
 
 def test_a_folder_of_nothing_but_copies_says_so():

@@ -47,7 +47,9 @@ def world_command(
                 "Give either a WORLD, or --seed with --size and --made-in. "
                 "A seed with spaces needs quotes."
             )
-        sources, copies = _sources(worlds)
+        # A copy may well be the world that is being played, so a question takes it like any other.
+        edits = writes and (not only_with or given[only_with])
+        sources, copies = _sources(worlds, without_copies=edits)
         job = Job(task, given, delivery)
         if from_seed and not worlds:
             finish(delivery.deliver(from_seed(**seed, **given)), as_json)
@@ -71,14 +73,14 @@ def world_command(
     return click.Command(name, params=parameters, callback=run, help=cleandoc(description))
 
 
-def _sources(worlds: tuple[str, ...]) -> tuple[list[Path | None], list[Path]]:
-    """The files that the arguments stand for, and our own copies that their folders also hold."""
+def _sources(worlds: tuple[str, ...], without_copies: bool) -> tuple[list[Path | None], list[Path]]:
+    """The files that the arguments stand for, and the copies of ours left out of their folders."""
     sources: list[Path | None] = []
     copies: list[Path] = []
     for typed in worlds:
         found = _files(typed, alone=len(worlds) == 1)
-        in_folder = os.path.isdir(as_path(typed))
-        ours = [path for path in found if path and in_folder and is_our_copy(path)]
+        sifted = without_copies and os.path.isdir(as_path(typed))
+        ours = [path for path in found if path and sifted and is_our_copy(path)]
         sources += [path for path in found if path not in ours]
         copies += ours
     if copies and not sources:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from terravane.edits.consequences import Consequences, compare
+from terravane.edits.consequences import Consequences
 from terravane.game.versions import GameVersion
 from terravane.notices import Notice
 from terravane.world.changes import Changes
@@ -41,6 +41,10 @@ class Plan:
 
     @cached_property
     def consequences(self) -> Consequences:
+        if self.after.tiles is self.before.tiles:
+            return Consequences(self.before.layout)
+        from terravane.edits.comparing import compare  # Slow to import, for a switch or a name.
+
         return compare(self.before, self.changes, self.game)
 
     @property
