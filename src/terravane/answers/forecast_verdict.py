@@ -113,7 +113,8 @@ def _where_it_landed(outlook: Forecast) -> str:
 def _of_the_spots(outlook: Forecast) -> str:
     spots = outlook.places[: len(outlook.spots)]
     risk = max(spots, key=lambda spot: spot.either)
-    where = outlook.world.layout.position(risk.place.x, risk.place.y)
+    position = outlook.world.layout.position(risk.place.x, risk.place.y)
+    where = f"the spot at {position}"
     if outlook.world.hardmode:
         biome = stripe_over(outlook, risk)
         if spots[1:]:
@@ -121,7 +122,7 @@ def _of_the_spots(outlook: Forecast) -> str:
             return f"the V's stripes cover {hit or 'none'} of your {len(spots)} spots."
         return f"{where} lies in {f'the {biome} stripe' if biome else 'neither stripe of the V'}."
     if spots[1:]:
-        where = f"the riskiest of your {len(spots)} spots, at {where},"
+        where = f"the riskiest of your {len(spots)} spots, at {position},"
     if not risk.either:
         return f"the V will miss {f'all {len(spots)} of your spots' if spots[1:] else where}."
     return (
@@ -153,7 +154,7 @@ def _place_most_at_risk(outlook: Forecast) -> str:
     if worst is None:
         return ""
     name = worst.place.name
-    if worst.worst < LIKELY_FROM:
+    if round(worst.worst, 2) < LIKELY_FROM:
         who = "Your spawn, towns and pylons each have" if risks[1:] else f"{name} has"
         return f"{who} under {_a(LIKELY_FROM)} chance of being hit."
     # A loss matters more than a hit, unless it is far less likely.

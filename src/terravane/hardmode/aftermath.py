@@ -34,7 +34,7 @@ _STRIPE_SHARE, _STANDS_OUT_BY = 0.6, 0.35
 _WANDER_SHARE = 0.03  # Of the world's width: how far from its start a stripe can seem to begin.
 _WIDEST_SHARE = 0.25  # Of the world, after it has spread.
 _STILL_THERE_WITHIN = 45
-_NEARLY_AS_GOOD = 0.95
+_RELUCTANCE = 0.2  # To move a stripe, as a share of what moving it off pure rock would gain.
 # A start fitted to the cavern rows is off by their mean wander: about 40 tiles, one way or another.
 SEED_TOLERANCE = 110
 
@@ -110,21 +110,16 @@ def near_the_ground(world: World, stripe: FoundStripe) -> FoundStripe:
     box = Box(0, 0, world.width, _caverns(world).top).within(world.tiles.box)
     kinds = _sampled_kinds(world, box, (*_ROCKS, "grass"))
     counts = _counts_by_start(kinds, box, stripe.side).sum(axis=1)
-    # A block that is still pure says that the stripe was elsewhere; the other biomes' say nothing.
-    evidence = np.cumsum(counts[_KIND_OF[stripe.biome]] - counts[_PURE])
-
-    def evidence_for(start_x: int) -> int:
-        edges = np.array([start_x - stripe.width // 2, start_x + stripe.width // 2]) // _STEP
-        west, east = evidence.take(edges, mode="clip")
-        return int(east - west)
-
-    # Of the shifts that fit equally well, the middle one: the ground there may be only dirt or mud.
     starts = stripe.start_x + np.arange(-SEED_TOLERANCE, SEED_TOLERANCE + 1, _STEP)
-    scores = np.array([evidence_for(start) for start in starts.tolist()])
-    if scores.max() <= 0:
-        return stripe
-    best = starts[scores >= _NEARLY_AS_GOOD * scores.max()]
-    return stripe._replace(start_x=int(np.median(best)))
+    edges = (starts + np.array([[-stripe.width], [stripe.width]]) // 2) // _STEP
+    pure, own = (
+        np.diff(np.cumsum(counts[kind]).take(edges, mode="clip"), axis=0)[0]
+        for kind in (_PURE, _KIND_OF[stripe.biome])
+    )
+    # Pure blocks show where it was not. Infected ones prove less: they may be the world's old evil.
+    shifts = abs(starts - stripe.start_x) / stripe.width
+    best = np.argmin(pure / max(np.median(own), 1) + _RELUCTANCE * shifts)
+    return stripe._replace(start_x=int(starts[best])) if own[best] > pure[best] else stripe
 
 
 def _caverns(world: World) -> Box:

@@ -78,13 +78,13 @@ class ChanceModel:
 
     def covering(self, area: Area, share: float) -> tuple[float, float]:
         """The chances that the Hallow and the evil each cover at least this share of an area."""
-        enough = share * area.size
         if self.zone is not None:
-            return float(area.size - area.without(self.zone).size >= enough), 0.0
+            return float(area.size - area.without(self.zone).size >= share * area.size), 0.0
         if not any(odds.may_reach(area.box) for odds in self.odds.values()):
             return 0.0, 0.0
         area = area.within(area.box._replace(bottom=self._rows))
-        sums = StepSums(area.mask, area.box)
+        sums = StepSums(area.mask, area.box, rough=True)
+        enough = max(share * sums.total, 1)
         covers = {s: float(np.mean(odds.totals(sums) >= enough)) for s, odds in self.odds.items()}
         hallow = sum(each.probability * covers[each.hallow] for each in self.scenarios)
         evil = sum(each.probability * covers[each.evil] for each in self.scenarios)

@@ -195,7 +195,7 @@ class Forecast:
         if self.aftermath:
             return tuple(risks.region_as_struck(world, a, self.game, self.aftermath) for a in areas)
         return tuple(
-            risks.region_risk(world, a, self.game, self._model, self._swaps) for a in areas
+            risks.region_risk(world, a, self.game, self._model, self._swaps()) for a in areas
         )
 
     @cached_property
@@ -290,7 +290,8 @@ class Forecast:
 
     def _outcomes(self) -> Outcomes:
         if self.strike is Strike.V:
-            sampled = SampledVs(self.terrain.tiles, self._model, *self._swaps)
+            swaps = self._swaps(hives=hives_convert(self.terrain.tiles, self.game))
+            sampled = SampledVs(self.terrain.tiles, self._model, *swaps)
             return Outcomes(sampled.count, sampled.chance)
         draft = self.terrain.tiles.draft()
         if self.zone is not None:
@@ -301,11 +302,9 @@ class Forecast:
     def _dungeon_known(self) -> bool:
         return not isinstance(self.world, Sketch) or self.world.dungeon_known
 
-    @cached_property
-    def _swaps(self) -> tuple[Swaps, Swaps]:
+    def _swaps(self, *, hives: bool = False) -> tuple[Swaps, Swaps]:
         if self.strike is Strike.ZONE:
             return zone_swaps(self.game), Swaps({}, {})
-        hives = hives_convert(self.terrain.tiles, self.game)
         hallow, evil = (
             stripe_swaps(biome, self.game.era, hives=hives).storable_in(self.world.format)
             for biome in (Biome.HALLOW, self.world.evil)

@@ -127,14 +127,14 @@ class Stakes:
 
         tiles = self._world.tiles
         held = tiles.look_up(taken[tiles.palette["block"]], area.box) & area.mask
-        return _Stake(self._sums(Area(area.box, held)), loss)
+        return _Stake(self._sums(Area(area.box, held), rough=area.name in REGIONS), loss)
 
     def _swaps(self, biome: Biome) -> dict[int, int]:
         return dict(stripe_swaps(biome, self._game.era).storable_in(self._world.format).blocks)
 
-    def _sums(self, area: Area) -> StepSums:
+    def _sums(self, area: Area, *, rough: bool = False) -> StepSums:
         exposed = area.within(self._bounds).without(*self._spare)
-        return StepSums(exposed.mask, exposed.box)
+        return StepSums(exposed.mask, exposed.box, rough=rough)
 
     @cached_property
     def _avoided_tiles(self) -> list[StepSums]:

@@ -1,5 +1,6 @@
 """What the V puts at risk: places, and the big biomes."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ from terravane.world.places import Place
 from terravane.world.world import World
 
 STRUCK_FROM = 0.01  # A stripe that covers this share of a biome has struck it.
-_SAMPLED_EVERY = 4
+_FINEST_SAMPLING, _ENOUGH_SAMPLES = 4, 100_000
 _DIGITS = 4  # Of a chance in JSON.
 
 
@@ -140,5 +141,6 @@ def own_blocks(region: str, game: GameVersion) -> Mask:
 
 
 def _samples(area: Area) -> tuple[Coordinates, Coordinates]:
-    xs, ys = np.array(np.nonzero(area.mask[::_SAMPLED_EVERY, ::_SAMPLED_EVERY]), np.int32)
-    return _SAMPLED_EVERY * xs + area.box.left, _SAMPLED_EVERY * ys + area.box.top
+    every = max(_FINEST_SAMPLING, math.isqrt(math.prod(area.box.shape) // _ENOUGH_SAMPLES))
+    xs, ys = np.array(np.nonzero(area.mask[::every, ::every]), np.int32)
+    return every * xs + area.box.left, every * ys + area.box.top

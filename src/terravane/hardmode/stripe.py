@@ -16,6 +16,7 @@ COLUMNS_PER_STEP: int = stripe_kernel.COLUMNS_PER_STEP
 SLOPE = COLUMNS_PER_STEP / ROWS_PER_STEP
 # The head's speed stays within one column a step of straight.
 _FASTEST_SLOPE = (COLUMNS_PER_STEP + 1) / ROWS_PER_STEP
+_ROUGH_STEPS = 4
 
 Columns = NDArray[np.int32]
 
@@ -87,18 +88,23 @@ def row_shifts(side: Side, rows: Columns) -> Columns:
 
 
 class StepSums:
-    """A value for each tile `[x, y]` of a box, ready to be added up under many stripes."""
+    """A value for each tile `[x, y]` of a box, ready to be added up under many stripes.
 
-    def __init__(self, values: NDArray[np.integer] | NDArray[np.bool_], box: Box) -> None:
+    A `rough` one holds only a sample of the rows. That tells a share of something large as well.
+    """
+
+    def __init__(
+        self, values: NDArray[np.integer] | NDArray[np.bool_], box: Box, *, rough: bool = False
+    ) -> None:
         self.box = box
-        first = box.top // ROWS_PER_STEP
-        self.steps = slice(first, (box.bottom - 1) // ROWS_PER_STEP + 1)
-        sums = np.zeros((box.width + 1, self.steps.stop - first), np.int32)
-        for row in range(min(ROWS_PER_STEP, box.height)):
-            step = (box.top + row) // ROWS_PER_STEP - first
-            rows = values[:, row::ROWS_PER_STEP]
-            sums[1:, step : step + rows.shape[1]] += rows
-        self._sums = np.ascontiguousarray(sums.T).cumsum(axis=1, dtype=np.int32)
+        first, stop = box.top // ROWS_PER_STEP, (box.bottom - 1) // ROWS_PER_STEP + 1
+        self.steps = slice(first, stop, _ROUGH_STEPS if rough else 1)
+        tops = ROWS_PER_STEP * np.arange(first, stop, self.steps.step) - box.top
+        self._sums = np.zeros((len(tops), box.width + 1), np.int32)
+        for offset in [ROWS_PER_STEP // 2] if rough else range(ROWS_PER_STEP):
+            inside = slice(*np.searchsorted(tops + offset, (0, box.height)))
+            self._sums[inside, 1:] += values[:, tops[inside] + offset].T
+        np.cumsum(self._sums, axis=1, out=self._sums)
         self.total = int(self._sums[:, -1].sum())
 
     def between(self, lefts: Columns, rights: Columns, starts: Columns | int = 0) -> Columns:

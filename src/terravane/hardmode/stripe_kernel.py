@@ -116,46 +116,53 @@ def edges(
     dice: GameRandom = GameRandom(0)
     steps: cython.Py_ssize_t = lefts.shape[1]
     heads: cython.double[::1] = np.empty(_steps(_ROWS * steps, int(np.max(widths))))
-    bounds: cython.int[:, ::1] = np.empty((4, heads.shape[0]), np.int32)
-    tip_left: cython.p_int = cython.address(bounds[0, 0])
-    tip_right: cython.p_int = cython.address(bounds[1, 0])
-    box_left: cython.p_int = cython.address(bounds[2, 0])
-    box_right: cython.p_int = cython.address(bounds[3, 0])
+    # Columns count from the straight line here, so that 16 bits hold them: that is twice as fast.
+    bounds: cython.short[:, ::1] = np.empty((6, heads.shape[0]), np.int16)
+    tip_left: cython.p_short = cython.address(bounds[0, 0])
+    tip_right: cython.p_short = cython.address(bounds[1, 0])
+    box_left: cython.p_short = cython.address(bounds[2, 0])
+    box_right: cython.p_short = cython.address(bounds[3, 0])
+    left: cython.p_short = cython.address(bounds[4, 0])
+    right: cython.p_short = cython.address(bounds[5, 0])
     stripe: cython.Py_ssize_t
     step: cython.Py_ssize_t
     away: cython.int
-    if rights.shape[1] != steps:
-        raise ValueError
+    tip: cython.short
+    edge: cython.short
     for stripe in range(seeds.shape[0]):
         width: cython.int = widths[stripe]
         dice.reseed(seeds[stripe])
         _wander(dice, lean, heads)
         for step in range(heads.shape[0]):
             radius: cython.double = _radius(width, _MOST_JITTER if widest else _jitter(dice))
-            tip_left[step] = cython.cast(cython.int, floor(heads[step] - radius)) + 1
-            tip_right[step] = cython.cast(cython.int, ceil(heads[step] + radius))
-            box_left[step] = cython.cast(cython.int, floor(heads[step] - width * 0.5))
-            box_right[step] = cython.cast(cython.int, floor(heads[step] + width * 0.5))
+            x: cython.double = heads[step] - _COLUMNS * lean * step
+            tip_left[step] = cython.cast(cython.short, floor(x - radius) + 1)
+            tip_right[step] = cython.cast(cython.short, ceil(x + radius))
+            box_left[step] = cython.cast(cython.short, floor(x - width * 0.5))
+            box_right[step] = cython.cast(cython.short, floor(x + width * 0.5))
+            left[step] = right[step] = cython.cast(cython.short, x)
 
-        left: cython.p_int = cython.address(lefts[stripe, 0])
-        right: cython.p_int = cython.address(rights[stripe, 0])
-        for step in range(steps):
-            left[step] = right[step] = cython.cast(cython.int, heads[step])
         # An edge is made by nearby stamps, mostly those that the lean has moved toward it.
         toward: cython.int = width // 16 + 2
         against: cython.int = width // 48 + 2
         for away in range(-toward, toward + 1 if width else -toward):
-            rows_away: cython.int = abs(_ROWS * away - _ROWS // 2)
+            rows_away: cython.short = abs(_ROWS * away - _ROWS // 2)
+            moved: cython.short = _COLUMNS * lean * away
             first: cython.Py_ssize_t = max(0, -away)
             last: cython.Py_ssize_t = min(steps, heads.shape[0] - away)
             if away * lean <= against:
                 for step in range(first, last):
-                    edge: cython.int = max(box_left[step + away], tip_left[step + away] + rows_away)
+                    tip = tip_left[step + away] + rows_away
+                    edge = max(box_left[step + away], tip) + moved
                     left[step] = min(left[step], edge)
             if away * lean >= -against:
                 for step in range(first, last):
-                    edge = min(box_right[step + away], tip_right[step + away] - rows_away)
+                    tip = tip_right[step + away] - rows_away
+                    edge = min(box_right[step + away], tip) + moved
                     right[step] = max(right[step], edge)
+        for step in range(steps):
+            lefts[stripe, step] = left[step] + _COLUMNS * lean * step
+            rights[stripe, step] = right[step] + _COLUMNS * lean * step
 
 
 def tally_edges(
