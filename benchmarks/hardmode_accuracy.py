@@ -31,6 +31,7 @@ _SCORED = (
     Block.SANDSTONE,
     Block.HARDENED_SAND,
 )
+_CASES = ("no-such-stripe-v270", "v-off-seed-v230")  # In a folder beside that of the worlds.
 _BELOW_SURFACE = 100
 _SLACK = 120  # The real stripes wandered their own way.
 
@@ -68,39 +69,46 @@ def score(outlook: Forecast, pair: Pair) -> Score:
 
 
 def scores(pair: Pair) -> tuple[bool, str, Score, Score, Score]:
-    """Whether the V followed the seed, in which layout, and three forecasts' scores."""
+    """Whether the V followed the seed, with the dungeon taken on which side, and three forecasts' scores."""
     aftermath = terravane.forecast(pair.post).aftermath
     assert aftermath is not None
-    layout = aftermath.layout or "left"
+    dungeon_side = aftermath.layout or "left"
     own_side = terravane.forecast(pair.pre, layout="left" if pair.pre.dungeon_on_left else "right")
     ranges = tuple(replace(s, probability=0.5) for s in own_side.scenarios if not s.seeded)
     outlooks = (
-        terravane.forecast(pair.pre, layout=layout),
+        terravane.forecast(pair.pre, layout=dungeon_side),
         terravane.forecast(pair.pre),
         replace(own_side, scenarios=ranges),
     )
     fixed, default, wiki = (score(outlook, pair) for outlook in outlooks)
-    return bool(aftermath.follows_seed), layout, fixed, default, wiki
+    return bool(aftermath.follows_seed), dungeon_side, fixed, default, wiki
 
 
 def forecast_table(all_pairs: list[Pair]) -> str:
     rows, followed = [], []
     for pair in all_pairs:
-        follows, layout, *three = scores(pair)
+        follows, dungeon_side, *three = scores(pair)
         followed += [three] if follows else []
         cells = [f"{each.overlap:.2f} / {each.brier:.3f}" for each in three]
-        rows.append([pair.name, f"yes, {layout} layout" if follows else "**no: a miss**", *cells])
+        rows.append(
+            [
+                pair.name,
+                f"yes, dungeon taken as {dungeon_side}" if follows else "**no: a miss**",
+                *cells,
+            ]
+        )
     medians = [
         f"**{median(s.overlap for s in column):.2f} / {median(s.brier for s in column):.3f}**"
         for column in zip(*followed, strict=True)
     ]
     rows.append([f"**Median of the {len(followed)} that followed**", "", *medians])
-    return table(["Pair", "Followed its seed", "Layout given", "Default", "Wiki's ranges"], rows)
+    return table(["Pair", "Followed its seed", "Side given", "Default", "Wiki's ranges"], rows)
 
 
 def found_table(folder: Path) -> str:
     rows = []
-    for path in sorted(folder.glob("*.wld")):
+    cases = [folder.parent / "cases" / f"{name}.wld" for name in _CASES]
+    for path in [*sorted(folder.glob("*.wld")), *filter(Path.exists, cases)]:
         try:
             world = terravane.load(path)
         except terravane.WorldFileError:
@@ -135,8 +143,8 @@ def conversion_tables(all_pairs: list[Pair]) -> str:
     counts: dict[str, dict[tuple[int, int], dict[str, str]]] = {"block": {}, "wall": {}}
     patches = []
     for pair in all_pairs:
-        follows, layout, *_ = scores(pair)
-        plan = terravane.plan_hardmode(pair.pre, layout=layout, allow_modded=True, random_seed=1)
+        follows, dungeon_side, *_ = scores(pair)
+        plan = terravane.plan_hardmode(pair.pre, layout=dungeon_side, random_seed=1)
         painted = [
             int(w.tiles.count()[id_table(cave_walls)[w.tiles.palette["wall"]]].sum())
             for w in (pair.pre, plan.world, pair.post)

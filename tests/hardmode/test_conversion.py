@@ -258,11 +258,66 @@ def test_what_cannot_be_avoided_is_named_and_the_least_harmful_offered():
     assert tiles < 10 * 220
 
 
-def test_sparing():
-    plan = plan_hardmode(DEMO, spare="towns+60", random_seed=1)
-    assert untouched(plan, "towns+55")
+def test_what_is_spared_keeps_working():
+    assert plan_hardmode(DEMO, random_seed=1).consequences.homes_lost
+    plan = plan_hardmode(DEMO, spare="towns", random_seed=1)
+    assert untouched(plan, "towns")
     assert plan.choice.follows_seed
-    assert not any(outcome.hit_by or outcome.evicted for outcome in plan.places)
+    assert not any(outcome.hit_by or outcome.has_loss for outcome in plan.places)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_avoiding_one_thing_harms_no_other(seed):
+    lost = plan_hardmode(DEMO, avoid="desert", random_seed=seed).consequences
+    assert (lost.homes_lost, lost.pylons_stopped, lost.evil_in_jungle) == ((), (), 0)
+
+
+def test_a_miss_that_evicts_is_not_avoiding():
+    nurse = next(npc for npc in DEMO.npcs if npc.kind == "Nurse")
+    home = Box.around(nurse.home_x, nurse.home_y)
+    missed = replace(plan_hardmode(DEMO, random_seed=1), areas={})
+    assert nurse in missed.consequences.homes_lost
+    assert replace(missed, avoided=(terravane.Area.of_box(home, "it"),)).conflicts == {"it": 0}
+
+
+@pytest.mark.parametrize("game", ["1.4.3", "1.4.4"])
+def test_the_least_harmful_v_sends_the_hallow_through_the_jungle(game):
+    # The seed's V has its evil on the right. No stripe on that side can miss this jungle.
+    jungle = set_tiles(SMALL, Box(2000, 400, 3400, 480), block=Block.JUNGLE_GRASS)
+    plan = plan_hardmode(jungle, game=game, avoid="jungle", least_harmful=True, random_seed=1)
+    assert [stripe.side for stripe in plan.stripes] == ["right", "left"]
+    assert [*plan.conflicts] == ["jungle"]
+    assert Block.JUNGLE_GRASS not in {old for old, _ in plan.changes.blocks}
+
+
+@pytest.mark.parametrize("option", ["avoid", "spare"])
+def test_an_area_that_the_world_lacks_is_named(option):
+    plan = plan_hardmode(flat_world(40, 30), **{option: ["towns", "spawn"]})
+    assert plan.lacking == ("towns",)
+    assert any(n.level == "warning" and 'no "towns"' in n.text for n in plan.notices)
+
+
+@pytest.mark.parametrize("only", ["hallow", "evil"])
+@pytest.mark.parametrize(("side", "start"), [("left", 900), ("right", 2900)])
+def test_a_lone_stripe_is_on_the_side_of_its_start(only, side, start):
+    low = flat_world(4200, 10, ground=5, seed="1395236827")
+    (stripe,) = plan_hardmode(low, only=only, **{f"{side}_start": start}).stripes
+    assert (stripe.side, stripe.start_x) == (side, start)
+
+
+def test_a_lone_stripe_cannot_be_on_both_sides():
+    with pytest.raises(terravane.InputError, match="both start on the left"):
+        plan_hardmode(SMALL, only="hallow", hallow="right", left_start=900)
+
+
+def test_a_modded_worlds_v_can_be_looked_at_but_not_saved():
+    modded = with_sidecar(flat_world(40, 30), sidecar(np.zeros((40, 30), int), mods=["A"]))
+    without_its_twld = drawn("m", {"m": Tile(modded_wall_byte=1)}, flat_world(40, 30))
+    for world in (modded, without_its_twld):
+        after = plan_hardmode(world).after
+        assert after.hardmode
+        with pytest.raises(RefusedError, match="allow_modded=True"):
+            terravane.encode(after)
 
 
 def test_nothing_grows_on_the_wrong_ground_afterwards():

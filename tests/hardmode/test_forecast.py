@@ -1,3 +1,4 @@
+from random import Random
 from statistics import median
 
 import numpy as np
@@ -17,7 +18,7 @@ from support import (
 )
 
 import terravane
-from terravane import Block, Box, forecast, plan_hardmode, set_tiles, start_hardmode
+from terravane import Biome, Block, Box, Stripe, forecast, plan_hardmode, set_tiles, start_hardmode
 
 SMALL = flat_world(4200, 1200, ground=300, seed="1395236827", dungeon_x=3600, dungeon_y=300)
 
@@ -78,6 +79,50 @@ def test_town_risks_are_as_often_as_conversions_do_the_harm():
         chance = risk.homes_lost or risk.pylon_stops or 0
         rate = np.mean([bool(outcome.evicted or outcome.pylon_stopped) for outcome in outcomes])
         assert abs(rate - chance) <= 3 * np.sqrt(chance * (1 - chance) / 80) + 0.01
+
+
+def test_being_hit_is_hallow_or_evil():
+    (spot, *_) = forecast(SMALL, game="1.4.5", at=(1640, 300)).places
+    assert spot.hallow == pytest.approx(spot.evil) == pytest.approx(spot.either / 2)
+    assert spot.either > 0.3
+
+
+def test_a_biome_is_struck_as_often_as_its_chance_says():
+    jungle = Box(2816, 320, 3200, 448)
+    outlook = forecast(set_tiles(SMALL, jungle, block=Block.JUNGLE_GRASS), game="1.4.5")
+    dice, struck = Random(1), []
+    for _ in range(300):
+        allowed = dice.choice(outlook.scenarios).evil
+        drawn = dice.choice(allowed.starts), dice.choice(allowed.widths), dice.getrandbits(31)
+        area = Stripe(Biome.CORRUPTION, allowed.side, *drawn).area(Box(0, 0, 4200, jungle.bottom))
+        struck.append(area.within(jungle).size >= 0.01 * jungle.width * jungle.height)
+    (risk,) = outlook.regions
+    assert risk.chance_of_evil == pytest.approx(np.mean(struck), abs=0.07)
+    assert risk.chance_of_evil > 2 * risk.evil > 0.1
+
+
+def test_the_scenarios_add_up_to_the_whole():
+    outlook = forecast(SMALL, at=(1400, 300))
+    parts = [s.probability * outlook.given(s).places[0].either for s in outlook.scenarios]
+    assert sum(parts) == pytest.approx(outlook.places[0].either)
+    assert outlook.given(outlook.scenarios[1]).places[0].either < 0.2 < outlook.places[0].either
+
+
+def test_a_v_with_given_starts():
+    outlook = forecast(SMALL, game="1.4.5", at=[(1480, 300), (2820, 300), (1800, 300)])
+    mine = outlook.with_starts(left_start=1300, right_start=3000, hallow="right")
+    assert [(r.hallow, r.evil) for r in mine.places[:3]] == [(0, 1), (1, 0), (0, 0)]
+    assert mine.start_ranges == {"left": (1260, 1675), "right": (2944, 3360)}
+    assert outlook.with_starts(left_start=1300).is_toss_up
+    with pytest.raises(terravane.RefusedError, match="no V still to come"):
+        forecast(SMALL.with_header(hardmode=True)).with_starts(left_start=900)
+
+
+def test_a_found_v_meets_the_ground_where_it_was_put_despite_old_evil_beside_it():
+    world = set_tiles(SMALL.with_header(world_surface=420.0), Box(2700, 300, 3000, 480), block=25)
+    plan = plan_hardmode(world, random_seed=3)
+    landed = {stripe.biome: at.x for stripe, at in forecast(plan.after).landed.items()}
+    assert landed == pytest.approx({b: s.middle for b, s in plan.on_the_ground.items()}, abs=25)
 
 
 def test_the_ground_and_the_regions():

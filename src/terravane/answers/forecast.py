@@ -153,7 +153,9 @@ def _biomes_at_risk(outlook: Forecast) -> Section:
         )
         rows.append(Row(cells, box=outlook.region_areas[risk.name].box, kind=risk.name))
         if risk.name == "jungle" and risk.chance_of_evil >= LIKELY_FROM:
-            text = ["Evil that gets into the jungle goes on to eat it, unless a trench cuts it off."]
+            text = [
+                "Evil that gets into the jungle goes on to eat it, unless a trench cuts it off."
+            ]
     columns = "Biome", "Hallow", capitalised(evil), "How much of it, on average"
     return Section("Chance that a stripe cuts into a biome", text, rows, columns)
 

@@ -19,6 +19,7 @@ from terravane.game.versions import GameVersion
 from terravane.hardmode import risks
 from terravane.hardmode.aftermath import Aftermath, FoundStripe, find_v, near_the_ground
 from terravane.hardmode.chances import ChanceModel, Chances, WanderStore
+from terravane.hardmode.forecast_json import forecast_json
 from terravane.hardmode.ground import ColumnRange, Landing, span_of, stretches
 from terravane.hardmode.hives import hives_convert
 from terravane.hardmode.risks import Outcomes, PlaceRisk, RegionRisk
@@ -27,7 +28,6 @@ from terravane.hardmode.scenarios import (
     NO_V_TO_CHOOSE,
     Scenario,
     Strike,
-    StripeRange,
     parse_starts,
     scenarios,
     strike_of,
@@ -232,53 +232,7 @@ class Forecast:
         return found
 
     def to_json(self) -> dict[str, Any]:
-        world, found = self.world, self.aftermath
-        # After the fact, the scenarios are what the forecast would have been.
-        told = () if found and not found.stripes else self.scenarios
-        data: dict[str, Any] = {
-            "name": world.name,
-            "game": str(self.game),
-            "hardmode": world.hardmode,
-            "strike": self.strike,
-            "evil": self.evil_name.lower(),
-            "exact": not found and self.strike is not Strike.V,
-            "scenarios": [self._scenario_json(scenario) for scenario in told],
-            "places": [risk.to_json() for risk in self.places],
-            "regions": [risk._asdict() for risk in self.regions],
-        }
-        if isinstance(world, Sketch):
-            data = world.generation.to_json() | data
-        if found:
-            landed = {
-                key: stripe and stripe._asdict() | {"ground": _landing_json(self.landed[stripe])}
-                for key, stripe in (("hallow", found.hallow), ("evil", found.evil))
-            }
-            seed = {"follows_seed": found.follows_seed, "layout": found.layout}
-            return data | {"landed": {**landed, **seed}, "evil_in_jungle": self.evil_in_jungle}
-        is_untold = self.strike is Strike.ZONE and not self.zone
-        return data | {
-            "zone": self.zone and self.zone.box._asdict(),
-            "safe_x": () if is_untold else self.safe_stretches,
-            "start_ranges": self.start_ranges,
-        }
-
-    def _scenario_json(self, scenario: Scenario) -> dict[str, Any]:
-        def stripe_json(stripe: StripeRange, at: Landing | None) -> dict[str, Any]:
-            return {
-                "side": stripe.side,
-                "start_x": stripe.start_x,
-                "width": [min(stripe.widths), max(stripe.widths)],
-                "ground": _landing_json(at),
-            }
-
-        hallow, evil = self.landings(scenario)
-        return {
-            "probability": scenario.probability,
-            "seeded": scenario.seeded,
-            "layout": scenario.layout,
-            "hallow": stripe_json(scenario.hallow, hallow),
-            "evil": stripe_json(scenario.evil, evil),
-        }
+        return forecast_json(self)
 
     def _landing(self, chances: Chances) -> Landing | None:
         likely = chances >= LIKELY_FROM
@@ -351,7 +305,3 @@ def forecast(
     )
     spots = (Place.at("spot", "Your spot", *tile) for tile in parse_positions(world, at))
     return Forecast(world, version, strike, tuple(possible), tuple(spots), game is not None)
-
-
-def _landing_json(at: Landing | None) -> dict[str, Any] | None:
-    return None if at is None else {"x": at.x, "y": at.y, "likely_x": at.range}

@@ -125,17 +125,15 @@ class RunRecorder:
         sides = [
             id_map(dict.fromkeys(infected_ids(*side), 1), 0) for side in ([Biome.HALLOW], EVILS)
         ]
-        pylons = {(pylon.x, pylon.y): pylon for pylon in homes_and_pylons.windows}
         states = []
         for place in watched.places:
             hallow, evil = (count(Tally(watched.surroundings(place), side)) > 0 for side in sides)
             lost: Any = None
-            if homes := [home for home in homes_and_pylons.homes if home.npc in place.npcs]:
+            homes, pylon = homes_and_pylons.of_place(place)
+            if homes:
                 lost = np.any([homes_and_pylons.is_lost(home, count) for home in homes], axis=0)
-            elif place.kind == "pylon":
-                pylon = pylons[place.x, place.y]
-                if homes_and_pylons.works(pylon, count_on(watched.world.tiles)):
-                    lost = np.broadcast_to(~homes_and_pylons.works(pylon, count), hallow.shape)
+            elif pylon and homes_and_pylons.works(pylon, count_on(watched.world.tiles)):
+                lost = np.broadcast_to(~homes_and_pylons.works(pylon, count), hallow.shape)
             states.append((place, hallow, evil, lost))
         return RunOutcome(tuple(self._dryad), states + self._jungle_state())
 
