@@ -69,7 +69,7 @@ def score(outlook: Forecast, pair: Pair) -> Score:
 
 
 def scores(pair: Pair) -> tuple[bool, str, Score, Score, Score]:
-    """Whether the V followed the seed, with the dungeon taken on which side, and three forecasts' scores."""
+    """Whether the V followed the seed, the side taken for the dungeon, and three scores."""
     aftermath = terravane.forecast(pair.post).aftermath
     assert aftermath is not None
     dungeon_side = aftermath.layout or "left"
@@ -89,11 +89,12 @@ def forecast_table(all_pairs: list[Pair]) -> str:
     for pair in all_pairs:
         follows, dungeon_side, *three = scores(pair)
         followed += [three] if follows else []
+        verdict = f"yes, dungeon taken as {dungeon_side}" if follows else "**no: a miss**"
         cells = [f"{each.overlap:.2f} / {each.brier:.3f}" for each in three]
         rows.append(
             [
                 pair.name,
-                f"yes, dungeon taken as {dungeon_side}" if follows else "**no: a miss**",
+                verdict,
                 *cells,
             ]
         )

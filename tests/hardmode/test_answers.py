@@ -33,7 +33,7 @@ ANSWERS = {
     "forecast-spot": lambda: answer_forecast(DEMO, at="1240 west, 310 deep"),
     "forecast-spots": lambda: answer_forecast(DEMO, game="1.4.4", at=["1240 west", "center"]),
     "forecast-your-v": lambda: answer_forecast(DEMO, left_start=700, hallow="right"),
-    "forecast-jungle": lambda: answer_forecast(jungle().with_header(drunk=True), game="1.4.3"),
+    "forecast-jungle": lambda: answer_forecast(jungle().with_header(drunk=True)),
     "forecast-after": lambda: answer_forecast(terravane.start_hardmode(jungle(), random_seed=1)),
     "forecast-no-v-found": lambda: answer_forecast(SMALL.with_header(hardmode=True)),
     "forecast-zone": lambda: answer_forecast(SMALL.with_header(remix=True)),

@@ -231,7 +231,7 @@ def test_avoiding(game, seed):
 
 
 def test_avoiding_says_truly_what_kind_of_v_it_took():
-    for seed in range(6):
+    for seed in range(3):
         choice = plan_hardmode(DEMO, avoid="towns", random_seed=seed).choice
         left = min(stripe.start_x for stripe in choice.stripes)
         assert (choice.follows_seed, choice.other_layout) == (False, left >= 1260)

@@ -82,18 +82,22 @@ def _evil_in_jungle(world: World, changes: Changes) -> int:
     evil = list(infected_ids(*EVILS))
     if not any(new in evil for _, new in changes.blocks):
         return 0
-    had, has = _counts_in(region(world, "jungle"), changes, evil)
-    return max(has - had, 0)
+    return max(_gained_in(region(world, "jungle"), changes, evil), 0)
 
 
 def _counts_in(area: Area, changes: Changes, ids: list[int]) -> tuple[int, int]:
     """How many such blocks an area has before the edit and after it."""
     wanted = id_table(ids)
-    before, after = (
-        int(np.count_nonzero(tiles.look_up(wanted[tiles.palette["block"]], area.box) & area.mask))
-        for tiles in (changes.before, changes.after)
-    )
-    return before, after
+    tiles = changes.before
+    had = np.count_nonzero(tiles.look_up(wanted[tiles.palette["block"]], area.box) & area.mask)
+    return int(had), int(had) + _gained_in(area, changes, ids)
+
+
+def _gained_in(area: Area, changes: Changes, ids: list[int]) -> int:
+    inside = area.holds_each(*changes.cells)
+    cells = tuple(axis[inside] for axis in changes.cells)
+    wanted = id_table(ids)[changes.after.palette["block"]]
+    return int(wanted[changes.after.grid[cells]].sum() - wanted[changes.before.grid[cells]].sum())
 
 
 def _is_wiped_out(biome: Biome, census: _Census, game: GameVersion) -> bool:
@@ -135,6 +139,7 @@ def _builds_touched(world: World, changes: Changes) -> tuple[BuildTouched, ...]:
     blocks = changes.after.palette["block"]  # An edit's palette begins with the original's.
     old, new = blocks[tiles.grid[xs, ys]], blocks[changes.after.grid[xs, ys]]
     changed = (old != new) & Block.having("solid")[old]
-    xs, ys = np.unique([xs[changed], ys[changed]], axis=1)
+    # Without the counts, NumPy spends 30 ms on importing its masked arrays.
+    (xs, ys), _ = np.unique([xs[changed], ys[changed]], axis=1, return_counts=True)
     builds = (BuildTouched(*c.middle, c.box, len(c.members)) for c in clusters(xs, ys, _ONE_BUILD))
     return tuple(sorted(builds, key=lambda build: -build.tiles))

@@ -26,6 +26,7 @@ _TOWN_GAP = 60  # Homes closer than this are one town.
 _KINDS_IN_ORDER = ("spot", "spawn", "town", "pylon", "dungeon")  # Any other kind comes last.
 _OPEN_SKY = 40  # Rows. No cave without a wall is this high.
 _THICKEST_DECK, _HEADROOM = 8, 3  # Of a bridge or a roof that a player can walk under.
+_THICKEST_WALL = 2  # Of a house. Its top is not the ground.
 _WIDEST_COVER = 100  # Columns of trunk or house under which the ground is taken to run on.
 _REGION_CELL = 32
 _REGION_SAMPLING = 2
@@ -127,13 +128,14 @@ def ground_rows(world: World, left: int = 0, right: int | None = None) -> Coordi
     skyline_kernel.find_ground(kinds, _OPEN_SKY, _THICKEST_DECK, _HEADROOM, rows)
 
     # Roots and cellars go down into the ground, which is as high there as on both sides.
-    columns = np.arange(box.width)
-    bare = np.flatnonzero(kinds[columns, np.maximum(rows - 1, 0)] != skyline_kernel.COVER)
+    covered = kinds[np.arange(box.width), np.maximum(rows - 1, 0)] == skyline_kernel.COVER
+    bare = np.flatnonzero(~dilate(covered, _THICKEST_WALL, axis=0))
     for gap in np.flatnonzero(np.diff(bare) > 1):
         west, east = bare[gap : gap + 2]
         if east - west <= _WIDEST_COVER:
             level = np.linspace(rows[west], rows[east], east - west, endpoint=False)
-            rows[west:east] = np.minimum(rows[west:east], np.rint(level))
+            floor = np.where(covered[west:east], rows[west:east], surface)
+            rows[west:east] = np.minimum(floor, np.rint(level))
     return np.minimum(rows[left - box.left : right - box.left], world.height - 1)
 
 
