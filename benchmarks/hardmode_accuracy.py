@@ -135,11 +135,11 @@ def changes_under(area: Area, before: World, after: World, field: str) -> Counte
 def conversion_tables(all_pairs: list[Pair]) -> str:
     """Every kind of change to or from a biome's ids, ours beside the game's, under our stripes."""
     tables = biome_tables(Era.V1_4_4)
-    families = tables["wall_families"]
-    cave_walls = [families[name][b.key] for name in tables["patches"]["families"] for b in Biome]
+    families = tables.wall_families
+    cave_walls = [families[name].infected[b] for name in tables.patches.families for b in Biome]
     infected = {
-        "block": {id_ for b in Biome for id_ in tables["dryad"][b.key]},
-        "wall": {family[b.key] for family in families.values() for b in Biome} - {*cave_walls},
+        "block": {id_ for b in Biome for id_ in tables.dryad.counted[b]},
+        "wall": {family.infected[b] for family in families.values() for b in Biome} - {*cave_walls},
     }
     counts: dict[str, dict[tuple[int, int], dict[str, str]]] = {"block": {}, "wall": {}}
     patches = []

@@ -17,12 +17,11 @@ from terravane.spread.run import Run
 
 RUNS = 20
 _TABLES = biome_tables(Era.V1_4_4)
-_TICKS_PER_DAY = _TABLES["spread"]["ticks_per_day"]
+_TICKS_PER_DAY = _TABLES.spread.ticks_per_day
 _TICKS_OF_DAYLIGHT = 54_000
 _MOON_PHASES = 8
 _FAMILIES = [
-    _TABLES["block_families"][name]
-    for name in ("stone", "sand", "ice", "sandstone", "hardened_sand")
+    _TABLES.block_families[name] for name in ("stone", "sand", "ice", "sandstone", "hardened_sand")
 ]
 
 
@@ -53,8 +52,8 @@ def days_between(earlier: World, later: World) -> float:
 
 
 def growth(earlier: World, later: World, runs: int = RUNS) -> Growth:
-    pure = id_table(family["pure"] for family in _FAMILIES)[earlier.tiles.block]
-    infected = id_table(family[biome.key] for family in _FAMILIES for biome in Biome)
+    pure = id_table(family.pure for family in _FAMILIES)[earlier.tiles.block]
+    infected = id_table(family.infected[biome] for family in _FAMILIES for biome in Biome)
     days, rules = days_between(earlier, later), Rules(earlier, earlier.played_in())
     simulated = []
     for seed in range(runs):

@@ -71,7 +71,7 @@ def test_no_pylon_leads_into_the_temple_before_plantera():
 
 def test_biomes_cancel_and_the_ocean_is_no_desert():
     world = with_blocks(town(), "ebonstone", 300)
-    assert biomes_at(world, 1000, 200) == {"corrupt"}
+    assert biomes_at(world, 1000, 200) == {"corruption"}
     assert biomes_at(with_blocks(world, "pearlstone", 1, left=1030), 1000, 200) == set()
     sandy = flat_world(2000, 600, ground=200, block=Block.SAND, rock_layer=300.0)
     assert (biomes_at(sandy, 1000, 200), biomes_at(sandy, 100, 200)) == ({"desert"}, set())
@@ -84,7 +84,7 @@ def test_biomes_cancel_and_the_ocean_is_no_desert():
 def test_a_sunflower_counts_triple_in_a_world_that_began_infected(infected_seed, game, needed):
     world = town(format=319, infected_seed=infected_seed)
     world = set_tiles(world, Box(1030, 196, 1032, 200), block=Block.SUNFLOWER, frame_x=0, frame_y=0)
-    for blocks, biomes in ((needed - 1, set()), (needed, {"corrupt"})):
+    for blocks, biomes in ((needed - 1, set()), (needed, {"corruption"})):
         evil = with_blocks(world, "CorruptJungleGrass", blocks, top=201)
         assert biomes_at(evil, 1020, 196, game=game) == biomes
         homes_and_pylons = HomesAndPylons(world, world.played_in(game))

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from terravane import GameVersion, InputError
-from terravane.game.datafiles import data_file
+from terravane.game.misc import misc_tables
 from terravane.game.secrets import secret_names
 from terravane.seeds.lists import read_seed_list
 from terravane.seeds.reading import parse_seed, read_seed
@@ -128,7 +128,7 @@ def test_get_fixed_boi_is_the_seven_together():
 
 
 def test_all_38_phrases_are_known_in_any_spelling():
-    phrases = data_file("misc")["secret_phrases"]
+    phrases = misc_tables().secret_phrases
     typed = "|".join(phrase.upper().replace(" ", "-") for phrase in phrases)
     made = generation(f"1.1.1.0.{typed}|7")
     assert (len(made.secrets), made.number) == (38, checksum(f"{typed}|7"))

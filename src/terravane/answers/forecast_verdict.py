@@ -139,7 +139,7 @@ def _jungle_at_risk(outlook: Forecast) -> str:
 
 
 def _jungle_today(outlook: Forecast) -> str:
-    a_biome = biome_tables(outlook.game.era)["biome"]["threshold"][outlook.world.evil.key]
+    a_biome = biome_tables(outlook.game.era).biome.threshold[outlook.world.evil]
     if outlook.evil_in_jungle < a_biome:
         return ""
     blocks = counted(outlook.evil_in_jungle, "block")

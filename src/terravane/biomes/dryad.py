@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome, biome_tables
+from terravane.game.datafiles import Ids
 from terravane.game.versions import Era, GameVersion
 from terravane.world.area import Box
 from terravane.world.world import World
@@ -21,14 +22,14 @@ class Dryad:
     @classmethod
     def of_counts(cls, weighted: NDArray[np.integer], era: Era, *, remix: bool = False) -> "Dryad":
         """From counts by block id, in which a tile above the surface already weighs five."""
-        rules = biome_tables(era)["dryad"]
-        extra = (remix and rules["remix_extra"]) or {}
+        rules = biome_tables(era).dryad
 
-        def total_of(key: str) -> int:
-            ids = [*rules[key], *extra.get(key, ())]
+        def total_of(ids: Ids, in_remix: Ids) -> int:
+            ids += in_remix if remix else ()
             return sum(int(weighted[id_]) for id_ in ids if id_ < len(weighted))
 
-        return cls({biome: total_of(biome.key) for biome in Biome}, total_of("total"))
+        sums = {b: total_of(rules.counted[b], rules.remix_counted.get(b, ())) for b in Biome}
+        return cls(sums, total_of(rules.total, rules.remix_total))
 
     def percent(self, biome: Biome) -> int:
         if not self.sums[biome]:
@@ -87,7 +88,7 @@ def weighted_counts(world: World) -> NDArray[np.int64]:
     tiles = world.tiles
     deep = int(world.layout.surface) + 1
     counts = tiles.count(Box(0, deep, world.width, world.height))
-    weight = biome_tables(Era.V1_4_4)["dryad"]["surface_weight"]
+    weight = biome_tables(Era.V1_4_4).dryad.surface_weight
     counts += weight * tiles.count(Box(0, 0, world.width, deep))
     blocks = tiles.palette["block"]
     return np.bincount(blocks[blocks >= 0], counts[blocks >= 0]).astype(np.int64)

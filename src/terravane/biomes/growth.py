@@ -4,14 +4,16 @@ In play the game re-examines these the moment that their ground changes. It does
 a file, and a leftover infected plant would infect the ground again, so every edit must do it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.game.biomes import biome_tables, by_id
+from terravane.game.biome_records import Attached
+from terravane.game.biomes import biome_tables
+from terravane.game.datafiles import Ids
 from terravane.game.ids import AIR, Block, id_map
 from terravane.game.versions import GameVersion
 from terravane.world.area import Box, Coordinates, Mask
@@ -19,7 +21,6 @@ from terravane.world.objects import FRAME, object_box, remove_objects
 from terravane.world.tile import TileFlag, has_flag, is_solid
 from terravane.world.tiles import Draft, differing_columns
 
-Rules = dict[str, Any]
 Numbers = NDArray[np.int16]
 
 _STYLE = 3 * FRAME  # Stalactites and saplings have three looks for each kind of ground.
@@ -74,18 +75,18 @@ def settle_growth(draft: Draft, game: GameVersion, format_: int | None = None) -
     columns = np.flatnonzero(differing_columns(draft.before, draft))
     if not len(columns):
         return
-    rules = dict(biome_tables(game.era)["attached"])
+    rules = biome_tables(game.era).attached
     block_count = GameVersion(format_ or game.format).block_count
-    vines = by_id(rules["vine_by_anchor"])
-    rules["vine_by_anchor"] = {anchor: vine for anchor, vine in vines.items() if vine < block_count}
+    vines = {anchor: vine for anchor, vine in rules.vine_by_anchor.items() if vine < block_count}
+    rules = rules._replace(vine_by_anchor=vines)
 
-    settlers: list[tuple[Iterable[int], Callable[[_Cells, Rules], None]]] = [
-        (map(int, rules["plant_ground"]), _plants),
-        (rules["vines"], _vines),
+    settlers: list[tuple[Iterable[int], Callable[[_Cells, Attached], None]]] = [
+        (rules.plant_ground, _plants),
+        (rules.vines, _vines),
         ([Block.STALACTITE], _stalactites),
         ([Block.SAPLINGS], _saplings),
         ([Block.IMMATURE_HERBS, Block.MATURE_HERBS, Block.BLOOMING_HERBS], _herbs),
-        (map(int, rules["needs_ground"]), _large_plants),
+        (rules.needs_ground, _large_plants),
         ([Block.LONG_MOSS], _moss_tufts),
         ([Block.LARGE_PILES2, Block.SMALL_PILES], _piles),
         ([Block.CATTAIL], _cattails),
@@ -99,11 +100,11 @@ def settle_growth(draft: Draft, game: GameVersion, format_: int | None = None) -
         settle(growing[numbers == number], rules)
 
 
-def _listed(keys: Numbers, ids: Numbers, ids_by_key: dict[str, list[int]]) -> Mask:
-    """Whether a table lists each id under its key, or under "any"."""
+def _listed(keys: Numbers, ids: Numbers, ids_by_key: Mapping[int, Ids]) -> Mask:
+    """Whether a table lists each id under its key."""
     listed = np.zeros(len(keys), np.bool_)
     for key, entry in ids_by_key.items():
-        listed |= np.isin(ids, entry) & (key == "any" or keys == int(key))
+        listed |= np.isin(ids, entry) & (keys == key)
     return listed
 
 
@@ -111,19 +112,19 @@ _MUSHROOM_FRAME, _VICIOUS_MUSHROOM_FRAME = 144, 270
 _LAST_COMMON_FRAME, _FIRST_FLOWER_FRAME, _LAST_GLOWING_FRAME = 126, 162, 72
 
 
-def _plants(plants: _Cells, rules: Rules) -> None:
+def _plants(plants: _Cells, rules: Attached) -> None:
     plants = plants[plants.beside(0, 1).converted]
-    plants = plants[~_listed(plants.blocks, plants.beside(0, 1).blocks, rules["plant_ground"])]
+    plants = plants[~_listed(plants.blocks, plants.beside(0, 1).blocks, rules.plant_ground)]
     old, frame = plants.blocks, plants.field("frame_x")
     ground = plants.draft.at_each(plants.xs, plants.ys + 1)
 
     tall = {Block.PLANTS2, Block.HALLOWED_PLANTS2, Block.JUNGLE_PLANTS2}
-    grounds_of = {int(plant): ids for plant, ids in rules["plant_ground"].items()}
+    grounds_of = rules.plant_ground
     short = {id_: plant for plant, ids in grounds_of.items() if plant not in tall for id_ in ids}
     new = id_map(short, AIR)[ground["block"]]
     new[(new == Block.PLANTS) & (old == Block.HALLOWED_PLANTS2)] = Block.PLANTS2
     new[(new == Block.HALLOWED_PLANTS) & (old == Block.PLANTS2)] = Block.HALLOWED_PLANTS2
-    new[_listed(ground["block"], old, rules["plants_lost_on"])] = AIR
+    new[_listed(ground["block"], old, rules.plants_lost_on)] = AIR
     new[(ground["shape"] != 0) | has_flag(ground, TileFlag.ACTUATED)] = AIR
 
     is_mushroom = np.where(
@@ -146,16 +147,16 @@ def _plants(plants: _Cells, rules: Rules) -> None:
     plants.set(block=new, frame_x=np.where(is_mushroom, mushroom, frame))
 
 
-def _vines(vines: _Cells, rules: Rules) -> None:
+def _vines(vines: _Cells, rules: Attached) -> None:
     tops, _ = vines.strand_ends()
     anchors = vines.beside(0, tops - 1 - vines.ys)
     converted = anchors.converted
     vines, anchor = vines[converted], anchors[converted].blocks
-    old, new = vines.blocks, id_map(rules["vine_by_anchor"], AIR)[anchor]
+    old, new = vines.blocks, id_map(rules.vine_by_anchor, AIR)[anchor]
     stays = (new == Block.VINES) & (old == Block.VINE_FLOWERS)
-    stays |= (new != AIR) & np.isin(old, rules["vines_unchanged"])
+    stays |= (new != AIR) & np.isin(old, rules.vines_unchanged)
     new[stays] = old[stays]
-    new[_listed(anchor, old, rules["vines_lost_under"])] = AIR
+    new[_listed(anchor, old, rules.vines_lost_under)] = AIR
     vines.set(block=new)
 
 
@@ -163,18 +164,18 @@ def _vines(vines: _Cells, rules: Rules) -> None:
 _STALACTITE_ANCHOR_OFFSETS = np.array([-1, -2, 2, 1, -1, 1])
 
 
-def _stalactites(cells: _Cells, rules: Rules) -> None:
+def _stalactites(cells: _Cells, rules: Attached) -> None:
     cells = cells[
-        ~np.isin(cells.field("frame_x") // _STYLE * _STYLE, rules["stalactite_bases_unchanged"])
+        ~np.isin(cells.field("frame_x") // _STYLE * _STYLE, rules.stalactite_bases_unchanged)
     ]
     offsets = _STALACTITE_ANCHOR_OFFSETS.take(cells.field("frame_y") // FRAME, mode="clip")
-    bases = rules["stalactite_anchors_by_base"].items()
-    _restyle(cells, offsets, {anchor: int(base) for base, ids in bases for anchor in ids})
+    bases = rules.stalactite_anchors_by_base.items()
+    _restyle(cells, offsets, {anchor: base for base, ids in bases for anchor in ids})
 
 
-def _saplings(cells: _Cells, rules: Rules) -> None:
+def _saplings(cells: _Cells, rules: Attached) -> None:
     offsets = np.where(cells.field("frame_y") == 0, 2, 1)
-    styles = by_id(rules["sapling_style_by_ground"]).items()
+    styles = rules.sapling_style_by_ground.items()
     _restyle(cells, offsets, {ground: _STYLE * style for ground, style in styles})
 
 
@@ -188,17 +189,17 @@ def _restyle(cells: _Cells, anchor_offsets: NDArray[np.integer], bases: dict[int
     )
 
 
-def _herbs(herbs: _Cells, rules: Rules) -> None:
+def _herbs(herbs: _Cells, rules: Attached) -> None:
     ground = herbs.beside(0, 1)
     kinds = herbs.field("frame_x") // FRAME
-    herbs[ground.converted & ~_listed(kinds, ground.blocks, rules["herb_ground_by_kind"])].set(
-        block=AIR
-    )
+    suited = _listed(kinds, ground.blocks, rules.herb_ground_by_kind)
+    suited |= np.isin(ground.blocks, rules.herb_planters)
+    herbs[ground.converted & ~suited].set(block=AIR)
 
 
-def _large_plants(cells: _Cells, rules: Rules) -> None:
+def _large_plants(cells: _Cells, rules: Attached) -> None:
     ground = cells.beside(0, 1)
-    unsuited = ~_listed(cells.blocks, ground.blocks, rules["needs_ground"])
+    unsuited = ~_listed(cells.blocks, ground.blocks, rules.needs_ground)
     cells[ground.converted & unsuited].remove_whole()
 
 
@@ -206,9 +207,9 @@ _TUFT_WIDTH = 22
 _TUFT_SIDES = ((0, 1), (0, -1), (-1, 0), (1, 0))  # In the order of their rows of frames.
 
 
-def _moss_tufts(tufts: _Cells, rules: Rules) -> None:
+def _moss_tufts(tufts: _Cells, rules: Attached) -> None:
     tufts = tufts[np.any([tufts.beside(*side).converted for side in _TUFT_SIDES], axis=0)]
-    mosses = enumerate(rules["moss_by_tuft_style"])
+    mosses = enumerate(rules.moss_by_tuft_style)
     style_of = id_map({id_: style for style, ids in mosses for id_ in ids}, _NO_STYLE)
     styles = np.array([style_of[tufts.beside(*side).blocks] for side in _TUFT_SIDES])
     each = np.arange(len(tufts.xs))
@@ -231,7 +232,7 @@ _GRASSY_PILES = (
 )
 
 
-def _piles(cells: _Cells, rules: Rules) -> None:
+def _piles(cells: _Cells, rules: Attached) -> None:
     draft = cells.draft
     cells = cells[cells.beside(0, 1).converted]
     frames = cells.field("frame_x")
@@ -250,35 +251,35 @@ def _piles(cells: _Cells, rules: Rules) -> None:
         pile = _Cells(draft, *draft.find(draft.palette["block"] == corner.block, box))
         ground = {draft.at(x, box.bottom).block for x in range(box.left, box.right)}
         is_jungle = corner.block == Block.LARGE_PILES2 and corner.frame_x in _JUNGLE_PILE_FRAMES
-        if is_jungle and corner.frame_y == 0 and not ground <= {*rules["jungle_pile_ground"]}:
+        if is_jungle and corner.frame_y == 0 and not ground <= {*rules.jungle_pile_ground}:
             pile.set(block=AIR)
         for block, row, lefts, plain, shift in _GRASSY_PILES:
             is_grassy = (corner.block, corner.frame_y) == (
                 Block.id(block),
                 row,
             ) and corner.frame_x in lefts
-            if is_grassy and ground.isdisjoint(rules["grassy_pile_ground"]):
+            if is_grassy and ground.isdisjoint(rules.grassy_pile_ground):
                 pile.set(block=Block.id(plain), frame_x=pile.field("frame_x") + shift)
 
 
-def _cattails(cells: _Cells, rules: Rules) -> None:
+def _cattails(cells: _Cells, rules: Attached) -> None:
     _, bottoms = cells.strand_ends()
-    _take_row(cells, cells.beside(0, bottoms + 1 - cells.ys), rules["cattail_row_by_ground"])
+    _take_row(cells, cells.beside(0, bottoms + 1 - cells.ys), rules.cattail_row_by_ground)
 
 
 _DEEPEST_POND = 16
 
 
-def _lily_pads(pads: _Cells, rules: Rules) -> None:
+def _lily_pads(pads: _Cells, rules: Attached) -> None:
     below = [pads.draft.at_each(pads.xs, pads.ys + depth) for depth in range(_DEEPEST_POND)]
     depths = np.array([is_solid(records) for records in below]).argmax(axis=0)
-    _take_row(pads, pads.beside(0, depths), rules["lily_pad_row_by_bed"])
+    _take_row(pads, pads.beside(0, depths), rules.lily_pad_row_by_bed)
 
 
-def _take_row(cells: _Cells, grounds: _Cells, row_by_ground: dict[str, int]) -> None:
+def _take_row(cells: _Cells, grounds: _Cells, row_by_ground: Mapping[int, int]) -> None:
     converted = grounds.converted
     cells, row = (
         cells[converted],
-        id_map(by_id(row_by_ground), _NO_STYLE)[grounds[converted].blocks],
+        id_map(row_by_ground, _NO_STYLE)[grounds[converted].blocks],
     )
     cells.set(block=np.where(row == _NO_STYLE, AIR, cells.blocks), frame_y=row)

@@ -36,8 +36,8 @@ class Pocket:
 def infected_ids(*biomes: Biome) -> set[int]:
     """The blocks that spread these biomes, or that the Dryad counts for them, in any version."""
     tables = [biome_tables(era) for era in (Era.V1_4_4, Era.V1_4_5)]
-    lists = [by_biome for t in tables for by_biome in (t["spread"]["sources"], t["dryad"])]
-    return {id_ for by_biome in lists for biome in biomes for id_ in by_biome[biome.key]}
+    lists = [by_biome for t in tables for by_biome in (t.spread.sources, t.dryad.counted)]
+    return {id_ for by_biome in lists for biome in biomes for id_ in by_biome[biome]}
 
 
 def infected_mask(world: World, *biomes: Biome | str) -> Mask:
@@ -48,8 +48,8 @@ def infected_mask(world: World, *biomes: Biome | str) -> Mask:
 
 def infected_walls(world: World) -> int:
     """How many tiles have an infected wall. The Dryad ignores them, and they infect no block."""
-    families = biome_tables(Era.V1_4_4)["wall_families"].values()
-    walls = id_table(family[biome.key] for family in families for biome in Biome)
+    families = biome_tables(Era.V1_4_4).wall_families.values()
+    walls = id_table(family.infected[biome] for family in families for biome in Biome)
     return int(world.tiles.count()[walls[world.tiles.palette["wall"]]].sum())
 
 
@@ -61,7 +61,7 @@ def find_pockets(
     The largest come first, and of equal ones the nearest to the spawn.
     """
     tiles = world.tiles
-    counted = biome_tables(world.played_in(game).era)["dryad"]
+    counted = biome_tables(world.played_in(game).era).dryad.counted
     pockets = []
     for biome in Biome:
         infected = id_table(infected_ids(biome))[tiles.palette["block"]]
@@ -75,7 +75,7 @@ def find_pockets(
             sizes = np.bincount(ids[members])
             present = sorted(np.flatnonzero(sizes).tolist(), key=lambda id_: -sizes[id_])
             blocks = {Block.name(id_): int(sizes[id_]) for id_ in present}
-            is_counted = not set(present).isdisjoint(counted[biome.key])
+            is_counted = not set(present).isdisjoint(counted[biome])
             pockets.append(Pocket(biome, x, y, box, blocks, is_counted))
     spawn = world.header["spawn_x"], world.header["spawn_y"]
     return sorted(pockets, key=lambda p: (-p.size, math.dist((p.x, p.y), spawn)))

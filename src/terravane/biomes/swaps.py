@@ -1,16 +1,18 @@
 """Which blocks and walls become which, all drawn from the one table of families."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
+from terravane.game.biome_records import Family, StripeKind
 from terravane.game.biomes import Biome, biome_tables
+from terravane.game.datafiles import Ids
 from terravane.game.ids import AIR, id_map
 from terravane.game.versions import Era, GameVersion
 from terravane.world.area import Area, Box
 from terravane.world.tiles import Draft
 
-_PURE = "pure"
+Name = TypeVar("Name", bound=str)  # Of a family.
 
 
 @dataclass(frozen=True)
@@ -39,54 +41,49 @@ class Swaps:
 def stripe_swaps(biome: Biome, era: Era, *, hives: bool = False) -> Swaps:
     """What a stripe of the Hardmode V converts."""
     tables = biome_tables(era)
-    rules = tables["stripe"]
-    kind = "hallow" if biome is Biome.HALLOW else "evil"
+    rules = tables.stripe
+    kind: StripeKind = "hallow" if biome is Biome.HALLOW else "evil"
 
-    def swaps(families: Mapping[str, Any], taken: Mapping[str, list[int]]) -> dict[int, int]:
+    def swaps(families: Mapping[Name, Family], taken: Mapping[Name, Ids]) -> dict[int, int]:
         return {
-            old: families[name][biome.key] or families[name][_PURE]
+            old: families[name].infected.get(biome, families[name].pure)
             for name, ids in taken.items()
-            if families[name]
+            if name in families
             for old in ids
         }
 
-    blocks = swaps(tables["block_families"], rules["blocks"][kind])
-    if hives:
-        blocks |= swaps(tables["block_families"], rules["hive"]["blocks"])
-    return Swaps(_changing(blocks), swaps(tables["wall_families"], rules["walls"][kind]))
+    blocks = swaps(tables.block_families, rules.blocks[kind])
+    if hives and rules.hive:
+        blocks |= swaps(tables.block_families, rules.hive.blocks)
+    return Swaps(_changing(blocks), swaps(tables.wall_families, rules.walls[kind]))
 
 
 def solution_swaps(biome: Biome, era: Era) -> Swaps:
     """What a Clentaminator's solution converts: every member of every family."""
 
-    def swaps(families: Mapping[str, Any]) -> dict[int, int]:
+    def swaps(families: Iterable[Family]) -> dict[int, int]:
         found: dict[int, int] = {}
-        for family in filter(None, families.values()):
-            if family[biome.key] is not None:
-                members = [family[key] for key in (_PURE, *(other.key for other in Biome))]
-                for old in (*members, *family.get("also", ())):
-                    if isinstance(old, int):
-                        found.setdefault(old, _id(family[biome.key]))
+        for family in families:
+            if biome in family.infected:
+                for old in family.members:
+                    if old != AIR:
+                        found.setdefault(old, family.infected[biome])
         return _changing(found)
 
     tables = biome_tables(era)
-    return Swaps(swaps(tables["block_families"]), swaps(tables["wall_families"]))
+    return Swaps(swaps(tables.block_families.values()), swaps(tables.wall_families.values()))
 
 
 def purifying_swaps(biome: Biome, era: Era) -> Swaps:
     """Each block and wall of a biome, to its pure kind. Nothing that was never infected."""
 
-    def swaps(families: Mapping[str, Any]) -> dict[int, int]:
+    def swaps(families: Iterable[Family]) -> dict[int, int]:
         # Reversed, so that an id which several families share goes by the first.
-        listed = reversed([family for family in families.values() if family])
-        return {f[biome.key]: _id(f[_PURE]) for f in listed if isinstance(f[biome.key], int)}
+        listed = reversed([family for family in families if family.infected.get(biome, AIR) != AIR])
+        return {family.infected[biome]: family.pure for family in listed}
 
     tables = biome_tables(era)
-    return Swaps(swaps(tables["block_families"]), swaps(tables["wall_families"]))
-
-
-def _id(member: int | str) -> int:
-    return AIR if member == "destroy" else int(member)
+    return Swaps(swaps(tables.block_families.values()), swaps(tables.wall_families.values()))
 
 
 def _changing(swaps: dict[int, int]) -> dict[int, int]:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.biomes.skyblock import is_thin_skyblock
-from terravane.game.biomes import SHIMMER_NEEDED, biome_tables
+from terravane.game.biomes import EVILS, SHIMMER_NEEDED, AnyBiome, Biome, biome_tables
 from terravane.game.ids import Block, Liquid, Wall, id_map, id_table
 from terravane.game.units import UNDERWORLD_ROWS
 from terravane.game.versions import GameVersion
@@ -65,45 +65,43 @@ class BiomeWindow:
 
     def __init__(self, world: World, x: int, y: int, game: GameVersion) -> None:
         tables = biome_tables(game.era)
-        rules = tables["biome"]
-        self._thresholds = rules["threshold"]
-        if is_thin_skyblock(world, game):
-            self._thresholds = rules["threshold"] | tables["thin_skyblock"]["threshold"]
-        sunflower = rules["sunflower_cell"]
+        rules = tables.biome
+        self._thresholds = rules.threshold
+        if tables.thin_skyblock and is_thin_skyblock(world, game):
+            self._thresholds = {**rules.threshold, **tables.thin_skyblock.threshold}
+        sunflower = rules.sunflower_cell
         if world.flag("infected_seed"):
-            sunflower = rules.get("sunflower_cell_with_infected_seed", sunflower)
+            sunflower = rules.sunflower_cell_with_infected_seed or sunflower
         self.box = box = biome_window(x, y).within(world.tiles.box)
         columns, rows = np.ogrid[box.slices]
         layout = world.layout
         ocean = ((columns < OCEAN_COLUMNS) | (columns > layout.width - OCEAN_COLUMNS)) & (
             rows <= (layout.surface + layout.rock) / 2 + _OCEAN_ROWS_BELOW_MIDDLE
         )
-        remix = rules["remix"] if world.flag("remix") else {}
-        self._tallies = {}
-        for name, ids in rules["ids"].items():
-            weights = dict.fromkeys([*ids, *remix.get(f"{name}_add", ())], 1)
-            weights |= dict.fromkeys(remix.get(f"{name}_remove", ()), 0)
-            if name in ("corrupt", "crimson"):
+        self._tallies: dict[AnyBiome, Tally] = {}
+        for name, ids in rules.ids.items():
+            weights = dict.fromkeys(ids, 1)
+            if world.flag("remix"):
+                weights |= dict.fromkeys(rules.remix_adds.get(name, ()), 1)
+                weights |= dict.fromkeys(rules.remix_removes.get(name, ()), 0)
+            if name in EVILS:
                 weights[Block.SUNFLOWER] = sunflower
             self._tallies[name] = Tally(box, id_map(weights, 0))
-            if ocean.any() and name in rules.get("ocean_skips_only", rules["ids"]):
-                in_ocean = id_map(weights | dict.fromkeys(rules["skipped_in_ocean"], 0), 0)
+            if ocean.any() and name in (rules.ocean_skips_only or rules.ids):
+                in_ocean = id_map(weights | dict.fromkeys(rules.skipped_in_ocean, 0), 0)
                 self._tallies[name] = Tally(box, id_map(weights, 0), in_ocean, ocean)
 
     def biomes(self, count: Count) -> dict[str, Any]:
-        """Whether each of the seven biomes is present, under its name in the tables."""
+        """Whether each of the seven biomes is present, by its name."""
         sums = {name: np.maximum(count(tally), 0) for name, tally in self._tallies.items()}
-        hallow, corrupt, crimson = sums["hallow"], sums["corrupt"], sums["crimson"]
-        sums |= {
-            "hallow": hallow - corrupt - crimson,
-            "corrupt": corrupt - hallow,
-            "crimson": crimson - hallow,
-        }
-        return {name: total >= self._thresholds[name] for name, total in sums.items()}
+        hallow = sums[Biome.HALLOW]
+        sums[Biome.HALLOW] = hallow - sums[Biome.CORRUPTION] - sums[Biome.CRIMSON]
+        sums |= {evil: sums[evil] - hallow for evil in EVILS}
+        return {name.value: total >= self._thresholds[name] for name, total in sums.items()}
 
 
 def biomes_at(world: World, x: int, y: int, *, game: str | GameVersion | None = None) -> set[str]:
-    """The biomes of a tile, of: hallow, corrupt, crimson, jungle, snow, desert and mushroom."""
+    """A tile's biomes, of: hallow, corruption, crimson, jungle, snow, desert and mushroom."""
     present = BiomeWindow(world, x, y, world.played_in(game)).biomes(count_on(world.tiles))
     return {name for name, is_present in present.items() if is_present}
 
@@ -120,20 +118,20 @@ class HomesAndPylons:
 
     def __init__(self, world: World, game: GameVersion) -> None:
         self._world = world
-        self._rules = rules = biome_tables(game.era)["house"]
-        weights = dict.fromkeys(rules["evil"], 1) | dict.fromkeys(rules["hallow"], -1)
-        table = id_map(weights | {Block.SUNFLOWER: rules["sunflower_cell"]}, 0)
-        margin = rules["margin"]
+        self._rules = rules = biome_tables(game.era).house
+        weights = dict.fromkeys(rules.evil, 1) | dict.fromkeys(rules.hallow, -1)
+        table = id_map(weights | {Block.SUNFLOWER: rules.sunflower_cell}, 0)
+        margin = rules.margin
         counted = Box(6, 7, world.width - 6, world.height - 4).within(world.tiles.box)
         self.homes = []
         passable = _passable_in_a_room(world)
         for npc in housed_npcs(world):
             room = _room(world, npc, passable)
             box = Box(
-                room.left - margin["left"],
-                room.top - margin["up"],
-                room.right + margin["right"],
-                room.bottom + margin["down"],
+                room.left - margin.left,
+                room.top - margin.up,
+                room.right + margin.right,
+                room.bottom + margin.down,
             )
             evil = Tally(box.within(counted), table)
             self.homes.append(Home(npc, evil, evil.of(world.tiles)))
@@ -168,7 +166,8 @@ class HomesAndPylons:
 
     def is_lost(self, home: Home, count: Count, *, whatever_the_furniture: bool = False) -> Any:
         """Whether the evil has grown to where a home is usually, or always, invalid."""
-        limit = self._rules["always_lost_from" if whatever_the_furniture else "harmless_below"]
+        rules = self._rules
+        limit = rules.always_lost_from if whatever_the_furniture else rules.harmless_below
         evil = count(home.evil)
         return (evil >= limit) & (evil > home.evil_now)
 

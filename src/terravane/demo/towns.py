@@ -8,8 +8,8 @@ import numpy as np
 from terravane.demo import geography
 from terravane.demo.landmarks import DUNGEON_HALLS, ISLANDS
 from terravane.demo.terrain import CHASM_FLOOR, CHASMS
-from terravane.game.datafiles import data_file
-from terravane.game.ids import AIR, Block, Npc, Wall
+from terravane.game.ids import AIR, Block, Npc, Wall, item_names
+from terravane.game.misc import misc_tables
 from terravane.game.units import PIXELS_PER_TILE
 from terravane.world.area import Box
 from terravane.world.objects import FRAME
@@ -113,8 +113,7 @@ class Settlement:
             self._roof(left, floor - _ROOM_HEIGHT * len(residents), town.roof)
         self._chest(lefts[0] + 12, floor, *town.chest)
 
-        misc = data_file("misc")
-        style = next(int(n) for n, kind in misc["pylon_styles"].items() if kind == town.pylon)
+        style = next(n for n, kind in misc_tables().pylon_styles.items() if kind == town.pylon)
         self._fill(Box(town.x - _SQUARE, floor, town.x + _SQUARE, floor + 1), Block.GRAY_BRICK)
         pylon = self._object(Block.TELEPORTATION_PYLON, town.x - 5, floor, style)
         self.entities.append(TileEntity(EntityKind.PYLON, len(self.entities), *pylon[:2]))
@@ -162,14 +161,14 @@ class Settlement:
         self.npcs.append(TownNpc(npc, name, float(pixel_x), float(pixel_y), False, x, floor))
 
     def _chest(self, x: int, floor: int, name: str, loot: Loot, style: int = 0) -> None:
-        ids = {item: int(id_) for id_, item in data_file("items").items() if item in loot}
+        ids = {item: id_ for id_, item in item_names().items() if item in loot}
         items = tuple(Item(ids[item], loot[item], slot=slot) for slot, item in enumerate(loot))
         box = self._object(Block.CONTAINERS, x, floor, style)
         self.chests.append(Chest(box.left, box.top, name, items))
 
     def _object(self, block: int, left: int, floor: int, style: int = 0) -> Box:
         """Stands a piece of furniture on the row `floor`."""
-        width, height = Block.entries[block]["size"]
+        width, height = Block.entries[block].size
         across, down = np.indices((width, height), np.int32).reshape(2, -1)
         self.draft.set_each(
             left + across,

@@ -1,7 +1,7 @@
 """The one comparison of a world before and after an edit."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from terravane.aether.finding.find import find_aether
 from terravane.biomes.pockets import infected_ids
 from terravane.biomes.towns import HomesAndPylons, count_on
 from terravane.edits.consequences import BiomeLoss, BuildTouched, Consequences
+from terravane.game.aether_tables import aether_tables
 from terravane.game.biomes import EVILS, Biome, biome_tables
-from terravane.game.datafiles import data_file
 from terravane.game.ids import Block, Liquid, Wall, id_table
 from terravane.game.versions import GameVersion
 from terravane.world.area import Area, Box
@@ -60,10 +60,10 @@ class _Census:
         for (old, new), tiles in changes.blocks.items():
             self._gains.update({old: -tiles, new: tiles})
 
-    def had(self, ids: list[int]) -> int:
+    def had(self, ids: Sequence[int]) -> int:
         return int(self._counts[id_table(ids)[self._ids]].sum())
 
-    def gained(self, ids: list[int]) -> int:
+    def gained(self, ids: Sequence[int]) -> int:
         return sum(self._gains[id_] for id_ in ids)
 
 
@@ -101,8 +101,8 @@ def _gained_in(area: Area, changes: Changes, ids: list[int]) -> int:
 
 
 def _is_wiped_out(biome: Biome, census: _Census, game: GameVersion) -> bool:
-    rules = biome_tables(game.era)["biome"]
-    ids, needed = rules["ids"][biome.key], rules["threshold"][biome.key]
+    rules = biome_tables(game.era).biome
+    ids, needed = rules.ids[biome], rules.threshold[biome]
     return bool(census.had(ids) >= needed > census.had(ids) + census.gained(ids))
 
 
@@ -124,7 +124,7 @@ def _builds_touched(world: World, changes: Changes) -> tuple[BuildTouched, ...]:
     """Solid blocks that are painted, or have a house's wall behind or beside them."""
     tiles, palette = changes.before, changes.before.palette
     # The generator's cabins and shrines have such walls too. Those count only where someone lives.
-    of_cabins = id_table(map(Wall.id, data_file("aether")["cabin_walls"]))[palette["wall"]]
+    of_cabins = id_table(map(Wall.id, aether_tables().cabin_walls))[palette["wall"]]
     xs, ys = tiles.find(has_house_wall(palette) | is_painted(palette))
     built = (is_painted(palette) | ~of_cabins)[tiles.grid[xs, ys]]
     for npc in world.npcs:

@@ -121,16 +121,17 @@ def _swaps(biomes: tuple[Biome, ...], format_: int) -> tuple[Swaps, Swaps]:
     """For above the surface and for below it, where grass walls become the jungle's."""
     # The older tables leave out walls that those games have but cannot convert.
     era = max(GameVersion(format_).era, Era.V1_4_4)
-    rules = biome_tables(era)["purity_walls"]
+    rules = biome_tables(era).purity_walls
     each = [purifying_swaps(biome, era).storable_in(format_) for biome in biomes]
     # The game's own solution leaves a house wall in the caves before 1.4.5, where nothing spawns.
-    natural = {int(house): wall for house, wall in rules["natural_in_place_of"].items()}
+    natural = rules.natural_in_place_of
     above = Swaps(
         {old: new for swaps in each for old, new in swaps.blocks.items()},
         {old: natural.get(new, new) for swaps in each for old, new in swaps.walls.items()},
     )
-    grass = rules["infected_grass"]
-    deep_walls = {old: grass["below"] for old in grass["from"] if old in above.walls}
+    deep_walls = {
+        old: rules.grass_below_surface for old in rules.infected_grass if old in above.walls
+    }
     return above, replace(above, walls={**above.walls, **deep_walls})
 
 

@@ -11,7 +11,7 @@ from terravane.game.ids import (
     AIR,
     NO_WALL,
     Block,
-    Catalog,
+    BlockOrWall,
     Liquid,
     Wall,
     id_map,
@@ -107,7 +107,7 @@ def _refuse_to_break_chests(world: World, draft: Draft) -> None:
         )
 
 
-def _placeable(catalog: Catalog, name: int | str) -> int:
+def _placeable(catalog: BlockOrWall, name: int | str) -> int:
     id_ = catalog.id(name)
     if id_ not in catalog.entries and not (catalog is Block and id_ == AIR):
         raise InputError(f"{catalog.name(id_)} cannot be placed.")

@@ -1,12 +1,14 @@
 """The one set of biome tables, with a game version's differences already applied."""
 
-from copy import deepcopy
 from enum import StrEnum
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from terravane.game.datafiles import data_file
+from terravane.game.datafiles import data_file, read_as
 from terravane.game.versions import Era
+
+if TYPE_CHECKING:
+    from terravane.game.biome_records import BiomeTables
 
 
 class Biome(StrEnum):
@@ -17,19 +19,26 @@ class Biome(StrEnum):
     CRIMSON = "crimson"
 
     @property
-    def key(self) -> str:
-        """Its name in the tables."""
-        return "corrupt" if self is Biome.CORRUPTION else self.value
-
-    @property
     def label(self) -> str:
         return self.value.capitalize()
 
+
+class Region(StrEnum):
+    """The other biomes that the game tells by counting blocks."""
+
+    JUNGLE = "jungle"
+    SNOW = "snow"
+    DESERT = "desert"
+    MUSHROOM = "mushroom"
+
+
+AnyBiome = Biome | Region
 
 EVILS = (Biome.CORRUPTION, Biome.CRIMSON)
 BIOMES_BY_NAME = {biome.value: (biome,) for biome in Biome} | {"evil": EVILS}
 SHIMMER_NEEDED = 300  # Tiles of it that make the Aether a biome.
 
+# The file holds 1.4.4.9, and under "versions" what differs elsewhere. Those apply in this order.
 _OVERRIDES = {
     Era.BEFORE_1_3_4: ("1.4.0-1.4.3", "1.3.5"),
     Era.V1_3_4: ("1.4.0-1.4.3", "1.3.5"),
@@ -40,22 +49,27 @@ _OVERRIDES = {
 
 
 @cache
-def biome_tables(era: Era) -> dict[str, Any]:
-    """`data/biomes.json` as it holds in `era`. Shared: do not modify it."""
-    source = data_file("biomes")
-    tables = {topic: table for topic, table in source.items() if topic != "versions"}
-    if _OVERRIDES[era]:
-        tables = deepcopy(tables)
+def biome_tables(era: Era) -> "BiomeTables":
+    """`data/biomes.json` as it holds in `era`."""
+    # Defining the records takes time that a command with no use for them should not pay.
+    from terravane.game.biome_records import BiomeTables
+
+    tables = dict(_source())
+    versions = tables.pop("versions")
     for version in _OVERRIDES[era]:
-        for path, value in source["versions"][version].items():
-            *parents, leaf = path.split(".")
-            table = tables
-            for parent in parents:
-                table = table[parent]
-            table[leaf] = value
-    return tables
+        for path, value in versions[version].items():
+            tables = _overridden(tables, path, value)
+    return read_as(BiomeTables, tables)
 
 
-def by_id(table: dict[str, int]) -> dict[int, int]:
-    """A table keyed by id, whose keys JSON has made into text."""
-    return {int(id_): value for id_, value in table.items()}
+@cache
+def _source() -> Any:
+    return data_file("biomes")
+
+
+def _overridden(table: Any, path: str, value: object) -> Any:
+    """A copy in which the entry at a dotted path is replaced whole, or by None removed."""
+    key, _, rest = path.partition(".")
+    if not rest and value is None:
+        return {other: entry for other, entry in table.items() if other != key}
+    return table | {key: _overridden(table[key], rest, value) if rest else value}

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.errors import InputError
-from terravane.game.datafiles import data_file
+from terravane.game.datafiles import read_rows
+from terravane.game.misc import TileSet, misc_tables
 
 # Dirt is block 0, so the absence of a block needs an id of its own.
 AIR = -1
@@ -52,18 +53,51 @@ def squash(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-class Catalog:
+class BlockEntry(NamedTuple):
+    name: str  # As players know it.
+    key: str  # The game's internal name.
+    color: str | None = None  # On the map, which does not draw those that have none.
+    solid: bool = False
+    solid_top: bool = False  # Can be stood on, and passed from below.
+    frame_important: bool = False  # A file stores its frame.
+    cuttable: bool = False  # Any weapon breaks it.
+    size: tuple[int, int] = (1, 1)  # The width and height of the whole object.
+    other_sizes: tuple[tuple[int, int], ...] = ()  # Of some of its styles.
+
+
+class WallEntry(NamedTuple):
+    name: str
+    key: str
+    color: str | None = None
+    safe: bool = False  # Counts for a house.
+
+
+class NpcEntry(NamedTuple):
+    name: str
+    key: str
+    town: bool = False  # Is saved with the townsfolk.
+
+
+BlockFlag = Literal["solid", "solid_top", "frame_important", "cuttable"]
+WallFlag = Literal["safe"]
+NpcFlag = Literal["town"]
+Entry = TypeVar("Entry", BlockEntry, WallEntry, NpcEntry)
+Flag = TypeVar("Flag", bound=str)
+
+
+class Catalog(Generic[Entry, Flag]):
     """The ids of one kind of thing. The game's internal names are attributes: `Block.EBONSTONE`."""
 
-    def __init__(self, kind: str, special: Mapping[int, str]) -> None:
+    def __init__(self, kind: str, entry: type[Entry], special: Mapping[int, str]) -> None:
         self._kind = kind
+        self._entry: type[Entry] = entry
         self._special = special
         self._flagged: dict[str, NDArray[np.bool_]] = {}
 
     @cached_property
-    def entries(self) -> dict[int, dict[str, Any]]:
+    def entries(self) -> dict[int, Entry]:
         """Each id's row of `data/`."""
-        return {int(key): entry for key, entry in data_file(f"{self._kind}s").items()}
+        return read_rows(self._entry, f"{self._kind}s")
 
     @cached_property
     def unknown(self) -> NDArray[np.bool_]:
@@ -81,12 +115,12 @@ class Catalog:
 
     @cached_property
     def _by_key(self) -> dict[str, int]:
-        keys = {entry["key"].lower(): id_ for id_, entry in self.entries.items()}
+        keys = {entry.key.lower(): id_ for id_, entry in self.entries.items()}
         return keys | {name.lower(): id_ for id_, name in self._special.items()}
 
     @cached_property
     def _by_any_name(self) -> dict[str, int]:
-        names = {squash(entry["name"]): id_ for id_, entry in reversed(self.entries.items())}
+        names = {squash(entry.name): id_ for id_, entry in reversed(self.entries.items())}
         return names | self._by_key
 
     def __getattr__(self, constant: str) -> int:
@@ -114,25 +148,30 @@ class Catalog:
         if id_ in self._special:
             return self._special[id_]
         entry = self.entries.get(id_)
-        return str(entry["name"]) if entry else f"Unknown {self._kind} {id_}"
+        return entry.name if entry else f"Unknown {self._kind} {id_}"
 
-    def having(self, flag: str) -> NDArray[np.bool_]:
-        """An `id_table` of a flag in `data/`: `solid`, `cuttable`, `frame_important`, `safe`..."""
+    def having(self, flag: Flag) -> NDArray[np.bool_]:
+        """An `id_table` of the ids whose entry has this flag."""
         if flag not in self._flagged:
-            ids = (id_ for id_, entry in self.entries.items() if entry.get(flag))
+            ids = (id_ for id_, entry in self.entries.items() if getattr(entry, flag))
             self._flagged[flag] = id_table(ids)
         return self._flagged[flag].copy()
 
 
-Block = Catalog("block", {AIR: "Air", MODDED: "Modded"})
-Wall = Catalog("wall", {MODDED: "Modded"})
-Npc = Catalog("npc", {})
+Block: Catalog[BlockEntry, BlockFlag] = Catalog("block", BlockEntry, {AIR: "Air", MODDED: "Modded"})
+Wall: Catalog[WallEntry, WallFlag] = Catalog("wall", WallEntry, {MODDED: "Modded"})
+Npc: Catalog[NpcEntry, NpcFlag] = Catalog("npc", NpcEntry, {})
+BlockOrWall = Catalog[BlockEntry, BlockFlag] | Catalog[WallEntry, WallFlag]
+
+
+@cache
+def item_names() -> Mapping[int, str]:
+    return read_rows(str, "items")
 
 
 def item_name(item_id: int) -> str:
-    return str(data_file("items").get(str(item_id), f"Unknown item {item_id}"))
+    return item_names().get(item_id, f"Unknown item {item_id}")
 
 
-def tile_set(name: str) -> list[int]:
-    """A named group of block ids from `data/misc.json`, such as `containers`."""
-    return list(data_file("misc")["tile_sets"][name])
+def tile_set(name: TileSet) -> list[int]:
+    return list(misc_tables().tile_sets[name])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from terravane.game.datafiles import data_file
+from terravane.game.misc import misc_tables
 from terravane.game.versions import Era, GameVersion
 
 # A special seed goes by its header flag, and a phrase by its wording.
@@ -129,5 +129,5 @@ def _compared(text: str) -> str:
 def _phrases() -> dict[str, tuple[str, GameVersion]]:
     return {
         _compared(phrase): (phrase, GameVersion.first_of(since))
-        for phrase, since in data_file("misc")["secret_phrases"].items()
+        for phrase, since in misc_tables().secret_phrases.items()
     }

@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
-from typing import Any
 
 from terravane.errors import InputError
-from terravane.game.datafiles import data_file
+from terravane.game.misc import Release, misc_tables
 
 OLDEST_FORMAT = 88
 NEWEST_FORMAT = 329
@@ -22,11 +21,6 @@ class Era(IntEnum):
     V1_4_0 = 195
     V1_4_4 = 249
     V1_4_5 = 280  # And all that came after.
-
-
-@cache
-def _releases() -> dict[int, dict[str, Any]]:
-    return {int(number): row for number, row in data_file("misc")["formats"].items()}
 
 
 @dataclass(frozen=True, order=True)
@@ -76,26 +70,26 @@ class GameVersion:
     def short_name(self) -> str:
         """Such as "1.4.4", where that is read as this very patch; else the full name."""
         family = ".".join(str(self).split(".")[:3])
-        is_last = self.format in _releases() and self.parse(family) == self
+        is_last = self.format in misc_tables().formats and self.parse(family) == self
         return family if is_last else str(self)
 
     @property
     def wall_count(self) -> int:
-        return int(self._release["walls"])
+        return self._release.walls
 
     @property
     def block_count(self) -> int:
-        return int(self._release["tiles"])
+        return self._release.blocks
 
     @property
-    def _release(self) -> dict[str, Any]:
+    def _release(self) -> Release:
         """The last release at or before this format."""
-        releases = _releases()
+        releases = misc_tables().formats
         return releases[max((n for n in releases if n <= self.format), default=min(releases))]
 
     def __str__(self) -> str:
-        name = str(self._release["game"][-1])
-        if self.format in _releases():
+        name = self._release.game[-1]
+        if self.format in misc_tables().formats:
             return name
         return (
             f"format {self.format} ({'after' if self.format > NEWEST_FORMAT else 'about'} {name})"
@@ -106,8 +100,8 @@ class GameVersion:
 def _patches_of(version: str) -> list[GameVersion]:
     return [
         GameVersion(number)
-        for number, release in _releases().items()
-        if any(f"{name}.".startswith(f"{version}.") for name in release["game"])
+        for number, release in misc_tables().formats.items()
+        if any(f"{name}.".startswith(f"{version}.") for name in release.game)
     ]
 
 

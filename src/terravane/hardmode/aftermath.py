@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.biomes.pockets import infected_ids
+from terravane.game.biome_records import BlockFamily
 from terravane.game.biomes import EVILS, Biome, biome_tables
 from terravane.game.ids import id_map
 from terravane.game.versions import Era
@@ -22,7 +23,7 @@ from terravane.world.world import World
 _BELOW_SURFACE = 100
 _STEP = 4  # Tiles between samples.
 _BANDS = 4  # Of rows, in each of which a stripe should show.
-_ROCKS = ("stone", "sand", "ice", "sandstone", "hardened_sand")
+_ROCKS: tuple[BlockFamily, ...] = ("stone", "sand", "ice", "sandstone", "hardened_sand")
 # What a sample can be. 0 is anything that no stripe converts.
 _PURE = 1
 _KIND_OF = {biome: kind for kind, biome in enumerate(Biome, _PURE + 1)}
@@ -127,10 +128,10 @@ def _caverns(world: World) -> Box:
     return Box(0, top, world.width, world.layout.underworld).within(world.tiles.box)
 
 
-def _sampled_kinds(world: World, box: Box, families: Sequence[str]) -> NDArray[np.uint8]:
-    table = biome_tables(Era.V1_4_4)["block_families"]
-    kinds = {table[name]["pure"]: _PURE for name in families}
-    kinds |= {table[name][b.key]: kind for name in families for b, kind in _KIND_OF.items()}
+def _sampled_kinds(world: World, box: Box, families: Sequence[BlockFamily]) -> NDArray[np.uint8]:
+    table = biome_tables(Era.V1_4_4).block_families
+    kinds = {table[name].pure: _PURE for name in families}
+    kinds |= {table[name].infected[b]: kind for name in families for b, kind in _KIND_OF.items()}
     by_record = id_map(kinds, 0)[world.tiles.palette["block"]].astype(np.uint8)
     return world.tiles.look_up(by_record, box, _STEP)
 

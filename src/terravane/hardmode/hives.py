@@ -7,8 +7,8 @@ from terravane.world.tiles import TileView
 
 def hives_convert(tiles: TileView, game: GameVersion) -> bool:
     """Whether a stripe that ran now would take hives too, as it does where there are very many."""
-    rule = biome_tables(game.era)["stripe"]["hive"]
+    rule = biome_tables(game.era).stripe.hive
     if not rule:
         return False
-    counts = tiles.count(tiles.box.grown(-rule["margin"]))
-    return bool(counts[tiles.palette["block"] == rule["counted"]].sum() > rule["limit"])
+    counts = tiles.count(tiles.box.grown(-rule.margin))
+    return bool(counts[tiles.palette["block"] == rule.counted].sum() > rule.limit)

@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 
+from terravane.game.biome_records import Patches
 from terravane.game.biomes import Biome, biome_tables
 from terravane.game.hardmode_rules import SMALL_WORLD
 from terravane.game.ids import AIR, id_map, id_table
@@ -33,18 +34,18 @@ def paint_patches(
     """Paints patches over the blocks of these biomes, and returns how many."""
     tables = biome_tables(game.era)
     # The 1.3 tables have no families for these walls, though 1.3 has the walls.
-    families = biome_tables(Era.V1_4_4)["wall_families"]
+    families = biome_tables(Era.V1_4_4).wall_families
     walls = [
-        [families[name][biome.key] for name in tables["patches"]["families"]] for biome in biomes
+        [families[name].infected[biome] for name in tables.patches.families] for biome in biomes
     ]
-    blocks = [tables["sets"]["blocks"][biome.key] for biome in biomes]
+    blocks = [tables.sets.blocks[biome] for biome in biomes]
     biome_of = id_map({id_: number for number, ids in enumerate(blocks) for id_ in ids}, -1)
 
     top = int(world.layout.surface) - _ABOVE_SURFACE
     rows = range(top if top > 0 else _TOP_ROW, world.height - _ABOVE_BOTTOM)
     if not rows or world.width < 3 or np.max(walls) >= GameVersion(world.format).wall_count:
         return 0
-    caves = _caves(draft, tables["patches"])
+    caves = _caves(draft, tables.patches)
     budget = _PATCHES_IN_A_SMALL_WORLD * world.width // SMALL_WORLD
     painted = 0
     while budget > 0:
@@ -67,10 +68,10 @@ def paint_patches(
     return painted
 
 
-def _caves(draft: Draft, rules: dict[str, list[int]]) -> Mask:
+def _caves(draft: Draft, rules: Patches) -> Mask:
     """The tiles that a patch can fill."""
     palette = draft.palette
-    solid = is_solid(palette) & (bool(rules["slopes_are_solid"]) | (palette["shape"] == 0))
-    caves = draft.look_up(~solid & id_table(rules["open_walls"])[palette["wall"]])
+    solid = is_solid(palette) & (rules.slopes_are_solid | (palette["shape"] == 0))
+    caves = draft.look_up(~solid & id_table(rules.open_walls)[palette["wall"]])
     caves[[0, -1], :] = caves[:, [0, -1]] = False
     return caves

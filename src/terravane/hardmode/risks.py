@@ -10,7 +10,7 @@ import numpy as np
 from terravane.biomes.pockets import infected_ids
 from terravane.biomes.swaps import Swaps
 from terravane.biomes.towns import Count, HomesAndPylons
-from terravane.game.biomes import EVILS, Biome, biome_tables
+from terravane.game.biomes import EVILS, Biome, Region, biome_tables
 from terravane.game.ids import Block, id_table
 from terravane.game.versions import GameVersion
 from terravane.hardmode.aftermath import Aftermath
@@ -137,7 +137,7 @@ def own_blocks(region: str, game: GameVersion) -> Mask:
     if region == "jungle":  # Its other blocks are its plants, its hives and the Temple.
         grasses = Block.JUNGLE_GRASS, Block.CORRUPT_JUNGLE_GRASS, Block.CRIMSON_JUNGLE_GRASS
         return id_table(grasses)
-    return id_table(biome_tables(game.era)["biome"]["ids"][region])
+    return id_table(biome_tables(game.era).biome.ids[Region(region)])
 
 
 def _samples(area: Area) -> tuple[Coordinates, Coordinates]:

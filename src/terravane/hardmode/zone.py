@@ -29,8 +29,8 @@ def zone_area(world: World, game: GameVersion, dice: Random) -> Area:
     box = Box(left, surface - 1, right, world.height - _ZONE_ABOVE_BOTTOM).within(world.tiles.box)
     columns, rows = np.ogrid[box.slices]
 
-    sets = biome_tables(game.era)["sets"]["blocks"]
-    is_evil = id_table(id_ for evil in EVILS for id_ in sets[evil.key])
+    sets = biome_tables(game.era).sets.blocks
+    is_evil = id_table(id_ for evil in EVILS for id_ in sets[evil])
     picked = world.tiles.look_up(is_evil[world.tiles.palette["block"]], box)
     picked |= (columns < outer) | (columns > width - outer)
     picked &= rows >= np.array([surface + dice.randrange(-1, 2) for _ in columns], int)[:, None]
@@ -40,7 +40,7 @@ def zone_area(world: World, game: GameVersion, dice: Random) -> Area:
 
 def hallow_the_zone(draft: Draft, zone: Area, game: GameVersion) -> None:
     zone_swaps(game).apply(draft, zone)
-    grass = biome_tables(game.era)["mud_to_dirt_beside"][Biome.HALLOW.key]
+    grass = biome_tables(game.era).hallow_dries_mud_beside
     xs, ys = draft.find(draft.palette["block"] == grass, zone.box.grown(1))
     xs, ys = np.concatenate([xs - 1, xs + 1, xs, xs]), np.concatenate([ys, ys, ys - 1, ys + 1])
     is_mud = zone.holds_each(xs, ys) & (draft.at_each(xs, ys)["block"] == Block.MUD)

@@ -1,11 +1,13 @@
 """The colours of the game's map, and those of our overlays."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome
-from terravane.game.datafiles import data_file
-from terravane.game.ids import MODDED, NO_WALL, Block, Catalog, Wall
+from terravane.game.ids import MODDED, NO_WALL, Block, BlockOrWall, Wall
+from terravane.game.misc import misc_tables
 from terravane.world.area import Mask
 from terravane.world.tile import Records, TileFlag, has_flag
 from terravane.world.world import World
@@ -46,13 +48,12 @@ _NEGATIVE_PAINT = 30
 
 def tile_colours(palette: Records) -> tuple[Colours, Mask]:
     """Each record's colour on the game's map, and whether it shows the background instead."""
-    misc = data_file("misc")
     walls, has_wall = _catalog_colours(Wall, palette["wall"], _MODDED_WALL)
     has_wall &= (palette["wall"] != NO_WALL) & ~has_flag(palette, TileFlag.WALL_INVISIBLE)
     colours = _painted(walls, palette["wall_paint"], is_wall=True)
 
     has_liquid = palette["liquid_amount"] > _SHOWN_LIQUID
-    colours[has_liquid] = _by_number(misc["liquids"])[palette["liquid"][has_liquid]]
+    colours[has_liquid] = _by_number(misc_tables().liquid_colors)[palette["liquid"][has_liquid]]
 
     blocks, has_block = _catalog_colours(Block, palette["block"], _MODDED_BLOCK)
     has_block &= (palette["block"] >= 0) | (palette["block"] == MODDED)
@@ -63,16 +64,15 @@ def tile_colours(palette: Records) -> tuple[Colours, Mask]:
 
 def background_colours(world: World) -> Colours:
     """The colour behind each row."""
-    named = {name: np.array(_rgb(text)) for name, text in data_file("misc")["backgrounds"].items()}
+    named = misc_tables().backgrounds
+    top, bottom = np.array([_rgb(named.sky_top), _rgb(named.sky_bottom)])
     layout = world.layout
     rows = np.arange(world.height)[:, None]
-    sky = named["sky_top"] + (named["sky_bottom"] - named["sky_top"]) * rows / max(
-        layout.surface, 1
-    )
+    sky = top + (bottom - top) * rows / max(layout.surface, 1)
     colours = np.select(
         [rows < layout.surface, rows >= layout.underworld, rows < layout.rock],
-        [np.array(NIGHT) if world.flag("remix") else sky, named["hell"], named["dirt"]],
-        named["rock"],
+        [np.array(NIGHT) if world.flag("remix") else sky, _rgb(named.hell), _rgb(named.dirt)],
+        _rgb(named.rock),
     )
     return np.asarray(colours, np.uint8)
 
@@ -98,15 +98,15 @@ def _rgb(text: str) -> Colour:
     return red, green, blue
 
 
-def _by_number(entries: dict[str, dict[str, str]]) -> Colours:
+def _by_number(colours: Mapping[int, str]) -> Colours:
     table = np.full((256, 3), 255, np.uint8)
-    for number, entry in entries.items():
-        table[int(number)] = _rgb(entry["color"])
+    for number, colour in colours.items():
+        table[number] = _rgb(colour)
     return table
 
 
 def _catalog_colours(
-    catalog: Catalog, ids: NDArray[np.int16], modded: Colour
+    catalog: BlockOrWall, ids: NDArray[np.int16], modded: Colour
 ) -> tuple[Colours, Mask]:
     """The colours of these ids, and which of them the map draws at all."""
     distinct, places = np.unique(ids, return_inverse=True)
@@ -117,8 +117,8 @@ def _catalog_colours(
         if entry is None:
             colours[place] = modded if id_ == MODDED else _UNKNOWN
         else:
-            drawn[place] = entry["color"] is not None
-            colours[place] = _rgb(entry["color"] or "#000000")
+            drawn[place] = entry.color is not None
+            colours[place] = _rgb(entry.color or "#000000")
     return colours[places], drawn[places]
 
 
@@ -128,6 +128,6 @@ def _painted(colours: Colours, paints: NDArray[np.uint8], *, is_wall: bool) -> C
     painted = np.select(
         [paint == 0, paint == _NEGATIVE_PAINT],
         [colours, (255 - colours) // (2 if is_wall else 1)],
-        _by_number(data_file("misc")["paints"])[paints] * brightness,
+        _by_number(misc_tables().paint_colors)[paints] * brightness,
     )
     return painted.astype(np.uint8)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game import secrets as secret
-from terravane.game.datafiles import data_file
+from terravane.game.misc import misc_tables
 from terravane.game.random_kernel import GameRandom
 from terravane.game.secrets import Secrets
 from terravane.game.seeds import LARGEST_SEED
@@ -81,7 +81,7 @@ def replay_seed(number: int, size: str, era: Era, secrets: Secrets = frozenset()
     """What a game of `era` makes of a seed's number; None where its steps are not known."""
     if era not in _RULES:
         return None
-    width, height = data_file("misc")["world_sizes"][size]
+    width, height = misc_tables().world_sizes[size]
     random = GameRandom(number)
     setup = _draw_setup(random, size, width, era, secrets)
 

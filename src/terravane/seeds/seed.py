@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from terravane.game import secrets as secret
 from terravane.game.biomes import Biome
-from terravane.game.datafiles import data_file
+from terravane.game.misc import misc_tables
 from terravane.game.secrets import Secrets
 from terravane.game.seeds import seed_number, whole_number
 from terravane.game.units import Layout
@@ -108,7 +108,7 @@ class Generation:
         """Without a replay, the layers are only typical ones."""
         if self.replay:
             return self.replay.layout
-        width, height = data_file("misc")["world_sizes"][self.seed.size]
+        width, height = misc_tables().world_sizes[self.seed.size]
         surface = secret.MOLE_SURFACE if secret.MOLE_PEOPLE in self.secrets else height * 0.26 + 25
         rock_share = 0.6 if secret.DONT_DIG_UP in self.secrets else 0.4
         return Layout(width, height, round(surface), round(height * rock_share))

@@ -1,9 +1,8 @@
 """The spread's view of a world: 16 bits for each tile, a kind of block and a few flags."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum, IntFlag, auto
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,17 +92,18 @@ class Kinds:
 
     def __init__(self, era: Era) -> None:
         tables = biome_tables(era)
-        topics = ("block_families", "carriers", "chlorophyte_growth", "dryad", "house")
         named = {
-            *_numbers([tables[topic] for topic in topics]),
-            *_numbers([tables["biome"]["ids"], tables["biome"]["remix"], tables["spread"]]),
-            *_numbers([tables["wall_spread"]["grass_support"], tables["stripe"]["blocks"]]),
-            *_numbers([tables["stripe"]["hive"], tables["attached"]["vines"]]),
-            *map(int, tables["attached"]["plant_ground"]),
-            *_numbers(tables["falling_sand"]),
+            *_numbers([tables.block_families, tables.carriers, tables.chlorophyte_growth]),
+            *_numbers([tables.dryad, tables.house, tables.spread]),
+            *_numbers([tables.biome.ids, tables.biome.remix_adds, tables.biome.remix_removes]),
+            *_numbers([tables.wall_spread.grass_support, tables.stripe.blocks]),
+            *_numbers([tables.stripe.hive, tables.attached.vines]),
+            *tables.attached.plant_ground,
+            *_numbers(tables.falling_sand),
             *tile_set("falling"),
             Block.DIRT,
             Block.MUD,
+            Block.SUNFLOWER,
         }
         ids = sorted(named & Block.entries.keys())
         # A block of each kind. Those that stand for many are ones that no table names.
@@ -111,23 +111,23 @@ class Kinds:
         self.blocks[: 4 + len(ids)] = [AIR, MODDED, Block.ROPE, Block.POTS, *ids]
         self.is_solid = Block.having("solid")
         self.is_solid[MODDED] = True
-        uprooted = {int(block) for block in tables["attached"]["needs_ground"]} - {Block.SUNFLOWER}
+        uprooted = set(tables.attached.needs_ground) - {Block.SUNFLOWER}
         uprooted.add(Block.LARGE_PILES2)  # Its jungle styles need jungle ground.
         self.is_fragile = (Block.having("cuttable") | id_table([AIR, *uprooted])) & ~self.is_solid
 
         self.of_block = np.where(self.is_solid, self.OTHER_SOLID, self.OTHER_OPEN).astype(np.uint8)
         self.of_block[self.is_fragile] = self.OTHER_FRAGILE
         self.of_block[[AIR, *ids]] = [self.EMPTY, *range(4, 4 + len(ids))]
-        self._plant_walls = id_table(tables["carriers"]["plant_walls"])
-        self._absent = set(tables.get("absent_blocks", ()))
+        self._plant_walls = id_table(tables.carriers.plant_walls)
+        self._absent = set(tables.absent_blocks)
 
-    def among(self, blocks: Iterable[Any]) -> NDArray[np.bool_]:
-        """Which kinds are one of these blocks, whose ids may be JSON's keys."""
-        return id_table(map(int, blocks))[self.blocks]
+    def among(self, blocks: Iterable[int]) -> NDArray[np.bool_]:
+        """Which kinds are one of these blocks."""
+        return id_table(blocks)[self.blocks]
 
-    def mapping(self, changes: dict[Any, int]) -> NDArray[np.uint8]:
+    def mapping(self, changes: Mapping[int, int]) -> NDArray[np.uint8]:
         """The kind that each kind turns into, or 0. No block appears that the version lacks."""
-        possible = {int(old): new for old, new in changes.items() if new not in self._absent}
+        possible = {old: new for old, new in changes.items() if new not in self._absent}
         return self.of_block[id_map(possible, AIR)[self.blocks]]
 
     def cell_of_each(self, records: Records) -> Cells:
@@ -178,9 +178,9 @@ def kinds_in(era: Era) -> Kinds:
     return Kinds(era)
 
 
-def _numbers(table: Any) -> Iterator[int]:
+def _numbers(table: object) -> Iterator[int]:
     """Every whole number in a table. A few are not ids, which only wastes a kind."""
-    if isinstance(table, dict | list):
+    if isinstance(table, dict | list | tuple):
         for value in table.values() if isinstance(table, dict) else table:
             yield from _numbers(value)
     elif type(table) is int:

@@ -103,7 +103,7 @@ class RunRecorder:
 
     def add_day(self, events: Events) -> None:
         xs, ys, old, new = events
-        heavy = self._rules.tables["dryad"]["surface_weight"]
+        heavy = self._rules.tables.dryad.surface_weight
         weights = np.where(ys <= self._start.layout.surface, heavy, 1)
         gains = np.bincount(new, weights, KINDS) - np.bincount(old, weights, KINDS)
         np.add.at(self._counts, self._rules.kinds.blocks, gains.astype(np.int64))

@@ -120,7 +120,7 @@ def _refuse_what_the_format_lacks(tiles: Tiles, block_count: int, game: GameVers
     for kind, records in lacking.items():
         records[: len(as_read)] = False
         if records.any() and len(used := palette[records & (tiles.count() > 0)]):
-            catalog = {"block": Block, "wall": Wall}.get(kind)
+            catalog = Block if kind == "block" else Wall if kind == "wall" else None
             name = catalog.name(int(used[0][kind])) if catalog else kind
             raise SaveError(
                 f"A world of Terraria {game} cannot hold {name}. "

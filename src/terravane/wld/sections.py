@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from terravane.game.datafiles import data_file
-from terravane.game.ids import squash
+from terravane.game.ids import Npc, squash
 from terravane.wld.binary import MalformedError, Reader, pack, pack_text
 from terravane.world.records import (
     CHEST_SLOTS,
@@ -104,8 +103,8 @@ def _read_npc_id(reader: Reader, format_: int) -> int:
     if format_ >= _NPC_IDS:
         return int(reader.number("i"))
     kind = squash(reader.text())
-    names = data_file("misc")["town_npcs"].items()
-    return next((int(id_) for id_, name in names if squash(name) == kind), 0)
+    npcs = Npc.entries.items()
+    return next((id_ for id_, npc in npcs if npc.town and squash(npc.name) == kind), 0)
 
 
 def _read_npc_lists(reader: Reader, format_: int) -> tuple[tuple[TownNpc, ...], slice]:

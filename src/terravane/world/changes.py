@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from terravane.game.ids import Block, Catalog, Wall
+from terravane.game.ids import Block, BlockOrWall, Wall
 from terravane.world.area import Area, Coordinates
 from terravane.world.tiles import Tiles, TileView, differing_columns
 
@@ -55,7 +55,7 @@ class Changes:
         return self._tally("wall")
 
     def to_json(self) -> dict[str, Any]:
-        def rows(catalog: Catalog, tally: Counter[tuple[int, int]]) -> list[dict[str, Any]]:
+        def rows(catalog: BlockOrWall, tally: Counter[tuple[int, int]]) -> list[dict[str, Any]]:
             return [
                 {"from": catalog.name(old), "to": catalog.name(new)}
                 | {"from_id": old, "to_id": new, "tiles": tiles}

@@ -27,9 +27,9 @@ def object_cells(tiles: TileView, x: int, y: int) -> tuple[Coordinates, Coordina
 
 def object_box(tiles: TileView, x: int, y: int) -> Box:
     """The box of the piece of furniture at (x, y)."""
-    entry = Block.entries.get(tiles.at(x, y).block, {})
-    sizes = [entry.get("size", [1, 1]), *entry.get("other_sizes", ())]
-    if sizes == [[1, 1]]:
+    entry = Block.entries.get(tiles.at(x, y).block)
+    sizes = [entry.size, *entry.other_sizes] if entry else [(1, 1)]
+    if sizes == [(1, 1)]:
         return Box.around(x, y)
     # A row of like objects is a whole number of them wide. Frames are no guide to that, since each
     # tile of a door or a sunflower picks its own look, but only they tell one size from another.

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.game.biomes import biome_tables
+from terravane.game.biomes import Region, biome_tables
 from terravane.game.ids import NO_WALL, Block, Npc, Wall, id_table
 from terravane.game.versions import Era
 from terravane.world import skyline_kernel
@@ -154,27 +154,25 @@ def _skyline_kinds(palette: Records) -> NDArray[np.uint8]:
 
 def biome_window(x: int, y: int) -> Box:
     """What the game counts to tell the biome at a tile. It is the same in every version."""
-    window = biome_tables(Era.V1_4_4)["biome"]["window"]
-    (left, right), (top, bottom) = window["dx"], window["dy"]
+    rules = biome_tables(Era.V1_4_4).biome
+    (left, right), (top, bottom) = rules.columns, rules.rows
     return Box(left, top, right + 1, bottom + 1).moved(x, y)
 
 
 def region(world: World, name: str) -> Area:
     """Roughly where one of `REGIONS` is: wherever its blocks are as dense as the game asks."""
     tables = biome_tables(Era.V1_4_4)
-    rules = tables["biome"]
+    rules = tables.biome
     # The lists hold infected snow and desert, but not infected jungle, which is still the place.
-    infected = (
-        filter(None, tables["block_families"]["jungle_grass"].values()) if name == "jungle" else ()
-    )
-    wanted = id_table([*rules["ids"][name], *infected])[world.tiles.palette["block"]]
+    infected = tables.block_families["jungle_grass"].members if name == "jungle" else ()
+    wanted = id_table([*rules.ids[Region(name)], *infected])[world.tiles.palette["block"]]
     side = _REGION_CELL // _REGION_SAMPLING
     columns, rows = world.width // _REGION_CELL, world.height // _REGION_CELL
     whole_cells = Box(0, 0, columns * _REGION_CELL, rows * _REGION_CELL)
     samples = world.tiles.look_up(wanted.view(np.uint8), whole_cells, _REGION_SAMPLING)
     by_column = samples.reshape(columns, side, rows * side).sum(axis=1, dtype=np.uint8)
     density = by_column.reshape(columns, rows, side).sum(axis=2) / side**2
-    dense = density >= rules["threshold"][name] / math.prod(biome_window(0, 0).shape)
+    dense = density >= rules.threshold[Region(name)] / math.prod(biome_window(0, 0).shape)
     if name == "desert":
         beach = -(-OCEAN_COLUMNS // _REGION_CELL)
         dense[:beach] = dense[-beach:] = False

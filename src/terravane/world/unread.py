@@ -8,6 +8,7 @@ import numpy as np
 
 from terravane.errors import RefusedError
 from terravane.game.ids import Block, Wall, id_table, tile_set
+from terravane.game.misc import TileSet
 from terravane.notices import Notice, warning
 from terravane.words import listed
 from terravane.world.tile import is_solid
@@ -19,7 +20,7 @@ UPDATE = "Look for a newer Terravane."
 class _Part(NamedTuple):
     title: str
     loss: str  # What an answer lacks without it.
-    carriers: str = ""  # The set of blocks without which the game drops its records.
+    carriers: TileSet | None = None  # The blocks without which the game drops its records.
 
 
 # By attribute of World.

@@ -8,8 +8,8 @@ from typing import Any
 
 from terravane.errors import RefusedError
 from terravane.game.biomes import Biome
-from terravane.game.datafiles import data_file
 from terravane.game.ids import Block
+from terravane.game.misc import misc_tables
 from terravane.game.secrets import header_flags, secret_names, secrets_in_header
 from terravane.game.units import Layout
 from terravane.game.versions import NEWEST_FORMAT, NEWEST_GAME, GameVersion
@@ -50,8 +50,8 @@ class Summary:
     @property
     def size_name(self) -> str:
         """One of "small", "medium", "large" or "custom"."""
-        sizes = data_file("misc")["world_sizes"].items()
-        return next((name for name, size in sizes if size == [self.width, self.height]), "custom")
+        sizes = misc_tables().world_sizes.items()
+        return next((name for name, size in sizes if size == (self.width, self.height)), "custom")
 
     @property
     def layout(self) -> Layout:
@@ -71,7 +71,7 @@ class Summary:
     def difficulty(self) -> str:
         """Such as "Classic"."""
         mode = self.header.get("game_mode", int(self.flag("expert")))
-        return str(data_file("misc")["game_modes"].get(str(mode), "unknown"))
+        return misc_tables().game_modes.get(mode, "unknown")
 
     @property
     def secrets(self) -> list[str]:
@@ -131,8 +131,8 @@ class World(Summary):
 
     @property
     def pylons(self) -> tuple[Pylon, ...]:
-        misc = data_file("misc")
-        per_style = misc["pylon"]["frame_x_per_style"]
+        misc = misc_tables()
+        per_style = misc.pylon_frame_width
         corners = [(each.x, each.y) for each in self.entities if each.kind is EntityKind.PYLON]
         if "entities" in self.unread.records:
             records = self.tiles.palette
@@ -140,7 +140,7 @@ class World(Summary):
             xs, ys = self.tiles.find(is_corner & (records["block"] == Block.TELEPORTATION_PYLON))
             corners = list(zip(xs.tolist(), ys.tolist(), strict=True))
         return tuple(
-            Pylon(misc["pylon_styles"].get(str(tile.frame_x // per_style), "Unknown"), x, y)
+            Pylon(misc.pylon_styles.get(tile.frame_x // per_style, "Unknown"), x, y)
             for x, y in corners
             if (tile := self.tiles.at(x, y)).block == Block.TELEPORTATION_PYLON
         )

@@ -12,7 +12,7 @@ import numpy as np
 from terravane.aether.building.shape_kernel import draw_body
 from terravane.aether.finding.shell import POOL_SQUASH, SHELL_SQUASH_ABOVE, SHELL_SQUASH_BELOW
 from terravane.aether.finding.sites import Site
-from terravane.game.datafiles import data_file
+from terravane.game.aether_tables import aether_tables
 from terravane.game.ids import Block
 from terravane.game.random_kernel import GameRandom
 from terravane.world.area import Box, Mask
@@ -113,13 +113,13 @@ class Blueprint:
         self.dug[box.slices] = self.pool[box.slices] = False
 
     def _hang_stalactite(self, column: int, row: int) -> None:
-        length = "short" if self.random.below(2) == 0 else "long"
+        is_short = self.random.below(2) == 0
         look = self.random.below(3)
         if self.pool[column, row] or not self.dug[column, row : row + 2].all():
             return
-        frames = data_file("aether")["stalactite_frames"]
-        frame_x = frames["first_x"] + FRAME * look
-        pieces = enumerate(frames[length], row)
+        frames = aether_tables().stalactite_frames
+        frame_x = frames.first_x + FRAME * look
+        pieces = enumerate(frames.short if is_short else frames.long, row)
         self.stalactites.append(
             [Piece(column, at, Block.STALACTITE, frame_x, y) for at, y in pieces]
         )

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from terravane.aether.finding.pools import shimmer_pools
 from terravane.aether.finding.sites import protected_area
-from terravane.game.datafiles import data_file
+from terravane.game.aether_tables import BlockGroup, aether_tables
 from terravane.game.ids import AIR, MODDED, Block, Liquid, Wall, id_table, tile_set
 from terravane.world.area import Box, Mask, dilate
 from terravane.world.builds import has_house_wall, is_painted
@@ -39,9 +39,9 @@ class Claim(IntEnum):
 
 
 @cache
-def blocks(*groups: str) -> Mask:
+def blocks(*groups: BlockGroup) -> Mask:
     """An `id_table` of some groups of `data/aether.json`. Shared: do not modify it."""
-    return id_table(Block.id(key) for group in groups for key in data_file("aether")[group])
+    return id_table(Block.id(key) for group in groups for key in aether_tables().groups[group])
 
 
 def is_scenery(records: Records) -> Mask:
@@ -60,9 +60,7 @@ class Surveyor:
         centers += [aether] if aether else []
         self._spots += [_Spot("another Aether", protected_area(*center)) for center in centers]
 
-        self._cabin_wall = id_table(map(Wall.id, data_file("aether")["cabin_walls"]))[
-            palette["wall"]
-        ]
+        self._cabin_wall = id_table(map(Wall.id, aether_tables().cabin_walls))[palette["wall"]]
         self._claims = self._claims_of(palette, in_cabin=False)
         self._claims_in_cabin = self._claims_of(palette, in_cabin=True)
         self._passable = ~is_solid(palette)
@@ -108,7 +106,8 @@ class Surveyor:
         claims[(block == AIR) | blocks("terrain", "ores")[block] | is_scenery(palette)] = Claim.NONE
         claims[blocks("trail")[block]] = Claim.TRAIL
         claims[block == MODDED] = Claim.MODDED
-        claims[blocks("generated", *(["cabin_parts"] if in_cabin else []))[block]] = Claim.GENERATED
+        generated = blocks("generated", "cabin_parts") if in_cabin else blocks("generated")
+        claims[generated[block]] = Claim.GENERATED
 
         housing = has_house_wall(palette) & ~self._cabin_wall
         for where, claim in (
@@ -129,9 +128,9 @@ class _Spot:
 
 
 def _landmark_records(palette: Records) -> Iterator[tuple[str, Mask]]:
-    for name, keys in data_file("aether")["landmarks"].items():
-        block = id_table(map(Block.id, keys["blocks"]))[palette["block"]]
-        yield name, block | id_table(map(Wall.id, keys["walls"]))[palette["wall"]]
+    for name, keys in aether_tables().landmarks.items():
+        block = id_table(map(Block.id, keys.blocks))[palette["block"]]
+        yield name, block | id_table(map(Wall.id, keys.walls))[palette["wall"]]
     unknown = Block.unknown[palette["block"]] | Wall.unknown[palette["wall"]]
     yield "a block or wall of a newer game", unknown
 

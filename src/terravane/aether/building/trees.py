@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from terravane.aether.building.shape import Blueprint, Piece
-from terravane.game.datafiles import data_file
+from terravane.game.aether_tables import BranchSide, Frame, aether_tables
 from terravane.game.ids import tile_set
 from terravane.game.random_kernel import GameRandom
 from terravane.game.versions import Era
@@ -43,13 +43,13 @@ def _tree_frames(
     random: GameRandom, rows: range, era: Era
 ) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
     """Each tile's offset from the trunk and row, with its frame. The top tile comes twice."""
-    frames = data_file("aether")["tree_frames"]
-    branches_of = frames["branches_by_style"]
+    frames = aether_tables().tree_frames
+    branches_of = frames.branches_by_style
 
-    def frame(first: list[int], look: int) -> tuple[int, int]:
-        return first[0], first[1] + look * frames["look_step"]
+    def frame(first: Frame, look: int) -> Frame:
+        return first[0], first[1] + look * frames.look_step
 
-    branches_above: list[str] = []
+    branches_above: tuple[BranchSide, ...] = ()
     for row in rows:
         # 1.4.4 draws a separate look for a trunk that branches.
         branching_look = random.below(3) if era < Era.V1_4_5 else None
@@ -61,12 +61,13 @@ def _tree_frames(
         branches_above = branches_of[style]
         if branches_above and branching_look is not None:
             look = branching_look
-        yield (0, row), frame(frames["trunk_by_style"][style], look)
+        yield (0, row), frame(frames.trunk_by_style[style], look)
         for side in branches_above:
             look = random.below(3)
-            foliage = "leafy" if random.below(3) < 2 else "bare"
-            yield (-1 if side == "left" else 1, row), frame(frames[side][foliage], look)
+            branch = frames.branches[side]
+            foliage = branch.leafy if random.below(3) < 2 else branch.bare
+            yield (-1 if side == "left" else 1, row), frame(foliage, look)
 
     random.skip(3)  # For roots, which do not grow on stone.
-    foliage = "leafy" if random.below(13) != 0 else "bare"
-    yield (0, rows[0]), frame(frames["top"][foliage], random.below(3))
+    foliage = frames.top.leafy if random.below(13) != 0 else frames.top.bare
+    yield (0, rows[0]), frame(foliage, random.below(3))

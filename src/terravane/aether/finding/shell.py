@@ -63,8 +63,8 @@ def distances(box: Box, x: int, y: int, squash: float, step: int = 1) -> NDArray
 
 def is_stone(records: Records) -> Mask:
     """Stone, also where it has since been infected or grown moss."""
-    family = dict(biome_tables(Era.V1_4_4)["block_families"]["stone"])
-    stone: Mask = id_table([*family.pop("also"), *family.values()])[records["block"]]
+    family = biome_tables(Era.V1_4_4).block_families["stone"]
+    stone: Mask = id_table(family.members)[records["block"]]
     return stone
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from terravane.defence.barriers import route, site
 from terravane.game.ids import AIR, Block
+from terravane.game.misc import TileSet
 from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
@@ -198,7 +199,8 @@ def _change(draft: Draft, xs: Coordinates, ys: Coordinates, block: int, material
     loose = [(xs, ys), (xs[held], ys[held] - 1)]
     for dx, dy in ((0, 1), (-1, 0), (1, 0)):
         beside = xs[held] + dx, ys[held] + dy
-        clings = site.among(draft.at_each(*beside), "clinging", *(["hanging"] if dy else []))
+        attached: list[TileSet] = ["clinging", "hanging"] if dy else ["clinging"]
+        clings = site.among(draft.at_each(*beside), *attached)
         loose.append((beside[0][clings], beside[1][clings]))
     loose_xs, loose_ys = np.concatenate(loose, axis=1)
     clutter = site.is_clutter(draft.at_each(loose_xs, loose_ys))

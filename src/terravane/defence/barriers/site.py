@@ -1,6 +1,7 @@
 """What may be dug or built over, and what a barrier has to keep away from."""
 
 from terravane.game.ids import AIR, NO_WALL, Block, Wall, id_table, tile_set
+from terravane.game.misc import TileSet
 from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules
 from terravane.world.area import Box, Mask, dilate
@@ -30,7 +31,7 @@ def is_clutter(records: Records) -> Mask:
     return clutter
 
 
-def among(records: Records, *sets: str) -> Mask:
+def among(records: Records, *sets: TileSet) -> Mask:
     found: Mask = id_table(block for name in sets for block in tile_set(name))[records["block"]]
     return found
 

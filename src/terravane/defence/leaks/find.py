@@ -126,13 +126,13 @@ class LeakReport:
         limits = []
         if self.world.mods:
             limits.append("This world has mods, and mods can add ways to spread of their own.")
-        if biome_tables(self.game.era)["special_spread"]["altars_infect"]:
+        if biome_tables(self.game.era).special_spread.altars_infect:
             limits.append(
                 "Before 1.4.4, smashing an altar can infect one stone block anywhere in the "
                 "caverns, behind any barrier."
             )
         homes = [Box.around(npc.home_x, npc.home_y) for npc in housed_npcs(self.world)]
-        reach = biome_tables(self.game.era)["house"]["margin"]["left"]
+        reach = biome_tables(self.game.era).house.margin.left
         if self.sealed and any(
             self.area.within(home).mask.any() and self.exposed(home.grown(reach)).mask.any()
             for home in homes

@@ -45,16 +45,16 @@ class Ore(Process):
         Process.__init__(
             self, ground, seed, CHLOROPHYTE, CHLOROPHYTE | Trait.INFECTED | Trait.GRASS | Trait.SOIL
         )
-        rule = rules.tables["chlorophyte_growth"]
+        rule = rules.tables.chlorophyte_growth
         self.cleansing = rules.cleansing
-        self.repeats = rule["cleaning_repeats"]
+        self.repeats = rule.cleaning_repeats
         self.first_row = rules.chlorophyte_from_row
         self.rock = rules.layout.rock
         self.ore, self.mud = rules.kinds.of_block[[Block.CHLOROPHYTE, Block.MUD]]
         limits = []
         for depth in ("above_rock", "below_rock"):
-            for reach, most in rule["most_ore_within"][depth].items():
-                limits.append((int(reach) // 8, most))
+            for reach, most in rule.most_ore_within[depth].items():
+                limits.append((reach // 8, most))
         self.limits = np.array(limits, np.int32)
         self.crowding = np.zeros((4, ground.width // 8 + 1, ground.height // 8 + 1), np.int32)
 

@@ -15,7 +15,7 @@ cdef class CellGrid:
     cdef int[:, ::1] log
     cdef int width, height, edge, outside, logged, band_split
     cdef double[2] band_rates
-    cdef int sunflower_reach, chlorophyte_first, chlorophyte_last
+    cdef int reach, sunflower_reach, chlorophyte_first, chlorophyte_last
     cdef Process first_process
 
     # These three are here so that every kernel can inline them.

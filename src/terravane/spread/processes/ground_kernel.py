@@ -32,7 +32,6 @@ CHLOROPHYTE = cython.declare(cython.int, Trait.CHLOROPHYTE)
 
 # The processes take turns this often in the time between two updates of a tile.
 _TURNS_PER_UPDATE = 32
-_REACH = 3
 
 
 @cython.final
@@ -50,6 +49,7 @@ class CellGrid:
         # `cell` and `has` are most of the work, and check their own bounds.
         self.cells = cython.address(self.strips[0, 0, 0]) if strips.size else cython.NULL
         self.by_kind = cython.address(self.traits[0])
+        self.reach = rules.tables.spread.reach
         self.sunflower_reach = rules.sunflower_reach
         self.chlorophyte_first, self.chlorophyte_last = rules.chlorophyte_window
         # For each 8 x 8 tiles, whether a sunflower or Chlorophyte is near enough to look for.
@@ -61,9 +61,9 @@ class CellGrid:
         self.rates = rates
         totals = rates.sum(axis=0)
         if not self.band_split:  # Queued tiles stay in their band.
-            self.band_split = int(np.flatnonzero(totals == totals.max()).max()) + 1 + _REACH
+            self.band_split = int(np.flatnonzero(totals == totals.max()).max()) + 1 + self.reach
         self.band_rates[0] = totals.max()
-        self.band_rates[1] = totals[self.band_split - _REACH :].max(initial=0)
+        self.band_rates[1] = totals[self.band_split - self.reach :].max(initial=0)
 
     def start(self, processes: list[Any]) -> None:
         """Surveys the cells, and shows each process those that it takes an interest in."""

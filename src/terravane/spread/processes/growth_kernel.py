@@ -59,9 +59,10 @@ class Growth(Process):
         self.overgrowth = rules.overgrowth
         self.plant_of, self.thorn_of, self.vine_of = rules.borne_by_grass()
         self.sprout_chance, self.thorn_share, self.minds_walls = rules.sprouting()
-        self.thorn_chance = rules.chances("thorns_grow_one_in")
-        self.vine_chance = rules.chances("vines_start_one_in")
-        self.tip_chance = rules.chances("vines_extend_one_in")
+        carriers = rules.tables.carriers
+        self.thorn_chance = rules.chances(carriers.thorns_grow_one_in)
+        self.vine_chance = rules.chances(carriers.vines_start_one_in)
+        self.tip_chance = rules.chances(carriers.vines_extend_one_in)
         self.envelope = cell_format.THORN_ENVELOPE
 
     @cython.cfunc

@@ -1,7 +1,7 @@
-"""The Hardmode spread: a source converts a tile up to three away.
+"""The Hardmode spread: a source converts a tile within its reach.
 
 Most of a source's picks hit nothing, so the draws are made from the other end: each tile that can
-be taken picks one of the 49 around it, and is attacked if that is a source. Every pair of tiles
+be taken picks one of those around it, and is attacked if that is a source. Every pair of tiles
 meets exactly as often as in the game, and a tile leaves the queue as soon as it is converted.
 """
 
@@ -41,7 +41,7 @@ class Conversion(Process):
         self.conversions = rules.conversions
         self.cleansing = rules.cleansing
         self.stopped = rules.stopped_by_chlorophyte
-        self.repeat_chance = rules.tables["spread"]["repeat_chance"]
+        self.repeat_chance = rules.tables.spread.repeat_chance
         self.stops_cleanse = rules.remix
 
     @cython.cfunc
@@ -50,26 +50,30 @@ class Conversion(Process):
         if traits & SOURCE:
             self._queue_victims(x, y, traits & SOURCE, False)
         elif traits & CHLOROPHYTE:
-            self._queue_cleansable(x, y, 5)
+            self._queue_cleansable(x, y, -self.ground.chlorophyte_first)
 
     @cython.cfunc
     def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
         traits: cython.uint = self.ground.traits[self.ground.cell(x, y) & 255]
+        reach: cython.int = self.ground.reach
         if traits & SOURCE:
             self._queue_victims(x, y, traits & SOURCE, True)
             self._queue_cleansable(x, y, 0)
         elif traits & CHLOROPHYTE:
-            self._queue_cleansable(x, y, 5)
-        elif traits & TAKEN and self.ground.count(x, y, -3, 3, (traits & TAKEN) >> 3):
+            self._queue_cleansable(x, y, -self.ground.chlorophyte_first)
+        elif traits & TAKEN and self.ground.count(x, y, -reach, reach, (traits & TAKEN) >> 3):
             self.queue(x, y)
 
     @cython.cfunc
+    @cython.cdivision(True)
     def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
         if not self._is_at_stake(x, y):
             return False
-        pick: cython.int = self.dice.below(49)
-        from_x: cython.int = x + pick // 7 - 3
-        from_y: cython.int = y + pick % 7 - 3
+        reach: cython.int = self.ground.reach
+        span: cython.int = 2 * reach + 1
+        pick: cython.int = self.dice.below(span * span)
+        from_x: cython.int = x + pick // span - reach
+        from_y: cython.int = y + pick % span - reach
         cell: cython.int = self.ground.cell(from_x, from_y)
         side: cython.int = self.ground.traits[cell & 255] & SOURCE
         if not side or cell & ACTUATED or not self.ground.is_updated(from_x, from_y):
@@ -81,8 +85,8 @@ class Conversion(Process):
         to_x: cython.int = x
         to_y: cython.int = y
         while self._attack(to_x, to_y, side) and self.dice.fraction() < self.repeat_chance:
-            pick = self.dice.below(49)
-            to_x, to_y = from_x + pick // 7 - 3, from_y + pick % 7 - 3
+            pick = self.dice.below(span * span)
+            to_x, to_y = from_x + pick // span - reach, from_y + pick % span - reach
         return self._is_at_stake(x, y)
 
     @cython.cfunc
@@ -132,10 +136,11 @@ class Conversion(Process):
     ) -> cython.void:
         """Queues what a source can take, less what a source beside it has queued already."""
         ground: CellGrid = self.ground
-        left: cython.int = x + 3 if ground.has(x - 1, y, side) else x - 3
-        top: cython.int = y + 3 if ground.has(x, y - 1, side) else y - 3
-        right: cython.int = x - 3 if all_met and ground.has(x + 1, y, side) else x + 3
-        bottom: cython.int = y - 3 if all_met and ground.has(x, y + 1, side) else y + 3
+        reach: cython.int = ground.reach
+        left: cython.int = x + reach if ground.has(x - 1, y, side) else x - reach
+        top: cython.int = y + reach if ground.has(x, y - 1, side) else y - reach
+        right: cython.int = x - reach if all_met and ground.has(x + 1, y, side) else x + reach
+        bottom: cython.int = y - reach if all_met and ground.has(x, y + 1, side) else y + reach
         column: cython.int
         row: cython.int
         for column in range(max(left, 0), min(right + 1, ground.width)):

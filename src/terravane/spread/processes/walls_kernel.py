@@ -24,6 +24,7 @@ class Walls(Process):
     triggers: cython.uchar[:, :, ::1]
     results: cython.uchar[:, :, ::1]
     supports: cython.uchar[:, :, ::1]
+    reach: cython.int
     first: cython.int
     last: cython.int
 
@@ -31,7 +32,8 @@ class Walls(Process):
         Process.__init__(self, ground, seed, Trait.INFECTED, Trait.INFECTED)
         self.walls = walls
         _, self.triggers, self.results, self.supports = rules.wall_spread()
-        self.first, self.last = rules.tables["wall_spread"]["support_window"]
+        self.reach = rules.tables.wall_spread.reach
+        self.first, self.last = rules.tables.wall_spread.support_window
         x: cython.int
         y: cython.int
         strip: cython.int
@@ -51,9 +53,11 @@ class Walls(Process):
         self.meet(x, y)
 
     @cython.cfunc
+    @cython.cdivision(True)
     def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
         rule: cython.int
         biome: cython.int
+        span: cython.int = 2 * self.reach + 1
         pick: cython.int
         new: cython.int
         to_x: cython.int
@@ -63,8 +67,8 @@ class Walls(Process):
         for rule in range(RULES):
             biome = self._biome(rule, x, y)
             if biome >= 0:
-                pick = self.dice.below(25)
-                to_x, to_y = x + pick // 5 - 2, y + pick % 5 - 2
+                pick = self.dice.below(span * span)
+                to_x, to_y = x + pick // span - self.reach, y + pick % span - self.reach
                 new = self.results[rule, biome, self.walls[to_y >> 5, to_x, to_y & 31]]
                 if new and self._is_supported(rule, biome, x, y):
                     self.walls[to_y >> 5, to_x, to_y & 31] = new
@@ -85,8 +89,8 @@ class Walls(Process):
         for rule in range(RULES):
             biome = self._biome(rule, x, y)
             if biome >= 0 and self.ground.is_updated(x, y):
-                for column in range(x - 2, x + 3):
-                    for row in range(y - 2, y + 3):
+                for column in range(x - self.reach, x + self.reach + 1):
+                    for row in range(y - self.reach, y + self.reach + 1):
                         if self.results[rule, biome, self.walls[row >> 5, column, row & 31]]:
                             return True
         return False
