@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -106,8 +105,13 @@ class _Roller:
     def __init__(self, world: World, game: GameVersion, request: Request, dice: Random) -> None:
         self._dice, self._rows = dice, world.height
         self._stakes = Stakes(world, game, request.avoid, request.spare) if request.avoid else None
-        self.best = cache(self._best)
-        self._shapes = cache(self._roll_shapes)
+        self._rolled: dict[tuple[Biome, StripeRange], _Roll] = {}
+        self._shapes: dict[tuple[Side, tuple[int, ...]], tuple[Columns, ...]] = {}
+
+    def best(self, biome: Biome, allowed: StripeRange) -> _Roll:
+        if (biome, allowed) not in self._rolled:
+            self._rolled[biome, allowed] = self._best(biome, allowed)
+        return self._rolled[biome, allowed]
 
     def _best(self, biome: Biome, allowed: StripeRange) -> _Roll:
         dice = self._dice
@@ -115,7 +119,10 @@ class _Roller:
             (start,), (width,) = dice.choices(allowed.starts), dice.choices(allowed.widths)
             return _Roll(Stripe(biome, allowed.side, start, width, int(random_seeds(dice, 1)[0])))
         starts = np.array(dice.choices(allowed.starts, k=ROLLS), np.int32)
-        widths, seeds, lefts, rights = self._shapes(allowed.side, allowed.widths)
+        kind = allowed.side, allowed.widths
+        if kind not in self._shapes:
+            self._shapes[kind] = self._roll_shapes(*kind)
+        widths, seeds, lefts, rights = self._shapes[kind]
         conflicts, losses = self._stakes.judge(Candidates(biome, starts, lefts, rights))
         best = np.lexsort((losses, conflicts))[0]
         stripe = Stripe(biome, allowed.side, *(int(each[best]) for each in (starts, widths, seeds)))

@@ -59,8 +59,8 @@ class Stakes:
         self._bounds = stripe_bounds(world, game)
         self._settled = HomesAndPylons(world, game)
         self._now = cache(count_on(world.tiles))
-        self._stakes = cache(lambda biome: [each for each in self._find(biome) if each.tiles.total])
-        self._changes = cache(self._change)
+        self._stakes: dict[Biome, list[_Stake]] = {}
+        self._changes: dict[tuple[Tally, Biome], StepSums] = {}
 
     def judge(self, stripes: Candidates) -> tuple[Mask, Losses]:
         """For each stripe, whether it fails to avoid what it should, and all that it costs."""
@@ -69,7 +69,9 @@ class Stakes:
             touched = stripes.totals(tiles) / max(tiles.total, 1)
             conflicts |= touched > 0
             losses += _ONLY_TOUCHED * touched
-        for tiles, loss in self._stakes(stripes.biome):
+        if stripes.biome not in self._stakes:
+            self._stakes[stripes.biome] = [s for s in self._find(stripes.biome) if s.tiles.total]
+        for tiles, loss in self._stakes[stripes.biome]:
             losses += loss(stripes.totals(tiles) / tiles.total)
         for x, y, is_lost in self._homes_and_pylons(stripes):
             is_asked_for = any(area.within(Box.around(x, y)).size for area in self._avoid)
@@ -80,9 +82,10 @@ class Stakes:
     def _homes_and_pylons(self, stripes: Candidates) -> Iterator[tuple[int, int, Mask]]:
         @cache
         def count(tally: Tally) -> Columns:
-            return np.asarray(
-                self._now(tally) + stripes.totals(self._changes(tally, stripes.biome))
-            )
+            key = tally, stripes.biome
+            if key not in self._changes:
+                self._changes[key] = self._change(*key)
+            return np.asarray(self._now(tally) + stripes.totals(self._changes[key]))
 
         settled = self._settled
         for home in settled.homes:

@@ -36,7 +36,7 @@ from terravane.hardmode.zone import hallow_the_zone, zone_area
 from terravane.notices import ASK, Notice, Remedy, note, warning
 from terravane.words import counted, listed
 from terravane.world.area import Area, Box, Coordinates
-from terravane.world.places import Place, ground_rows, places, worst_first
+from terravane.world.places import REGIONS, Place, ground_rows, places, worst_first
 from terravane.world.records import TownNpc
 from terravane.world.world import World
 
@@ -131,7 +131,8 @@ class HardmodePlan(Plan):
     @property
     def conflicts_in_words(self) -> str:
         return listed(
-            f"{name} ({counted(tiles, 'tile') if tiles else 'too near for a home or pylon'})"
+            f"{'the ' * (name in REGIONS)}{name} "
+            f"({counted(tiles, 'tile') if tiles else 'too near for a home or pylon'})"
             for name, tiles in self.conflicts.items()
         )
 
