@@ -18,6 +18,7 @@ from terravane.aether.finding.sites import Search, Site
 from terravane.game.ids import id_table, tile_set
 from terravane.game.random_kernel import GameRandom
 from terravane.seeds.stored import generating_numbers, logged_draw, replay_matches
+from terravane.world.records import Mods
 
 _AROUND_POOL = Box(-75, -25, 76, 25)
 _TRIES = 4
@@ -72,6 +73,8 @@ def rebuilt(world: World) -> Shape:
     plain = dict.fromkeys(("wall", "liquid", "shape", "flags", "block_paint"), 0)
     draft.set(site.square.grown(10), block=Block.STONE, **plain)
     bare = replace(world, tiles=draft.finish(), chests=(), signs=(), npcs=(), entities=(), rooms=())
+    # It is all stone now, so no missing .twld can hide anything there.
+    bare = replace(bare, mods=Mods((), cells_known=True, sidecar=b""))
     ours = terravane.add_aether(bare, at=site.center)
 
     box = _AROUND_POOL.moved(*site.center)
@@ -130,8 +133,7 @@ def tables(folder: Path) -> str:
         unseeded = terravane.find_aether(built_over.with_header(generator_version=0)).center
         found_unseeded.append(bool(unseeded and Box.around(*center, 1).holds(*unseeded)))
         seeds.append(predicted(world))
-        if not world.sidecar_problem:  # Nothing is built where modded blocks look like air.
-            shapes[name] = rebuilt(world)
+        shapes[name] = rebuilt(world)
 
     checks = {
         "From the file: the centre, to the tile": found,

@@ -3,6 +3,7 @@
 from itertools import islice
 from pathlib import Path
 
+import aether_accuracy
 import pytest
 from support import EXPECTED, cli, cli_json, flat_world, needs_real_worlds, real_names, real_world
 
@@ -49,6 +50,58 @@ def test_an_aether_that_no_seed_explains_is_found_by_its_basin(rows_drained):
     x, y = find_aether(world).center
     assert abs(x - 1500) <= 1
     assert y == 600
+
+
+def drained_with(world, x, y, change):
+    dry = set_tiles(world, Box.around(x, y, 45), liquid="none")
+    basin = Box(x - 40, y, x + 41, y + 20)
+    return {
+        "12 blocks": lambda: set_tiles(dry, Box(x - 6, y + 3, x + 6, y + 4), block="wood"),
+        "stone basin": lambda: set_tiles(dry, basin, block="stone"),
+        "house and shaft": lambda: aether_accuracy.lived_in(dry, x, y),
+        "all wood": lambda: set_tiles(dry, basin._replace(top=y - 25), block="wood"),
+    }[change]()
+
+
+CHANGES = ["12 blocks", "stone basin", "house and shaft", "all wood"]
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_an_added_aether_is_found_whatever_is_built_in_it(built, change):
+    x, y = find_aether(built).center
+    world = drained_with(built.with_header(generator_version=0), x, y, change)
+    assert Box.around(x, y, 2).holds(*find_aether(world).center)
+    with pytest.raises(terravane.RefusedError, match="already has"):
+        add_aether(world)
+
+
+@needs_real_worlds
+@pytest.mark.parametrize("name", ["v279-small-corruption-cjkname-a", "v318-small-corruption-a"])
+@pytest.mark.parametrize("change", CHANGES)
+def test_the_games_aether_is_found_whatever_is_built_in_it(name, change):
+    center = tuple(EXPECTED[f"{name}.wld"]["aether"])
+    assert find_aether(drained_with(real_world(f"{name}.wld"), *center, change)).center == center
+
+
+def test_the_seed_finds_one_whose_corridor_is_walled_up():
+    plan = terravane.plan_aether(terravane.sketch_world("1.1.2.436095035").backdrop)
+    x, y = plan.center
+    world = set_tiles(plan.after, liquid="none")
+    world = set_tiles(world, Box(x - 130, y - 14, x + 131, y), block="stone")
+    assert find_aether(world).center == (232, 555)
+
+
+def test_a_tunnel_or_a_hall_in_solid_stone_is_no_aether():
+    world = set_tiles(rock(), Box(500, 588, 3900, 600), block="air")
+    assert find_aether(set_tiles(world, Box(1000, 700, 1120, 760), block="air")).center is None
+
+
+def test_the_way_goes_round_ebonstone_or_names_it():
+    patch = set_tiles(rock(), Box(320, 400, 350, 410), block="Ebonstone")
+    way = directions_to(patch, 250, 560)
+    assert (way.shaft_x, way.hard_blocks) == (351, ())
+    way = directions_to(set_tiles(patch, Box(0, 420, 900, 430), block="Crimstone"), 250, 560)
+    assert (way.shaft_x, way.to_json()["hard_blocks"]) == (351, ["Crimstone"])
 
 
 def test_a_players_tank_is_no_aether():

@@ -3,6 +3,9 @@
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
 
 import aether_accuracy
 import pytest
@@ -117,6 +120,60 @@ def test_seed_lists_as_people_save_them(contents):
 )
 def test_unreadable_lists_name_the_cause(contents, cause):
     assert cause in cli("aether", "find", "--seed", "-", stdin=contents, status=1).output
+
+
+@pytest.mark.parametrize(
+    "typed", [f"{SEED}.", f"{SEED} (small)", f"Seed: {SEED}", "Seed: 436095035", f'"{SEED}"']
+)
+def test_litter_round_a_seed_is_taken_off_and_owned_up_to(typed):
+    data = cli_json("aether", "find", "--seed", typed, "--size", "small", "--made-in", "1.4.4")
+    assert (data["x"], data["y"], data["seed_is_text"]) == (232, 555, False)
+    assert data["seed_as_read"] in (SEED, "436095035")
+    assert any(typed in notice["text"] for notice in data["notices"])
+
+
+def test_a_doubtful_seed_is_refused_unless_it_is_insisted_on():
+    arguments = "aether", "find", "--seed", "1.1.2.436,095,035"
+    assert "--literal" in cli(*arguments, status=1).output
+    assert "taken as text" in cli(*arguments, "--literal").output.splitlines()[1]
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "1. 436095035\n- 436095035\n436095035 # near the sea",
+        "Seed,World Size\n436095035,Small\n436095035,S\n436095035,small world",
+    ],
+)
+def test_a_lists_marks_comments_and_sizes(contents):
+    size = "large" if "Size" in contents else "small"
+    options = "--size", size, "--made-in", "1.4.4", "--json"
+    rows = json.loads(cli("aether", "find", "--seed", "-", *options, stdin=contents).stdout)
+    assert [(row["seed_as_read"], row["x"], row["y"]) for row in rows] == [
+        ("436095035", 232, 555)
+    ] * 3
+
+
+def test_csv_tells_how_each_seed_was_read():
+    said = cli("aether", "find", "--seed", "1.1.1.hi", "1.1.1.6.5", "--csv").stdout
+    assert said.startswith("seed,size,made_in,dungeon,x,y,compass,depth,note,error,")
+    text, secret = csv.DictReader(io.StringIO(said))
+    assert (text["seed_is_text"], text["rules_assumed"]) == ("True", "False")
+    assert (secret["seed_is_text"], secret["rules_assumed"]) == ("False", "True")
+    assert secret["secret_seeds"] == "Not the bees; For the worthy"
+    assert "For the worthy is unmeasured" in secret["remarks"]
+
+
+def test_csv_keeps_any_script_under_an_old_code_page():
+    arguments = "aether", "find", "--seed", "1.1.1.\u4e16\u754c", "--csv"
+    written = subprocess.check_output(
+        [sys.executable, "-m", "terravane", *arguments],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert written.startswith(b"\xef\xbb\xbfseed,")
+    again = cli("aether", "find", "--seed", "-", "--csv", stdin=written).stdout
+    assert again.lstrip("\ufeff").splitlines() == written.decode("utf-8-sig").splitlines()
+    assert again.splitlines()[1].startswith("1.1.1.\u4e16\u754c,small")
 
 
 def test_further_seeds_need_no_option_of_their_own():

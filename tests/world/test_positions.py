@@ -8,7 +8,7 @@ from support import flat_world
 
 import terravane
 from terravane import Box, InputError, parse_area, parse_position
-from terravane.areas.parsing import parse_areas, parse_column
+from terravane.areas.parsing import parse_areas, parse_column, parse_positions
 from terravane.world.places import region, towns
 from terravane.world.records import TownNpc
 
@@ -48,6 +48,7 @@ def test_readings_that_we_print_lead_back_to_their_tile(x, y):
     layout = WORLD.layout
     found = parse_position(WORLD, f"{layout.compass(x)}, {layout.depth(y)}")
     assert found == (2100 if x == 2099 else x, y)  # Two columns read "Center".
+    assert parse_position(WORLD, terravane.format_position(WORLD, (x, y))) == (x, y)
 
 
 @pytest.mark.parametrize(
@@ -60,6 +61,8 @@ def test_readings_that_we_print_lead_back_to_their_tile(x, y):
         ("9000 west", "outside this world"),
         ("100, 5000", "outside this world"),
         ("", "not a position"),
+        ("ocean", "west ocean"),
+        ("aether", 'no "aether"'),
     ],
 )
 def test_bad_positions_name_the_cause(text, cause):
@@ -96,6 +99,7 @@ def test_areas(text, box):
         ("atlantis", "not an area"),
         ("towns", 'no "towns"'),
         ("jungle", 'no "jungle"'),
+        ("temple", 'no "temple"'),
         ("10w, 10d to 20w", "only one corner"),
         ("5000,1 to 6000,2", "outside"),
         (np.zeros((3, 3), bool), "shape"),
@@ -134,3 +138,48 @@ def test_a_region_leaves_out_scraps_and_beaches():
         world = terravane.set_tiles(world, box, block="sand")
     desert = region(world, "desert")
     assert (desert.box, desert.size) == (Box(1024, 320, 1536, 640), 512 * 320)
+
+
+def test_the_oceans_together_and_by_their_sides():
+    world = terravane.set_tiles(WORLD, Box(0, 290, 250, 320), block="air", liquid="water")
+    west, east = parse_areas(world, "ocean")
+    assert (west.box.left, west.box.right, east.box.left, east.box.right) == (0, 380, 3820, 4200)
+    assert (
+        parse_area(world, "the left ocean").box == parse_area(world, "West Ocean").box == west.box
+    )
+    assert parse_positions(world, "ocean") == [(250, 300), (3819, 300)]
+
+
+def test_the_temple_is_not_what_a_player_built_of_its_bricks():
+    temple = Box(3000, 600, 3200, 700)
+    world = terravane.set_tiles(WORLD, temple, block="LihzahrdBrick")
+    world = terravane.set_tiles(world, temple.grown(-8), block="air", wall="LihzahrdBrickUnsafe")
+    world = terravane.set_tiles(world, Box(100, 280, 150, 300), block="LihzahrdBrick")
+    area = parse_area(world, "temple")
+    assert (area.box, area.size) == (temple, 200 * 100)
+    assert Box.around(*temple.center, 8).holds(*parse_position(world, "the Jungle Temple"))
+
+
+def test_the_mushroom_biomes_place_is_in_its_largest_patch():
+    large, small = Box(1024, 640, 1280, 704), Box(3008, 640, 3072, 704)
+    world = terravane.set_tiles(WORLD, [large, small], block="mushroom grass")
+    assert parse_area(world, "mushroom").size == (256 + 64) * 64
+    assert large.holds(*parse_position(world, "mushroom biome"))
+
+
+def test_the_aether_is_a_place_in_a_file_and_in_a_seed():
+    demo, sketch = terravane.demo_world(), terravane.sketch_world("1.1.2.436095035")
+    assert parse_position(demo, "aether") == (3949, 575)
+    assert not terravane.find_aether(terravane.set_tiles(demo, "aether", liquid="none")).shimmer
+    assert parse_position(sketch, "the Aether") == (232, 555)
+    with pytest.raises(InputError, match="seed does not tell"):
+        parse_position(sketch, "temple")
+
+
+def test_every_name_in_the_menu_is_an_area():
+    demo = terravane.demo_world()
+    names = terravane.area_names(demo)
+    assert {"spawn", "towns", "jungle", "aether", "east ocean", "Guide's town"} <= set(names)
+    assert all(parse_area(demo, name).size for name in names)
+    assert terravane.area_names(WORLD)[-3:] == ["ocean", "west ocean", "east ocean"]
+    assert not {"towns", "jungle", "aether"} & set(terravane.area_names(WORLD))

@@ -15,7 +15,9 @@ _FORMULA = re.compile(r"\s*[=+\-@](?![0-9]+$)")
 def print_csv(rows: Iterable[Iterable[Any]]) -> None:
     """Always in UTF-8, whatever the console's code page."""
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    csv.writer(out, lineterminator="\n").writerows(
+        [_text(cell) if type(cell) in (str, list) else cell for cell in row] for row in rows
+    )
     text = out.getvalue()
     if not text.isascii() and isinstance(sys.stdout, io.TextIOWrapper):
         # Excel takes a file for UTF-8 only by its byte-order mark, which trips Unix's tools.
@@ -25,8 +27,7 @@ def print_csv(rows: Iterable[Iterable[Any]]) -> None:
     say(text.split("\n")[:-1])
 
 
-def _cell(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
-    if isinstance(value, list):
-        value = "; ".join(value)
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+def _text(cell: str | list[str]) -> str:
+    """What a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+    text = cell if isinstance(cell, str) else "; ".join(cell)
+    return f"'{text}" if _FORMULA.match(text) else text

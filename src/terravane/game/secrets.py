@@ -27,6 +27,7 @@ SUCH_GREAT_HEIGHTS = "such great heights"
 TOO_EASY = "too easy"
 
 MOLE_SURFACE = 25
+_IGNORED = re.compile("[^a-z0-9]")
 
 
 class _Special(NamedTuple):
@@ -59,6 +60,7 @@ _FLAG_OF_PHRASE = {
 }
 
 
+@cache
 def specials_of_bits(bits: int) -> Secrets:
     """The fourth part of a copied seed. The game ignores bits that it has no use for."""
     return _with_implied(flag for bit, flag in enumerate(_SPECIALS) if bits >> bit & 1)
@@ -122,7 +124,7 @@ def _with_implied(flags: Iterable[str]) -> Secrets:
 
 
 def _compared(text: str) -> str:
-    return re.sub("[^a-z0-9]", "", text.lower())
+    return _IGNORED.sub("", text.lower())
 
 
 @cache

@@ -3,6 +3,7 @@
 import os
 import re
 import zlib
+from functools import lru_cache
 
 from terravane.errors import InputError
 from terravane.game.versions import Era
@@ -13,6 +14,7 @@ LARGEST_SEED = 2**31 - 1
 _INTEGER = re.compile(r"\s*([+-]?)0*(\d{1,10})\s*", re.ASCII)
 
 
+@lru_cache(maxsize=16)  # One seed is asked about several times.
 def whole_number(text: str) -> int | None:
     """None for what the game takes as text, which includes a number that is too long."""
     integer = _INTEGER.fullmatch(text)

@@ -66,7 +66,7 @@ class GameVersion:
         """Whether it is only taken to follow 1.4.5's rules: no change is known, or ruled out."""
         return self.format >= _FIRST_OF_1_4_6
 
-    @property
+    @cached_property
     def short_name(self) -> str:
         """Such as "1.4.4", where that is read as this very patch; else the full name."""
         family = ".".join(str(self).split(".")[:3])

@@ -22,9 +22,28 @@ BACK_ODDS = cython.declare(cython.int[5], [0, 10, 10, 6, 5])
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
+def _raw(random: GameRandom) -> cython.int:
+    """`random.raw()`, which the C compiler cannot inline from another module."""
+    if random.cursor == 55:
+        return random.raw()
+    random.cursor += 1
+    return random.slots[random.cursor]
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _below(random: GameRandom, stop: cython.longlong) -> cython.int:
+    """Exactly `random.below(stop)` for a small `stop`, without waiting for a double."""
+    return cython.cast(cython.int, cython.cast(cython.ulonglong, _raw(random) * stop) // 2147483647)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
 def _one_in(random: GameRandom, odds: cython.longlong) -> cython.bint:
     """Exactly `below(odds) == 0`, as the modulus is prime, but without waiting for a double."""
-    return random.raw() * odds < 2147483647
+    return _raw(random) * odds < 2147483647
 
 
 @cython.cfunc
@@ -35,7 +54,7 @@ def _slope(random: GameRandom, feature: cython.int, rough: cython.bint) -> cytho
     drop: cython.int = 0
     if feature == PLATEAU:
         while _one_in(random, 6 if rough else 7):
-            drop += random.between(-1, 2)
+            drop += _below(random, 3) - 1
         return drop
     if rough and feature >= MOUNTAIN:
         while not _one_in(random, 3):
@@ -104,7 +123,7 @@ def walk_ground(
                 columns_left = 0
 
         while _one_in(random, 3):
-            rock += random.between(-2, 3)
+            rock += _below(random, 5) - 2
         if rock < ground + thinnest:
             rock += 1
         if rock > ground + thickest or rock > lowest_rock:

@@ -81,6 +81,8 @@ def _from_row(headings: list[str], row: list[str], separator: str) -> ListedSeed
 def _from_line(line: str) -> ListedSeed:
     """A list's marks and comments go, and quotes keep what would be taken for them."""
     text = line.strip().strip(_SEPARATORS)
+    if text.isalnum():
+        return ListedSeed(text)
     if mark := LIST_MARK.match(text):
         text = text[mark.end() :]
     if quoted := re.fullmatch(rf'"((?:[^"]|"")*)"(?:{_COMMENT.pattern})?', text):

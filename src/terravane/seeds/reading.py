@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from terravane.errors import InputError
 from terravane.game.biomes import Biome
+from terravane.game.ids import squash
 from terravane.game.secrets import SPECIAL_BITS, split_phrases
 from terravane.game.seeds import whole_number
 from terravane.game.versions import NEWEST_GAME
@@ -17,7 +18,9 @@ from terravane.notices import ASK, Remedy
 from terravane.seeds.seed import SIZES, Seed, cut
 
 _LONGEST = 1000
+_SIZE_OF_WORD = {word: size for size in SIZES for word in (size, size[0])}
 _BLANKS = " \t\r\n\u00a0\u200b\u200e\u200f\u202f\u3000\ufeff"
+_CLEAN_NUMBER = re.compile("[0-9]{1,10}")
 _CONTROL = re.compile("[\x00-\x1f\x7f]")
 _QUOTED = re.compile("[\"'`\u2018\u201c](.*)[\"'`\u2019\u201d]")
 _COPIED = re.compile(
@@ -57,6 +60,8 @@ def parse_seed(pasted: str | int, size: str | None = None, *, literal: bool = Fa
 
 def read_seed(pasted: str, size: str | None, usual_size: str | None, *, literal: bool) -> Seed:
     """The same. `size` must agree with the seed's own; `usual_size` serves if it has none."""
+    if _CLEAN_NUMBER.fullmatch(pasted) and (known := size or usual_size):
+        return Seed(pasted, _size(known))  # Most of a long list.
     typed = _one_line(pasted)
     text, remarked_size = (typed, None) if literal else _tidied(typed)
     sizes = {_size(each) for each in (size, remarked_size) if each is not None}
@@ -110,8 +115,9 @@ def _tidied(text: str) -> tuple[str, str | None]:
 
 
 def _size(typed: str) -> str:
-    size = typed.strip().lower()
-    if size not in SIZES:
+    word = typed if typed in SIZES else squash(unicodedata.normalize("NFKC", typed))
+    size = _SIZE_OF_WORD.get(word.removesuffix("world"))
+    if size is None:
         raise InputError(f'"{typed}" is not a size. Choose small, medium or large.')
     return size
 

@@ -29,6 +29,8 @@ class Seed:
 
     def __str__(self) -> str:
         """In the form that it came in."""
+        if self.parts == 1:
+            return self.text
         numbers = SIZES.index(self.size) + 1, self.game_mode + 1, 1 + (self.evil is Biome.CRIMSON)
         return ".".join(map(str, (*(*numbers, self.special)[: self.parts - 1], self.text)))
 
@@ -120,7 +122,7 @@ class Generation:
             "seed_is_text": self.is_text,
             "size": self.seed.size,
             "made_in": self.made_in.short_name,
-            "secret_seeds": secret.secret_names(self.secrets),
+            "secret_seeds": secret.secret_names(self.secrets) if self.secrets else [],
         }
 
 

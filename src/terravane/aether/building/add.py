@@ -57,7 +57,7 @@ def plan_aether(
         )
 
     number = _own_number(world) if random_seed is None else pick_random_seed(random_seed)
-    builder = Builder(Surveyor(world, existing.center), Search.of(world), number, version.era)
+    builder = Builder(Surveyor(world, existing), Search.of(world), number, version.era)
     site, built = builder.anywhere() if at is None else builder.at(*parse_position(world, at))
     extra_pools = 0
     if drain:
@@ -76,7 +76,7 @@ def plan_aether(
         gem_trees=built.gem_trees,
         plugged=built.plugged,
         extra_pools=extra_pools,
-        had_one=existing.center is not None,
+        existing=existing,
         near_evil_stone=bool(world.tiles.count(site.square)[is_evil_stone(world)].any()),
         kept=built.kept,
         chests=built.chests,
@@ -136,5 +136,7 @@ def _require_alone(**options: object) -> None:
 def _plan_refill(world: World, existing: Aether, version: GameVersion) -> AetherPlan:
     if existing.center is None:
         raise RefusedError("This world has no Aether to refill.", Remedy("build one", refill=None))
-    after = world.with_tiles(refill_basin(world, existing.center, existing.site).finish())
-    return AetherPlan(before=world, after=after, game=version, center=existing.center)
+    after = world.with_tiles(refill_basin(world, existing).finish())
+    return AetherPlan(
+        before=world, after=after, game=version, center=existing.center, existing=existing
+    )

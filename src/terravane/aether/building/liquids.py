@@ -11,6 +11,7 @@ from terravane.world.tile import FULL, Records, is_solid
 from terravane.world.tiles import TileView
 
 _SURFACE_AMOUNT = 127
+_NEARBY = 400  # Tiles. Few caves run further, and the rest of the world takes long to look up.
 
 
 def holds_liquid_back(records: Records) -> Mask:
@@ -34,7 +35,13 @@ def beside_or_under(mask: Mask) -> Mask:
 
 def inflow(tiles: TileView, x: int, y: int) -> tuple[int, int] | None:
     """The nearest tile of water, lava or honey that could run down or sideways to (x, y)."""
-    passable = tiles.look_up(~holds_liquid_back(tiles.palette), Box(0, 0, tiles.width, y + 1))
-    xs, ys = flood(passable, x, y, rising=True)
-    wet = np.flatnonzero(holds_other_liquid(tiles.palette)[tiles.grid[xs, ys]])
-    return (int(xs[wet[0]]), int(ys[wet[0]])) if len(wet) else None
+    open_, other = ~holds_liquid_back(tiles.palette), holds_other_liquid(tiles.palette)
+    above = Box(0, 0, tiles.width, y + 1)
+    for box in (Box.around(x, y, _NEARBY).within(above), above):
+        xs, ys = flood(tiles.look_up(open_, box), x - box.left, y - box.top, rising=True)
+        xs, ys = xs + box.left, ys + box.top
+        if len(wet := np.flatnonzero(other[tiles.grid[xs, ys]])):
+            return int(xs[wet[0]]), int(ys[wet[0]])
+        if Box.around(x, y, _NEARBY - 1).holds_each(xs, ys).all():
+            break
+    return None

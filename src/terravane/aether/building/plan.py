@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from terravane.aether.building.survey import Claim, blocks, is_scenery
+from terravane.aether.finding.find import Aether
 from terravane.aether.finding.pools import holds_other_liquid
 from terravane.aether.finding.sites import Site, center_json
 from terravane.edits.plan import Plan
@@ -33,6 +34,7 @@ class AetherCost:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AetherPlan(Plan):
     center: tuple[int, int]
+    existing: Aether  # What the world had before.
     suffix: str = "aether"
     # The rest is of a new Aether, and stays empty for a refill.
     site: Site | None = None
@@ -41,7 +43,6 @@ class AetherPlan(Plan):
     gem_trees: int = 0
     plugged: tuple[str, ...] = ()
     extra_pools: int = 0
-    had_one: bool = False  # This is a second Aether.
     near_evil_stone: bool = False  # Possible only at a place of the user's choosing.
     kept: Counter[Claim] = field(default_factory=Counter)
     chests: tuple[Chest, ...] = ()

@@ -104,9 +104,10 @@ class _Sums:
 
     def __init__(self, plane: NDArray[np.bool_ | np.uint8]) -> None:
         self._table = np.zeros((plane.shape[0] + 1, plane.shape[1] + 1), np.int32)
-        self._table[1:, 1:] = plane
-        for axis in (0, 1):
-            np.cumsum(self._table, axis, out=self._table)
+        if plane.any():
+            np.cumsum(plane, 1, np.int32, out=self._table[1:, 1:])
+            for before, column in pairwise(self._table):  # NumPy is slow at this across columns.
+                column += before
 
     def within(
         self,

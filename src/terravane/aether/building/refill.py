@@ -10,8 +10,8 @@ from terravane.aether.building.liquids import (
 )
 from terravane.aether.building.survey import Surveyor, is_scenery
 from terravane.aether.building.worksite import Worksite
+from terravane.aether.finding.find import Aether
 from terravane.aether.finding.shell import POOL_SQUASH, distances
-from terravane.aether.finding.sites import Site
 from terravane.errors import RefusedError
 from terravane.game.ids import AIR, Block, Liquid, Wall
 from terravane.world.area import Box, Mask
@@ -24,11 +24,13 @@ _SLACK = 4  # The rim is ragged, and the generator smooths it further.
 _ROOM_TO_TIDY = 30
 
 
-def refill(world: World, center: tuple[int, int], site: Site | None) -> Draft:
+def refill(world: World, aether: Aether) -> Draft:
     """Shimmer up to the old surface. Holes that were dug in the basin are closed with stone."""
+    center, site = aether.center, aether.site
+    assert center is not None
     x, y = center
     radius = (site.pool_radius if site else _WIDEST_POOL) + _SLACK
-    surveyor = Surveyor(world)
+    surveyor = Surveyor(world, aether)
     work = Worksite(surveyor, world.tiles.draft(), Box.around(x, y, radius + _ROOM_TO_TIDY))
     palette = work.draft.palette
     block = work.plane(palette["block"])

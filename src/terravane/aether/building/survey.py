@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.aether.finding.pools import shimmer_pools
+from terravane.aether.finding.find import Aether
 from terravane.aether.finding.sites import protected_area
 from terravane.game.aether_tables import BlockGroup, aether_tables
 from terravane.game.ids import AIR, MODDED, Block, Liquid, Wall, id_table, tile_set
@@ -51,13 +51,13 @@ def is_scenery(records: Records) -> Mask:
 
 
 class Surveyor:
-    def __init__(self, world: World, aether: tuple[int, int] | None = None) -> None:
+    def __init__(self, world: World, aether: Aether) -> None:
         self.world = world
         palette = world.tiles.palette
         self._landmarks = dict(_landmark_records(palette))
         self._spots = list(_recorded_spots(world))
-        centers = [pool.center for pool in shimmer_pools(world.tiles) if pool.aether_shaped]
-        centers += [aether] if aether else []
+        centers = [pool.center for pool in aether.other_pools if pool.aether_shaped]
+        centers += [aether.center] if aether.center else []
         self._spots += [_Spot("another Aether", protected_area(*center)) for center in centers]
 
         self._cabin_wall = id_table(map(Wall.id, aether_tables().cabin_walls))[palette["wall"]]

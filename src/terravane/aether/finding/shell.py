@@ -111,7 +111,7 @@ def shell_centers(tiles: Tiles, near: tuple[int, int] | None = None) -> Iterator
 
     xs, ys = np.array([box.left + _STEP * columns, box.top + _STEP * rows], np.int32)
     while len(xs):
-        same = Box.around(int(xs[0]), int(ys[0]), 2 * _LEEWAY).holds_each(xs, ys)
+        same = Box.around(int(xs[0]), int(ys[0]), _REACH.right).holds_each(xs, ys)
         yield _exact_center(tiles, stony, int(xs[same].mean()), int(ys[same].mean()))
         xs, ys = xs[~same], ys[~same]
 

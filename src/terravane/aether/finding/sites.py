@@ -1,6 +1,7 @@
 """Where the game looks for a place for the Aether, and the places that a seed makes it try."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -111,7 +112,7 @@ class Search(NamedTuple):
 
     def sites(self, random: GameRandom) -> Iterator[Site]:
         """The game's tries, without end. After each, `random` is where building it would begin."""
-        first, second, last = self.zones()
+        first, second, last = _zones_of(self)
         last_in_first = LAST_PARTY_TRY if self.party else 0
         for attempt in count():
             if attempt <= last_in_first:
@@ -133,6 +134,10 @@ class Search(NamedTuple):
 
     def zone_at(self, x: int, y: int) -> str | None:
         return next((zone.name for zone in self.zones() if zone.box.holds(x, y)), None)
+
+
+# A list of seeds has few different layers.
+_zones_of = lru_cache(maxsize=4096)(Search.zones)
 
 
 def born_with_aether(world: Summary) -> bool:

@@ -59,7 +59,7 @@ def tell_aether_add(plan: AetherPlan) -> Answer:
         Section("Lost", rows=_losses(plan)),
         Section("Kept, with room around them", rows=list(_kept(plan))),
     ]
-    only_one = plan.site and not plan.had_one
+    only_one = plan.site and plan.existing.center is None
     return Answer(
         headline=f"{done} {plan.consequences.summary}".strip(),
         sections=[section for section in sections if section.text or section.rows],

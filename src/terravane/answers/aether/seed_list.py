@@ -21,6 +21,7 @@ COLUMNS = (
     *("seed", "size", "made_in", "dungeon", "x", "y", "compass", "depth", "note", "error"),
     *("seed_as_read", "seed_is_text", "secret_seeds", "remarks", "rules_assumed", "made_in_words"),
 )
+_BLANK = dict.fromkeys(COLUMNS)
 _SEED_HEADINGS = {"size": "Size", "made_in_words": "Made in", "dungeon": "Dungeon"}
 _PLACE_HEADINGS = {"compass": "Compass", "depth": "Depth", "x": "x", "y": "y"}
 
@@ -43,26 +44,29 @@ def seed_rows(
     if made_in:
         GameVersion.parse(made_in)  # A slip here is one error, not one in every row.
     for entry in seeds:
-        blank = dict.fromkeys(COLUMNS) | {"seed": entry.text.strip()}
+        typed = entry.text.strip()
         if entry.problem:
-            yield blank | {"error": entry.problem}
+            yield _BLANK | {"seed": typed, "error": entry.problem}
             continue
         given = entry.made_in or made_in
         try:
             seed = read_seed(entry.text, entry.size, size, literal=literal)
             versions = seed.versions(given)
         except InputError as error:
-            yield blank | {"error": in_words(error.notice)}
+            yield _BLANK | {"seed": typed, "error": in_words(error.notice)}
             continue
         for version in versions:
             prediction = predict_aether(seed, made_in=version, candidates=1)
             generation = prediction.generation
-            row = blank | generation.to_json() | _place(prediction, hint)
-            row["seed"] = blank["seed"]
-            row["remarks"] = [in_words(notice) for notice in seed_doubts(generation)]
-            row["rules_assumed"] = version.rules_assumed
-            row["made_in_words"] = row["made_in"] if given else generation.made_in_or_alike
-            yield row
+            yield {
+                **_BLANK,
+                **generation.to_json(),
+                **_place(prediction, hint),
+                "seed": typed,
+                "remarks": list(map(in_words, seed_doubts(generation))),
+                "rules_assumed": version.rules_assumed,
+                "made_in_words": version.short_name if given else generation.made_in_or_alike,
+            }
 
 
 def tell_seed_rows(rows: Sequence[SeedRow], *, hint: int | None = None) -> Answer:
