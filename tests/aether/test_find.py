@@ -101,7 +101,7 @@ def test_the_way_goes_round_ebonstone_or_names_it():
     way = directions_to(patch, 250, 560)
     assert (way.shaft_x, way.hard_blocks) == (351, ())
     way = directions_to(set_tiles(patch, Box(0, 420, 900, 430), block="Crimstone"), 250, 560)
-    assert (way.shaft_x, way.to_json()["hard_blocks"]) == (351, ["Crimstone"])
+    assert (way.shaft_x, way.to_json()["hard_blocks"]) == (351, ["Crimstone Block"])
 
 
 def test_a_players_tank_is_no_aether():

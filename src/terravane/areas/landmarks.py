@@ -63,7 +63,7 @@ def _ocean(world: World, side: str) -> Landmark:
     box = Box(left, int(layout.space_ends), left + OCEAN_COLUMNS, bottom).within(world.tiles.box)
 
     def shore() -> tuple[int, int]:
-        from_edge = min(ocean_width(world, side) or OCEAN_COLUMNS, box.width - 1)
+        from_edge = min(ocean_width(world, side) or OCEAN_COLUMNS, world.width - 1)
         x = from_edge if side == "west" else world.width - 1 - from_edge
         return x, ground_row(world, x)
 

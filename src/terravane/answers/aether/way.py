@@ -67,7 +67,8 @@ def _hardness(way: Directions) -> list[str]:
     if not way.hard_blocks:
         return []
     pickaxe = max(pickaxe_needed()[kind] for kind in way.hard_blocks)
+    names = listed(Block.name(kind).removesuffix(" Block") for kind in way.hard_blocks)
     return [
-        f"You meet {listed(map(Block.name, way.hard_blocks))}: dig around, or bring a "
+        f"You meet {names}: dig around, or bring a "
         f"{pickaxe.name} or better ({pickaxe.power}% power)."
     ]
