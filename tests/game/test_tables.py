@@ -7,6 +7,8 @@ from typing import Literal, Union, get_args, get_origin
 import pytest
 
 from terravane import Biome, Block, Wall
+from terravane.defence.barriers import digging
+from terravane.defence.reach import squares
 from terravane.game.aether_tables import AetherTables, BlockGroup, aether_tables
 from terravane.game.biome_records import BiomeTables, Family
 from terravane.game.biomes import biome_tables
@@ -76,6 +78,11 @@ def test_every_name_that_mypy_accepts_is_in_the_tables():
     assert set(get_args(BlockGroup)) == aether_tables().groups.keys()
     for catalog, flags in ((Block, BlockFlag), (Wall, WallFlag), (Npc, NpcFlag)):
         assert all(catalog.having(flag).any() for flag in get_args(flags))
+
+
+@pytest.mark.parametrize("era", Era)
+def test_barriers_and_squares_are_shaped_for_the_spreads_reach(era):
+    assert biome_tables(era).spread.reach <= min(digging.WIDTH, squares.SIDE)
 
 
 def test_importing_reads_no_table():

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from terravane.game.biomes import Biome
+from terravane.game.biomes import EVILS, Biome, biome_tables
 from terravane.game.units import Layout, percent
+from terravane.game.versions import Era
 from terravane.notices import Notice, note, warning
 from terravane.words import capitalised, counted, listed
 from terravane.world.area import Box
@@ -14,7 +15,6 @@ from terravane.world.records import Pylon, TownNpc
 WORTH_TELLING = 0.01  # As a share of a biome.
 
 _GONE_WITH_THEIR_GRASS = ("jungle", "mushroom biome")  # Infected snow and desert keep their biome.
-_EVIL_TAKES_HOLD = 300  # Blocks of it that count as an evil biome.
 _MOST_NAMED = 3
 
 
@@ -86,7 +86,8 @@ class Consequences:
     def _jungle_is_entered(self) -> bool:
         """Before 1.4.4 the V takes no jungle grass, but the spread then does."""
         already_told = any(loss.name == "jungle" for loss in self._told_biomes)
-        return self.evil_in_jungle >= _EVIL_TAKES_HOLD and not already_told
+        needed = biome_tables(Era.V1_4_4).biome.threshold
+        return self.evil_in_jungle >= min(needed[evil] for evil in EVILS) and not already_told
 
     def _of_towns(self) -> Iterator[Notice]:
         if self.homes_lost:

@@ -83,7 +83,7 @@ def inner_side(survey: Survey, reached: Bits, seeds: Bits, area: Bits) -> tuple[
     linked = reached & ~(survey[Trait.OPEN] & squares.whole(beside[-1]) & ~seeds)
     linked = np.pad(linked[1:-1, 1:-1], 1)
     ends = (seeds & linked > 0) & ~starts
-    inside = Network(linked, widths).near_side(
+    inside = Network(linked, widths, survey.rules.tables.spread.reach).near_side(
         np.flatnonzero(starts & (linked > 0)), np.flatnonzero(ends), _MOST_EFFORT
     )
     # So wide a way in has no narrow place, and the area's own outline serves.

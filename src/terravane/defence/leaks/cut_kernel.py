@@ -35,9 +35,9 @@ class Network:
     searches: cython.int
     effort: cython.longlong
 
-    def __init__(self, tiles: Any, widths: Any) -> None:
+    def __init__(self, tiles: Any, widths: Any, reach: int) -> None:
         self.tiles, self.widths = tiles.ravel(), widths.ravel()
-        self.in_reach = squares.IN_REACH
+        self.in_reach = squares.in_reach(reach)
         self.steps = (squares.NEIGHBOURS @ (tiles.shape[1], 1)).tolist()
         self.distances = np.full(tiles.size, UNREACHED, np.int32)
         self.flows = np.zeros((tiles.size, 8), np.int16)

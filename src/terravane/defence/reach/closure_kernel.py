@@ -119,7 +119,7 @@ class Closure:
         self.thorn_rows = ways.thorn_rows.view(np.uint8)
         self.infects, self.under_sunflowers = ways.infects, ways.under_sunflowers
         self.loose = loose
-        self.in_reach = squares.IN_REACH
+        self.in_reach = squares.in_reach(ground.reach)
         self.envelopes = squares.ENVELOPES
         self.reached, self.vines, self.thorns, self.falls, self.enveloped = np.zeros(
             (5, *stops.shape), np.uint16

@@ -4,6 +4,8 @@ All the tiles of a square are within the spread's reach of each other, and none 
 square that does not touch it. So the spread can be followed a square at a time, with nothing lost.
 """
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,12 +22,14 @@ NEIGHBOURS = np.array([step for step in np.ndindex(3, 3) if step != (1, 1)], np.
 _TOP_ROW, _BOTTOM_ROW = np.uint16(0x1111), np.uint16(0x8888)
 
 
-def _in_reach() -> NDArray[np.uint16]:
-    """`[half, byte, neighbour]`: the tiles of a neighbour that are within 3 of half a square."""
+@cache
+def in_reach(reach: int) -> NDArray[np.uint16]:
+    """`[half, byte, neighbour]`: the tiles of a neighbour within reach of half a square."""
     xs, ys = np.divmod(np.arange(16), SIDE)
     dx = xs + SIDE * NEIGHBOURS[:, :1] - xs[:, None, None]
     dy = ys + SIDE * NEIGHBOURS[:, 1:] - ys[:, None, None]
-    by_tile = ((np.maximum(abs(dx), abs(dy)) <= 3) << np.arange(16)).sum(axis=2).reshape(2, 1, 8, 8)
+    is_near = np.maximum(abs(dx), abs(dy)) <= reach
+    by_tile = (is_near << np.arange(16)).sum(axis=2).reshape(2, 1, 8, 8)
     is_set = np.arange(256)[:, None, None] >> np.arange(8)[:, None] & 1
     table: NDArray[np.uint16] = np.bitwise_or.reduce(by_tile * is_set, axis=2).astype(np.uint16)
     return table
@@ -41,7 +45,7 @@ def _envelopes() -> NDArray[np.uint16]:
     return table
 
 
-IN_REACH, ENVELOPES = _in_reach(), _envelopes()
+ENVELOPES = _envelopes()
 
 
 def covering(box: Box) -> Box:

@@ -19,7 +19,6 @@ from terravane.world.tiles import TileView
 
 # A window's rim acts as the world's edge does, and a vine can start this far outside a place.
 WINDOW_MARGIN = EDGE + 18
-_RIM = 3
 _THORNS_RISE = 6
 _CLEANSED_SQUARES = 2
 _VEIN_SQUARES = 5  # Ore starts within 10 tiles of jungle grass, and creeps on until it is crowded.
@@ -112,7 +111,7 @@ class Survey:
     def rim(self) -> Bits:
         """The outermost tiles that spread, where the world goes on beyond them."""
         left, top, right, bottom = self.window
-        within = self.window.grown(-EDGE - _RIM)
+        within = self.window.grown(-EDGE - self.rules.tables.spread.reach)
         layout = self.rules.layout
         core = Box(
             within.left if left else 0,
@@ -232,7 +231,7 @@ def _up_to_the_sand(rules: Rules, tiles: TileView, window: Box) -> Box:
     falls = rules.each(records, Trait.FALLS)
     stops = falls | ~(rules.each(records, Trait.OPEN) | has_flag(records, TileFlag.ACTUATED))
     while window.top > 0 and not window.is_empty:
-        start = bottom = min(window.top + EDGE + _RIM, window.bottom)
+        start = bottom = min(window.top + EDGE + rules.tables.spread.reach, window.bottom)
         is_open, highest = np.ones(window.width, np.bool_), start
         while bottom > 0 and is_open.any():
             strip = Box(window.left, max(bottom - _ROWS_AT_ONCE, 0), window.right, bottom)
