@@ -266,7 +266,7 @@ def test_a_sealed_home_can_still_be_too_close_to_the_evil():
         world = replace(shaft(3), npcs=(TownNpc(22, "Andrew", 0, 0, False, x, 50),))
         return find_leaks(world, EAST).limits
 
-    assert "evict" in limits(140)[0]
+    assert "the Guide loses a home" in limits(140)[0]
     assert not limits(150)
 
 

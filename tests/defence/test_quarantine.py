@@ -209,7 +209,7 @@ def test_it_leaves_nearby_infection_outside():
 def test_infection_inside_must_be_purified():
     world = country(((200, 140, 203, 141), {"block": Block.PEARLSTONE}))
     assert plan_quarantine(world, HOME).infected_inside == 3
-    with pytest.raises(terravane.RefusedError, match="--purify"):
+    with pytest.raises(terravane.RefusedError, match="purify=True"):
         terravane.quarantine(world, HOME)
     assert find_leaks(terravane.quarantine(world, HOME, purify=True), HOME).sealed
 
@@ -241,7 +241,7 @@ def test_the_command_plans_and_then_builds(tmp_path):
     area = "--protect", "170, 80 to 229, 159"
     words = cli("quarantine", "w.wld", *area, "--map", "plan.png").output
     assert words.startswith("2 shafts and 1 tunnel will keep the infection out")
-    assert "Shaft at 63' East (columns 230-232)" in words
+    assert "61' East to 65' East" in words
     assert sorted(path.name for path in tmp_path.glob("*.*")) == ["plan.png", "w.wld"]
     built = cli_json("quarantine", "w.wld", *area, "--build", "--lining", "wood")
     assert built["sealed"]

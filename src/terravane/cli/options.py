@@ -51,6 +51,11 @@ YOUR_V = (
     click.Option(["--left-start"], metavar="COLUMN", help=_START_HELP.format("left")),
     click.Option(["--right-start"], metavar="COLUMN", help=_START_HELP.format("right")),
 )
+ALLOW_MODDED = click.Option(
+    ["--allow-modded"],
+    is_flag=True,
+    help="Go ahead though the mods' own Hardmode steps are skipped.",
+)
 RESTARTED = click.Option(
     ["--restarted"],
     is_flag=True,

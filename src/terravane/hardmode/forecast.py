@@ -149,6 +149,10 @@ class Forecast:
         """The chances that the Hallow and the evil reach some tile of a box."""
         return self._model.touching(box)[:2]
 
+    def chance_of_a_hit(self, box: Box) -> float:
+        """That either of them does."""
+        return self._model.touching(box).either
+
     @cached_property
     def zone(self) -> Area | None:
         """In a Don't dig up world, what the Hallow takes, if its side is known."""

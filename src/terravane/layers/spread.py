@@ -1,5 +1,7 @@
 """The spread, day by day."""
 
+from dataclasses import replace
+
 from terravane.game.biomes import Biome
 from terravane.layers.colours import AMBER
 from terravane.layers.layer import Days, Infection, Layer, Pin
@@ -26,7 +28,8 @@ def _pin(fate: PlaceTimeline) -> Pin:
     day = _first_reached(fate)
     if day is None:
         return Pin.of_place(fate.place)
-    return Pin.of_place(fate.place, f"day {day:,}" if day else "from the start", AMBER, day=day)
+    pin = Pin.of_place(fate.place, f"day {day:,}" if day else "from the start", AMBER, day=day)
+    return replace(pin, x=fate.at[0], y=fate.at[1])
 
 
 def _first_reached(fate: PlaceTimeline) -> int | None:

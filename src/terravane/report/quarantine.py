@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.defence.barriers.plan import QuarantinePlan, plan_quarantine
-from terravane.defence.leaks.find import LeakReport, find_leaks
+from terravane.defence.leaks.find import find_leaks
+from terravane.defence.leaks.report import LeakReport
 from terravane.errors import RefusedError
 from terravane.game.ids import Block
 from terravane.layers.colours import AMBER, GREEN, NIGHT, PINK, WHITE

@@ -9,6 +9,7 @@ from terravane.biomes.growth import settle_growth
 from terravane.errors import RefusedError
 from terravane.game.ids import AIR, id_map
 from terravane.game.versions import GameVersion
+from terravane.notices import Remedy
 from terravane.spread.cells import STRIP, Trait, from_strips, to_strips
 from terravane.spread.processes.chlorophyte_kernel import Ore, Seeding
 from terravane.spread.processes.ground_kernel import CellGrid
@@ -109,7 +110,8 @@ class Run:
         if not storable[solid].all():
             raise RefusedError(
                 f"This world's file is too old for the blocks that Terraria {self.rules.game} "
-                "spreads. Open and save it once in that version, or leave --game out."
+                "spreads. Open and save it once in that version.",
+                Remedy("go by the version that saved it", game=None),
             )
         draft.set_each(xs[solid], ys[solid], block=kinds.blocks[new[solid]])
         fallen, landed = was_solid & ~solid, solid & ~was_solid

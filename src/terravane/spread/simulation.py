@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.biomes.dryad import Dryad
 from terravane.errors import InputError
+from terravane.game.biomes import Biome
 from terravane.game.seeds import LARGEST_SEED, pick_random_seed
 from terravane.game.versions import GameVersion
-from terravane.hardmode.plan import plan_hardmode
+from terravane.hardmode.plan import HardmodePlan, plan_hardmode
 from terravane.spread.cells import Trait
-from terravane.spread.rules import Rules
+from terravane.spread.rules import MINUTES_PER_DAY, Rules
 from terravane.spread.run import Run
 from terravane.spread.timelines import (
     PlaceTimeline,
@@ -43,7 +45,13 @@ class SpreadSimulation:
     dryad_by_run: tuple[tuple[Dryad, ...], ...] = field(repr=False)
     # The spawn, each town and pylon, the dungeon and the jungle.
     fates: tuple[PlaceTimeline, ...]
+    the_v: HardmodePlan | None = field(repr=False)  # If the first run began with one.
     _first_run: Run = field(repr=False)
+
+    @property
+    def before(self) -> World:
+        """The world as it was given."""
+        return self.the_v.before if self.the_v else self.start
 
     @property
     def runs(self) -> int:
@@ -73,6 +81,37 @@ class SpreadSimulation:
             run.stop()
         return run.result()
 
+    def percent_range(self, biome: Biome, day: int) -> tuple[int, int]:
+        """The least and the most that the Dryad says on a day, over all the runs."""
+        percents = [run[day].percent(biome) for run in self.dryad_by_run]
+        return min(percents), max(percents)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.start.name,
+            "game": str(self.game),
+            "random_seed": self.random_seed,
+            "days": self.days,
+            "hours": hours_of_play(self.days),
+            "runs": self.runs,
+            "hardmode": self.start.hardmode,
+            "frozen": self.rules.frozen,
+            "dryad": self.dryad[-1].percentages,
+            "dryad_by_day": [
+                {
+                    "day": day,
+                    **first.percentages,
+                    "range": {biome.value: self.percent_range(biome, day) for biome in Biome},
+                }
+                for day, first in enumerate(self.dryad)
+            ],
+            "places": [timeline.to_json() for timeline in self.fates],
+        }
+
+
+def hours_of_play(days: int) -> float:
+    return round(days * MINUTES_PER_DAY / 60, 1)
+
 
 def simulate_spread(
     world: World,
@@ -81,6 +120,7 @@ def simulate_spread(
     runs: int = 1,
     hardmode: bool = False,
     layout: str | None = None,
+    allow_modded: bool = False,
     walls: bool = False,
     game: str | GameVersion | None = None,
     random_seed: int | None = None,
@@ -89,7 +129,8 @@ def simulate_spread(
     """Plays `days` in-game days of spread, `runs` times, with nobody digging or building.
 
     With `hardmode`, a world that is not yet in it starts each run with a V of its own, in the
-    `layout` that `start_hardmode` takes.
+    `layout` that `start_hardmode` takes. If it has mods, `start` and `world` can then be saved only
+    with `allow_modded`.
     Walls affect nothing but the `world` at the end; `walls` saves time if that will be wanted.
     `progress` is called after every day of every run.
     """
@@ -100,16 +141,16 @@ def simulate_spread(
     random_seed = pick_random_seed(random_seed)
     watched = WatchedPlaces(world, version)
 
-    def begin(number: int) -> Run:
+    def begin(number: int) -> tuple[Run, HardmodePlan | None]:
         seed = (random_seed + number) % (LARGEST_SEED + 1)
-        start, before = world, None
+        start, before, the_v = world, None, None
         if hardmode and not world.hardmode:
-            start = plan_hardmode(
-                world, game=version, layout=layout, random_seed=seed, allow_modded=True
-            ).after
-            before = world.tiles
+            the_v = plan_hardmode(
+                world, game=version, layout=layout, random_seed=seed, allow_modded=allow_modded
+            )
+            start, before = the_v.after, world.tiles
         rules = Rules(start, version)
-        return Run(start, rules, seed, walls=walls and number == 0, before_the_v=before)
+        return Run(start, rules, seed, walls=walls and number == 0, before_the_v=before), the_v
 
     def play(run: Run, arrival: NDArray[np.int16] | None = None) -> RunOutcome:
         recorder = RunRecorder(watched, run.world, run.rules)
@@ -125,13 +166,13 @@ def simulate_spread(
         run.stop()
         return recorder.outcome()
 
-    first = begin(0)
+    first, the_v = begin(0)
     start = first.world
     infected = first.rules.each(start.tiles.palette, Trait.INFECTED)
     arrival = start.tiles.look_up(np.where(infected, 0, NEVER).astype(np.int16))
-    outcomes = [play(first, arrival), *(play(begin(number)) for number in range(1, runs))]
+    outcomes = [play(first, arrival), *(play(begin(number)[0]) for number in range(1, runs))]
     arrival.flags.writeable = False
     dryads = tuple(outcome.dryad for outcome in outcomes)
     return SpreadSimulation(
-        start, version, random_seed, days, arrival, dryads, timelines_of(outcomes), first
+        start, version, random_seed, days, arrival, dryads, timelines_of(outcomes), the_v, first
     )

@@ -19,12 +19,15 @@ from terravane.spread.cells import KINDS, Trait
 from terravane.spread.rules import Rules
 from terravane.spread.run import Events
 from terravane.world.area import Area, Box, Mask
+from terravane.world.clusters import clusters
 from terravane.world.places import Place, places, region
 from terravane.world.world import World
 
 JUNGLE_LOST_AT = 0.5  # Of the jungle grass that the world had.
+NEAR_A_PLACE = DEFAULT_MARGIN  # Tiles.
 
 _WATCHED_CELL = 16
+_ONE_PATCH = 16  # Tiles.
 
 
 class FirstDays(NamedTuple):
@@ -45,6 +48,9 @@ class FirstDays(NamedTuple):
         """Among the runs in which it happened."""
         return max(self.happened, default=None)
 
+    def to_json(self) -> dict[str, Any]:
+        return {"earliest": self.earliest, "latest": self.latest, "by_run": self.by_run}
+
 
 @dataclass(frozen=True)
 class PlaceTimeline:
@@ -56,12 +62,31 @@ class PlaceTimeline:
     # A town loses a home, a pylon stops, or the jungle has lost half its grass. None where there is
     # nothing to lose, as with a pylon that does not work anyway.
     lost: FirstDays | None
+    # The place itself; but of the jungle, where evil gets in, in the first run in which it does.
+    at: tuple[int, int]
+
+    def to_json(self) -> dict[str, Any]:
+        return self.place.facts | {
+            "hallow": self.hallow.to_json(),
+            "evil": self.evil.to_json(),
+            "lost": self.lost and self.lost.to_json(),
+            "at": self.at,
+        }
+
+
+class PlaceByDay(NamedTuple):
+    """For each day of one run: whether the Hallow is there, the evil is, and it is lost."""
+
+    place: Place
+    hallow: Mask
+    evil: Mask
+    lost: Mask | None
+    entered_at: tuple[int, int] | None = None
 
 
 class RunOutcome(NamedTuple):
     dryad: tuple[Dryad, ...]
-    # For each place and day, whether the Hallow is there, the evil is, and it is lost.
-    states: list[tuple[Place, Mask, Mask, Mask | None]]
+    places: list[PlaceByDay]
 
 
 class WatchedPlaces:
@@ -83,7 +108,7 @@ class WatchedPlaces:
             self.near[left : right + 1, top : bottom + 1] = True
 
     def surroundings(self, place: Place) -> Box:
-        return place.box.grown(DEFAULT_MARGIN).within(self.world.tiles.box)
+        return place.box.grown(NEAR_A_PLACE).within(self.world.tiles.box)
 
 
 class RunRecorder:
@@ -100,6 +125,7 @@ class RunRecorder:
         self._is_evil = rules.having(Trait.EVIL)
         self._jungle_grown = [0]
         self._jungle_taken = [False]
+        self._jungle_entered_at: tuple[int, int] | None = None
 
     def add_day(self, events: Events) -> None:
         xs, ys, old, new = events
@@ -114,9 +140,12 @@ class RunRecorder:
         self._nearby.append(np.array([day, xs[near], ys[near], old[near], new[near]]))
 
         grassy = np.flatnonzero(self._is_jungle_grass[old] | self._is_jungle_grass[new])
-        became = new[grassy[self._watched.jungle.holds_each(xs[grassy], ys[grassy])]]
-        self._jungle_grown.append(2 * int(self._is_jungle_grass[became].sum()) - len(became))
-        self._jungle_taken.append(bool(self._is_evil[became].any()))
+        grassy = grassy[self._watched.jungle.holds_each(xs[grassy], ys[grassy])]
+        self._jungle_grown.append(2 * int(self._is_jungle_grass[new[grassy]].sum()) - len(grassy))
+        taken = grassy[self._is_evil[new[grassy]]]
+        self._jungle_taken.append(len(taken) > 0)
+        if len(taken) and not self._jungle_entered_at:
+            self._jungle_entered_at = int(xs[taken[0]]), int(ys[taken[0]])
 
     def outcome(self) -> RunOutcome:
         watched, homes_and_pylons = self._watched, self._watched.homes_and_pylons
@@ -125,33 +154,39 @@ class RunRecorder:
         sides = [
             id_map(dict.fromkeys(infected_ids(*side), 1), 0) for side in ([Biome.HALLOW], EVILS)
         ]
-        states = []
+        by_day = []
         for place in watched.places:
             hallow, evil = (count(Tally(watched.surroundings(place), side)) > 0 for side in sides)
-            lost: Any = None
             homes, pylon = homes_and_pylons.of_place(place)
+            lost: Any = None
             if homes:
                 lost = np.any([homes_and_pylons.is_lost(home, count) for home in homes], axis=0)
             elif pylon and homes_and_pylons.works(pylon, count_on(watched.world.tiles)):
                 lost = np.broadcast_to(~homes_and_pylons.works(pylon, count), hallow.shape)
-            states.append((place, hallow, evil, lost))
-        return RunOutcome(tuple(self._dryad), states + self._jungle_state())
+            by_day.append(PlaceByDay(place, hallow, evil, lost))
+        return RunOutcome(tuple(self._dryad), by_day + self._jungle_by_day())
 
-    def _jungle_state(self) -> list[tuple[Place, Mask, Mask, Mask]]:
+    def _jungle_by_day(self) -> list[PlaceByDay]:
         jungle = self._watched.jungle
 
-        def tiles_in(world: World, *traits: Trait) -> int:
+        def tiles_in(world: World, *traits: Trait) -> Area:
             wanted = np.all([self._rules.each(world.tiles.palette, t) for t in traits], axis=0)
-            return Area(jungle.box, world.tiles.look_up(wanted, jungle.box) & jungle.mask).size
+            return Area(jungle.box, world.tiles.look_up(wanted, jungle.box) & jungle.mask)
 
-        before = tiles_in(self._watched.world, Trait.JUNGLE_GRASS)
-        if not before:
+        grass = tiles_in(self._watched.world, Trait.JUNGLE_GRASS)
+        if not grass.size:
             return []
-        left = tiles_in(self._start, Trait.JUNGLE_GRASS) + np.cumsum(self._jungle_grown)
-        taken = np.array(self._jungle_taken)
-        taken[0] = left[0] < before or tiles_in(self._start, Trait.MUDDY, Trait.EVIL) > 0
+        on_day_0 = tiles_in(self._start, Trait.JUNGLE_GRASS)
+        left = on_day_0.size + np.cumsum(self._jungle_grown, dtype=np.int64)
+        gone = Area.union([grass.without(on_day_0), tiles_in(self._start, Trait.MUDDY, Trait.EVIL)])
+        taken = np.array([gone.size > 0, *self._jungle_taken[1:]])
+        entered_at = self._jungle_entered_at
+        if taken[0]:
+            patches = clusters(*gone.cells, _ONE_PATCH)
+            entered_at = max(patches, key=lambda patch: len(patch.members)).middle
         place = Place("jungle", "Jungle", *jungle.box.center, jungle.box)
-        return [(place, np.zeros_like(taken), taken, left <= JUNGLE_LOST_AT * before)]
+        lost = left <= JUNGLE_LOST_AT * grass.size
+        return [PlaceByDay(place, np.zeros_like(taken), taken, lost, entered_at)]
 
     def _dryads_word(self) -> Dryad:
         return Dryad.of_counts(self._counts, self._rules.game.era, remix=self._rules.remix)
@@ -169,15 +204,13 @@ class RunRecorder:
 
 
 def timelines_of(outcomes: Sequence[RunOutcome]) -> tuple[PlaceTimeline, ...]:
-    fates = []
-    for same_place in zip(*(outcome.states for outcome in outcomes), strict=True):
-        (place, *_), hallow, evil, lost = zip(*same_place, strict=True)
-        fates.append(
-            PlaceTimeline(
-                place, _days(hallow), _days(evil), None if lost[0] is None else _days(lost)
-            )
-        )
-    return tuple(fates)
+    timelines = []
+    for by_run in zip(*(outcome.places for outcome in outcomes), strict=True):
+        (place, *_), hallow, evil, lost, entered_at = zip(*by_run, strict=True)
+        lost_on = None if lost[0] is None else _days(lost)
+        at = next(filter(None, entered_at), (place.x, place.y))
+        timelines.append(PlaceTimeline(place, _days(hallow), _days(evil), lost_on, at))
+    return tuple(timelines)
 
 
 def _days(states: Sequence[Mask]) -> FirstDays:

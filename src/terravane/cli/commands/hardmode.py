@@ -4,7 +4,7 @@ import click
 
 from terravane.answers.hardmode import answer_hardmode
 from terravane.cli.command import world_command
-from terravane.cli.options import AREA_HELP, GAME, LAYOUT, RANDOM_SEED, YOUR_V
+from terravane.cli.options import ALLOW_MODDED, AREA_HELP, GAME, LAYOUT, RANDOM_SEED, YOUR_V
 
 command = world_command(
     "hardmode",
@@ -47,11 +47,7 @@ command = world_command(
         click.Option(
             ["--again"], is_flag=True, help="Place a V in a world that is already in Hardmode."
         ),
-        click.Option(
-            ["--allow-modded"],
-            is_flag=True,
-            help="Go ahead though the mods' own Hardmode steps are skipped.",
-        ),
+        ALLOW_MODDED,
         LAYOUT,
         GAME,
         RANDOM_SEED,

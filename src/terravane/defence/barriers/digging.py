@@ -1,13 +1,13 @@
 """Digging and lining a ring until nothing can live in its three tiles of width."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from terravane.defence.barriers import route, site
+from terravane.defence.barriers.barrier import DigStep
 from terravane.game.ids import AIR, Block
 from terravane.game.misc import TileSet
 from terravane.spread.cells import Trait
@@ -23,15 +23,6 @@ MIDDLE = 1
 _SHORTEST_BREAK_IN_DIGGING = 24
 _SHORTEST_BREAK_IN_LINING = 8
 _TALLEST_CLUTTER = 3
-
-
-@dataclass(frozen=True)
-class DigStep:
-    """Part of a run: dug out in its whole width, or lined along one side."""
-
-    work: str  # "dig" or "line"
-    side: str  # Of a lining: "west", "east", "ceiling", "floor", or "all" for a plug.
-    box: Box
 
 
 class Trench:

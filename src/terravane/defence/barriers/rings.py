@@ -1,11 +1,12 @@
 """Choosing a ring for each area, and working on it until it is tight."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.defence.barriers import route, site
+from terravane.defence.barriers.barrier import Barrier, BarrierWork, Leg
 from terravane.defence.barriers.digging import RingDigger
 from terravane.defence.reach import squares
 from terravane.defence.reach.squares import Bits
@@ -14,7 +15,8 @@ from terravane.defence.reach.threat import Threat
 from terravane.errors import RefusedError
 from terravane.game.biomes import Biome
 from terravane.spread.cells import EDGE, Trait
-from terravane.world.area import Area, Mask
+from terravane.world.area import Area, Box, Mask
+from terravane.world.changes import Changes
 from terravane.world.places import places
 from terravane.world.tiles import Tiles
 
@@ -36,6 +38,22 @@ _PURIFIED_FOR_ONE = 3  # Tiles.
 _SHUTTING_A_PLACE_IN = 900
 _EACH_RUN = 120
 _EACH_RUN_BY_SIZE = 0.3
+
+
+def plan_barrier(
+    threat: Threat, biomes: Sequence[Biome], cores: Sequence[Area], lining: int, *, contains: bool
+) -> Barrier:
+    """Rings around `cores`. It refuses if there is no way round a build."""
+    rings, tiles = RingPlanner(threat, biomes, contains=contains).seal(cores, lining)
+    work = BarrierWork.of(Changes(threat.world.tiles, tiles), lining)
+    return Barrier(
+        tiles=tiles,
+        work=work,
+        legs=tuple(_legs(rings, work)),
+        rings=tuple(tuple(ring.corners) for ring in rings),
+        band=Area.union(ring.band for ring in rings),
+        enclosed=Area.union(ring.enclosed for ring in rings),
+    )
 
 
 class RingPlanner:
@@ -165,8 +183,31 @@ class RingPlanner:
         return sources
 
 
+def _legs(rings: list[RingDigger], work: BarrierWork) -> Iterator[Leg]:
+    counted: list[Area] = []
+    for number, ring in enumerate(rings, 1):
+        for trench in ring.trenches:
+            # A corner belongs to the first of its two sides.
+            dug, placed = (
+                trench.oriented(tiles.within(trench.box).without(*counted).mask_over(trench.box))
+                for tiles in (work.to_dig, work.to_place)
+            )
+            counted.append(Area.of_box(trench.box))
+            if steps := trench.stretches(dug, placed):
+                yield Leg(
+                    ring=number,
+                    kind="shaft" if trench.vertical else "tunnel",
+                    box=Box.enclosing(step.box for step in steps),
+                    middle=trench.box.center,
+                    stretches=tuple(steps),
+                    dug=int(dug.sum()),
+                    placed=int(placed.sum()),
+                )
+
+
 def _no_way(threat: Threat, x: int, y: int) -> RefusedError:
     return RefusedError(
         "No barrier gets around this without touching a build, the Dungeon or the Temple, at "
-        f"{threat.world.layout.position(int(x), int(y))}. Enclose it, or keep clear of it."
+        f"{threat.world.layout.position(int(x), int(y))}. Enclose it, or keep clear of it.",
+        at=(int(x), int(y)),
     )

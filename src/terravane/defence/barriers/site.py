@@ -1,11 +1,17 @@
-"""What may be dug or built over, and what a barrier has to keep away from."""
+"""What may be dug or built over and with what, and what a barrier has to keep away from."""
 
-from terravane.game.ids import AIR, NO_WALL, Block, Wall, id_table, tile_set
+import numpy as np
+
+from terravane.defence.reach.threat import Threat
+from terravane.errors import InputError
+from terravane.game.ids import AIR, Block, Wall, id_table, tile_set
 from terravane.game.misc import TileSet
+from terravane.game.versions import GameVersion
 from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules
 from terravane.world.area import Box, Mask, dilate
-from terravane.world.tile import Records, TileFlag, has_flag
+from terravane.world.builds import looks_built
+from terravane.world.tile import Records, TileFlag, has_flag, is_solid
 from terravane.world.tiles import TileView
 
 _AROUND_BUILDS = 2
@@ -36,13 +42,30 @@ def among(records: Records, *sets: TileSet) -> Mask:
     return found
 
 
+def lining_block(threat: Threat, lining: str | int) -> int:
+    """The id of a block that is fit to line a barrier."""
+    block = Block.id(lining)
+    record = np.array([(block, 0)], [("block", "i2"), ("flags", "u1")])
+    plain = block in Block.entries and not Block.having("frame_important")[block]
+    lively = Trait.GROUND | Trait.GRASS | Trait.CHLOROPHYTE
+    unfit = threat.rules.each(record, lively) | among(record, "falling", "removed_on_load")
+    if not (plain and is_solid(record)[0]) or unfit[0]:
+        raise InputError(
+            f"{Block.name(block)} is no lining: that must be a plain solid block which does not "
+            "fall, grow or catch the infection. Try Gray Brick or Wood."
+        )
+    if block >= GameVersion(threat.world.format).block_count:
+        raise InputError(f"This world is from before {Block.name(block)}. Try Gray Brick or Wood.")
+    return block
+
+
 def builds(tiles: TileView, box: Box) -> Mask:
     """Houses and other builds, the Dungeon and the Temple, and a margin around them."""
     records = tiles.palette
     walls = records["wall"]
-    built = Wall.having("safe")[walls] & (walls != NO_WALL) | Wall.foreign[walls]
+    built = looks_built(records) | Wall.foreign[walls]
     built |= id_table(tile_set("structure_walls"))[walls] | among(records, "structures")
-    built |= (records["block_paint"] > 0) | has_flag(records, TileFlag.ACTUATOR | TileFlag.ACTUATED)
+    built |= has_flag(records, TileFlag.ACTUATOR | TileFlag.ACTUATED)  # Digging breaks a machine.
     return dilate(tiles.look_up(built, box), _AROUND_BUILDS)
 
 

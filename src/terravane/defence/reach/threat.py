@@ -78,6 +78,5 @@ class Threat:
 
     def chance_of_the_v(self, areas: list[Area]) -> float:
         """That a stripe touches the box of the area that it is likeliest to."""
-        boxes: list[Box] = [area.box for area in areas]
         outlook = self.outlook
-        return min(max(sum(outlook.chances_touching(box)) for box in boxes), 1) if outlook else 0.0
+        return max(outlook.chance_of_a_hit(area.box) for area in areas) if outlook else 0.0
