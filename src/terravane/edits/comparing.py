@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from terravane.aether.finding.find import find_aether
+from terravane.aether.finding.find import Aether, find_aether
 from terravane.biomes.pockets import infected_ids
 from terravane.biomes.towns import HomesAndPylons, count_on
 from terravane.edits.consequences import BiomeLoss, BuildTouched, Consequences
@@ -31,13 +31,16 @@ _CAVERN = Box(-80, -62, 81, 22)  # Around the middle of the Aether's pool.
 _ONE_BUILD = 24  # Tiles.
 
 
-def compare(before: World, changes: Changes, game: GameVersion) -> Consequences:
+def compare(
+    before: World, changes: Changes, game: GameVersion, aether: Aether | None = None
+) -> Consequences:
+    """`aether` is that of the world before, where it has been found already."""
     if not changes.count:
         return Consequences(before.layout)
     settled = HomesAndPylons(before, game)
     now, then = count_on(changes.before), count_on(changes.after)
     census = _Census(changes)
-    aether_tiles, shimmer_lost = _in_the_aether(before, changes)
+    aether_tiles, shimmer_lost = _in_the_aether(before, changes, aether or find_aether(before))
     return Consequences(
         before.layout,
         tuple(home.npc for home in settled.homes if settled.is_lost(home, then)),
@@ -106,9 +109,9 @@ def _is_wiped_out(biome: Biome, census: _Census, game: GameVersion) -> bool:
     return bool(census.had(ids) >= needed > census.had(ids) + census.gained(ids))
 
 
-def _in_the_aether(world: World, changes: Changes) -> tuple[int, int]:
+def _in_the_aether(world: World, changes: Changes, aether: Aether) -> tuple[int, int]:
     """The tiles changed in its cavern, and the shimmer lost. Refilling it counts as neither."""
-    center = find_aether(world).center
+    center = aether.center
     if center is None:
         return 0, 0
     cavern = _CAVERN.moved(*center).within(world.tiles.box)

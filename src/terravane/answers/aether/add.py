@@ -1,6 +1,7 @@
 """Building an Aether, or filling its pool again."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from terravane.aether.building.add import plan_aether
 from terravane.aether.building.plan import AetherPlan
@@ -10,11 +11,13 @@ from terravane.answers.aether.wording import what_it_brings
 from terravane.answers.answer import Answer, Row, Section
 from terravane.areas.parsing import PositionLike
 from terravane.game.versions import GameVersion
-from terravane.layers.aether import added_layer
 from terravane.notices import Remedy, note
 from terravane.words import counted
 from terravane.world.area import Box
 from terravane.world.world import World
+
+if TYPE_CHECKING:
+    from terravane.layers.layer import Layer
 
 _KEPT = {
     Claim.GENERATED: "traps, tracks, hives and treasure",
@@ -68,8 +71,14 @@ def tell_aether_add(plan: AetherPlan) -> Answer:
         about=plan.before,
         rules=plan.game if plan.site else None,
         plan=plan,
-        layer=lambda: added_layer(plan),
+        layer=lambda: _layer(plan),
     )
+
+
+def _layer(plan: AetherPlan) -> "Layer":
+    from terravane.layers.aether import added_layer
+
+    return added_layer(plan)
 
 
 def _what_is_added(plan: AetherPlan) -> str:

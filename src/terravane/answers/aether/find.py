@@ -1,6 +1,8 @@
 """Where the Aether is."""
 
-from terravane.aether.finding.directions import directions_to, hint_at
+from typing import TYPE_CHECKING
+
+from terravane.aether.finding.directions import Hint, directions_to, hint_at
 from terravane.aether.finding.find import Aether, find_aether
 from terravane.aether.finding.sites import FIRST_WITH_AETHER, protected_area
 from terravane.answers.aether.way import way_sections
@@ -15,12 +17,14 @@ from terravane.answers.aether.wording import (
 from terravane.answers.answer import Answer, Row, Section
 from terravane.answers.cells import Count, Position
 from terravane.game.biomes import SHIMMER_NEEDED
-from terravane.layers.aether import found_layer, hint_layer
 from terravane.notices import Remedy, note
 from terravane.seeds.sketch import Sketch
 from terravane.seeds.stored import confirms_assumed_rules
 from terravane.words import counted, listed
 from terravane.world.world import World
+
+if TYPE_CHECKING:
+    from terravane.layers.layer import Layer
 
 _POOLS_SHOWN = 8
 
@@ -57,7 +61,7 @@ def tell_aether_find(world: World, aether: Aether, *, hint: int | None = None) -
         facts=aether.to_json()
         | {"side": way.side, "directions": way.to_json(), "rules_confirmed": confirmed},
         about=world,
-        layer=lambda: found_layer(world, aether),
+        layer=lambda: _layer(world, aether),
     )
 
 
@@ -97,7 +101,7 @@ def _none(world: World, aether: Aether, *, with_pools: bool) -> Answer:
         own_notices=[note(first * too_old, ADD_ONE)],
         facts=facts,
         about=world,
-        layer=(lambda: found_layer(world, aether)) if with_pools else None,
+        layer=(lambda: _layer(world, aether)) if with_pools else None,
     )
 
 
@@ -124,5 +128,13 @@ def _hinted(world: World, x: int, degree: int) -> Answer:
         own_notices=[next_hint(degree), KEEP_DRY],
         facts=hint.to_json() | {"found": True},
         about=world,
-        layer=lambda: hint_layer(world, [("The Aether is somewhere in here", hint)]),
+        layer=lambda: _layer(world, hint),
     )
+
+
+def _layer(world: World, told: Aether | Hint) -> "Layer":
+    from terravane.layers.aether import found_layer, hint_layer
+
+    if isinstance(told, Hint):
+        return hint_layer(world, [("The Aether is somewhere in here", told)])
+    return found_layer(world, told)

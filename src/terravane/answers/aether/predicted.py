@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from terravane.aether.finding.directions import Hint, directions_to, hint_at
 from terravane.aether.finding.predict import FIRST_SITE_RECORD, AetherPrediction, predict_aether
@@ -17,14 +17,15 @@ from terravane.answers.aether.wording import (
     hint_words,
     next_hint,
 )
-from terravane.answers.aether.zones import zone_section
+from terravane.answers.aether.zones import layer_of_zones, zone_section
 from terravane.answers.answer import Answer, Row, Section
 from terravane.answers.cells import Position
 from terravane.game.versions import LAST_1_4_4
-from terravane.layers.aether import hint_layer, prediction_layer, zones_layer
-from terravane.layers.layer import Layer
 from terravane.notices import ASK, Notice, Remedy, note
 from terravane.seeds.sketch import Sketch, sketch_world
+
+if TYPE_CHECKING:
+    from terravane.layers.layer import Layer
 
 HOW_OFTEN = note(
     "A seed's likeliest place was right to the tile in {} of {} real worlds.".format(
@@ -72,7 +73,9 @@ def predicted_hint(prediction: AetherPrediction, degree: int) -> Hint:
     return hint_at(prediction.generation.layout, prediction.sites[0].x, degree)
 
 
-def _layer(sketch: Sketch, predictions: Sequence[AetherPrediction], degree: int | None) -> Layer:
+def _layer(sketch: Sketch, predictions: Sequence[AetherPrediction], degree: int | None) -> "Layer":
+    from terravane.layers.aether import hint_layer, prediction_layer
+
     names = [each.generation.made_in_or_alike for each in predictions]
     if degree is None:
         return prediction_layer(predictions, names)
@@ -170,5 +173,5 @@ def _no_place(
         answer,
         sections=[*answer.sections, zone_section(zones)],
         facts=facts | {"zones": zones.to_json()["zones"]},
-        layer=lambda: zones_layer(sketch, zones),
+        layer=lambda: layer_of_zones(sketch, zones),
     )

@@ -1,5 +1,7 @@
 """Where the game could have put the Aether."""
 
+from typing import TYPE_CHECKING
+
 from terravane.aether.finding.directions import side_of
 from terravane.aether.finding.predict import why_none_is_built
 from terravane.aether.finding.zones import AetherZones, aether_zones
@@ -7,10 +9,12 @@ from terravane.answers.aether.wording import AWAY_FROM_THE_DUNGEON, NONE_IN_THIS
 from terravane.answers.answer import Answer, Row, Section
 from terravane.answers.cells import Position
 from terravane.game.units import Layout
-from terravane.layers.aether import zones_layer
 from terravane.seeds.sketch import Sketch
 from terravane.world.area import Box
 from terravane.world.world import World
+
+if TYPE_CHECKING:
+    from terravane.layers.layer import Layer
 
 
 def answer_aether_zones(world: World | Sketch) -> Answer:
@@ -31,8 +35,14 @@ def tell_aether_zones(world: World | Sketch, zones: AetherZones) -> Answer:
         facts=facts,
         about=world,
         rules=zones.rules if assumed else None,
-        layer=(lambda: zones_layer(world, zones)) if has_zones else None,
+        layer=(lambda: layer_of_zones(world, zones)) if has_zones else None,
     )
+
+
+def layer_of_zones(world: World | Sketch, zones: AetherZones) -> "Layer":
+    from terravane.layers.aether import zones_layer
+
+    return zones_layer(world, zones)
 
 
 def zone_section(zones: AetherZones) -> Section:
