@@ -12,6 +12,7 @@ from .areas.names import area_names as area_names
 from .areas.parsing import format_position as format_position
 from .areas.parsing import parse_area as parse_area
 from .areas.parsing import parse_position as parse_position
+from .biomes.dryad import Dryad as Dryad
 from .biomes.dryad import dryad as dryad
 from .biomes.pockets import Pocket as Pocket
 from .biomes.pockets import find_pockets as find_pockets
@@ -30,8 +31,12 @@ from .defence.leaks.homes import AtRisk as AtRisk
 from .defence.leaks.report import Leak as Leak
 from .defence.leaks.report import LeakReport as LeakReport
 from .demo.build import demo_world as demo_world
+from .edits.consequences import Consequences as Consequences
+from .edits.freeze import FreezePlan as FreezePlan
 from .edits.freeze import freeze as freeze
 from .edits.freeze import plan_freeze as plan_freeze
+from .edits.plan import Plan as Plan
+from .edits.purify import PurifyPlan as PurifyPlan
 from .edits.purify import plan_purify as plan_purify
 from .edits.purify import purify as purify
 from .edits.tiles import replace_tiles as replace_tiles
@@ -64,6 +69,8 @@ from .hardmode.risks import RegionRisk as RegionRisk
 from .hardmode.scenarios import Scenario as Scenario
 from .hardmode.scenarios import StripeRange as StripeRange
 from .hardmode.stripe import Stripe as Stripe
+from .notices import Notice as Notice
+from .notices import Remedy as Remedy
 from .render.terrain import draw_map as draw_map
 from .report.build import write_report as write_report
 from .saves.backups import Backup as Backup
@@ -91,6 +98,8 @@ from .wld.codec import decode as decode
 from .wld.codec import encode as encode
 from .world.area import Area as Area
 from .world.area import Box as Box
+from .world.changes import Changes as Changes
+from .world.places import Place as Place
 from .world.places import places as places
 from .world.tile import Tile as Tile
 from .world.world import World as World

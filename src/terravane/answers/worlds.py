@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from terravane.answers.answer import Answer, Row, Section
 from terravane.notices import Remedy, note, warning
-from terravane.saves.finding import DEMO, FoundWorld, Search
+from terravane.saves.finding import DEMO, FoundWorld, WorldList
 from terravane.words import counted
 
 _COLUMNS = ("Name", "Size", "Evil", "Version", "Hardmode", "Last played", "Kept by", "File")
 
 
-def tell_worlds(search: Search) -> Answer:
+def tell_worlds(search: WorldList) -> Answer:
     found = search.worlds
     notices = [
         warning(f"{world.path}: {world.notice.text}", *world.notice.remedies)
@@ -33,7 +33,7 @@ def tell_worlds(search: Search) -> Answer:
     )
 
 
-def tell_welcome(search: Search) -> Answer:
+def tell_welcome(search: WorldList) -> Answer:
     """The worlds, and what to try on the one last played."""
     # Only a name that no shell would read anything into is offered for pasting.
     stems = (world.path.stem for world in search.worlds if not world.notice)

@@ -24,7 +24,7 @@ BlockGroup = Literal[
 ]
 
 
-class Landmark(NamedTuple):
+class LandmarkIds(NamedTuple):
     blocks: Names
     walls: Names
 
@@ -53,7 +53,7 @@ class TreeFrames(NamedTuple):
 class AetherTables(NamedTuple):
     groups: Mapping[BlockGroup, Names]
     cabin_walls: Names  # The house walls that the generator places too.
-    landmarks: Mapping[str, Landmark]  # Nothing is changed near them. By their name in a message.
+    landmarks: Mapping[str, LandmarkIds]  # By their name in a message. No edit goes near.
     stalactite_frames: StalactiteFrames
     tree_frames: TreeFrames
 

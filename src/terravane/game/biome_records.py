@@ -98,7 +98,7 @@ class Hive(NamedTuple):
     blocks: Mapping[BlockFamily, Ids]
 
 
-class Stripe(NamedTuple):
+class StripeRules(NamedTuple):
     """What the V takes. It becomes the biome's member of the family, or else the pure one."""
 
     blocks: Mapping[StripeKind, Mapping[BlockFamily, Ids]]
@@ -261,7 +261,7 @@ class BiomeTables(NamedTuple):
     hallow_dries_mud_beside: int  # Converting turns mud into dirt beside this grass.
     sets: Sets
     spread: Spread
-    stripe: Stripe
+    stripe: StripeRules
     patches: Patches
     grass_growth: Mapping[Biome, GrassGrowth]
     mowed_grass_passes_under_sunflowers: Ids

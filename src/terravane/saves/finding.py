@@ -68,7 +68,7 @@ class FoundWorld:
         return data
 
 
-class Search(NamedTuple):
+class WorldList(NamedTuple):
     worlds: list[FoundWorld]  # Latest played first.
     unreadable: list[Notice]  # About folders that may hold more.
     home: Path  # The game's own folder.
@@ -79,7 +79,7 @@ def find_worlds() -> list[FoundWorld]:
     return search_for_worlds().worlds
 
 
-def search_for_worlds() -> Search:
+def search_for_worlds() -> WorldList:
     found, unreadable = [], []
     for folder in world_folders():
         try:
@@ -87,7 +87,7 @@ def search_for_worlds() -> Search:
         except WorldFileError as error:
             unreadable.append(error.notice)
     found.sort(key=lambda world: world.last_played, reverse=True)
-    return Search(found, unreadable, save_folder())
+    return WorldList(found, unreadable, save_folder())
 
 
 def worlds_in(folder: Path) -> list[Path]:

@@ -6,14 +6,14 @@ from typing import Any
 
 from terravane.game.versions import NEWEST_FORMAT
 from terravane.wld.binary import UNREADABLE, Reader
-from terravane.wld.sections import SECTIONS, Found, NewKindError, Section
+from terravane.wld.sections import SECTIONS, FileSection, Found, NewKindError
 from terravane.world.area import Box
 from terravane.world.records import TownNpc
 
 MOST_NEW_SECTIONS = 6
 
 
-def arrange(sections: Sequence[memoryview], numbers: range, world: Box) -> dict[Section, Found]:
+def arrange(sections: Sequence[memoryview], numbers: range, world: Box) -> dict[FileSection, Found]:
     """The known sections that are beyond doubt, among those with these numbers.
 
     Of all the ways to match them in order, those count in which the most can be read. A section
@@ -45,7 +45,7 @@ def arrange(sections: Sequence[memoryview], numbers: range, world: Box) -> dict[
     return found
 
 
-def _read(section: Section, data: memoryview, number: int, world: Box) -> Found | None:
+def _read(section: FileSection, data: memoryview, number: int, world: Box) -> Found | None:
     reader = Reader(bytes(data))
     try:
         found = Found(section.read(reader, NEWEST_FORMAT), number)

@@ -254,7 +254,7 @@ def _write_powers(
     return b"".join(entries) + rest
 
 
-class Section(NamedTuple):
+class FileSection(NamedTuple):
     title: str
     since: int
     field: str | None  # The attribute of World that it fills, if any.
@@ -271,16 +271,16 @@ class Found(NamedTuple):
 
 
 SECTIONS = (
-    Section("chests", 88, "chests", _read_chests, _write_chests),
-    Section("signs", 88, "signs", _read_signs, _write_signs),
-    Section("NPCs", 88, "npcs", lambda *args: _read_npc_lists(*args)[0], _write_npcs),
-    Section("tile entities", 116, "entities", _read_entities, _write_entities),
-    Section("pressure plates", 170, "held_plates", _read_plates, _write_rows),
-    Section("rooms", 189, "rooms", _read_rooms, _write_rows),
-    Section("bestiary", 210, None, _check_bestiary, lambda *_: pack("iii", 0, 0, 0)),
-    Section("Journey settings", 220, "powers", _read_powers, _write_powers),
+    FileSection("chests", 88, "chests", _read_chests, _write_chests),
+    FileSection("signs", 88, "signs", _read_signs, _write_signs),
+    FileSection("NPCs", 88, "npcs", lambda *args: _read_npc_lists(*args)[0], _write_npcs),
+    FileSection("tile entities", 116, "entities", _read_entities, _write_entities),
+    FileSection("pressure plates", 170, "held_plates", _read_plates, _write_rows),
+    FileSection("rooms", 189, "rooms", _read_rooms, _write_rows),
+    FileSection("bestiary", 210, None, _check_bestiary, lambda *_: pack("iii", 0, 0, 0)),
+    FileSection("Journey settings", 220, "powers", _read_powers, _write_powers),
 )
 
 
-def sections_of(format_: int) -> list[Section]:
+def sections_of(format_: int) -> list[FileSection]:
     return [section for section in SECTIONS if format_ >= section.since]

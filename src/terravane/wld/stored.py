@@ -12,7 +12,7 @@ from terravane.wld.binary import UNREADABLE, MalformedError, Reader, pack, pack_
 from terravane.wld.columns import decode_tiles
 from terravane.wld.container import CONSOLE_SIGNATURE, Prelude, read_prelude, unwrap
 from terravane.wld.header import Header, fields_of, read_header
-from terravane.wld.sections import SECTIONS, Found, Section, sections_of
+from terravane.wld.sections import SECTIONS, FileSection, Found, sections_of
 from terravane.world.area import Box
 from terravane.world.unread import UPDATE, Unread
 from terravane.world.world import SPREAD_STOPPED
@@ -24,7 +24,7 @@ HEADER, TILES = 0, 1  # The first two sections. The footer is the last.
 FIXED_SECTIONS = 3
 
 
-class Outline(NamedTuple):
+class FileOutline(NamedTuple):
     prelude: Prelude
     sections: tuple[memoryview, ...]
     header: Header
@@ -40,7 +40,7 @@ class Stored:
     header: Header
     footer_number: int
     tiles_number: int
-    found: Mapping[Section, Found]  # Of a newer format, only those that could be read.
+    found: Mapping[FileSection, Found]  # Of a newer format, only those that could be read.
     console_contents: bytes | None
 
     @property
@@ -67,14 +67,14 @@ class Stored:
             ),
         )
 
-    def _has_all_we_use(self, section: Section) -> bool:
+    def _has_all_we_use(self, section: FileSection) -> bool:
         found = self.found.get(section)
         if found and section.field == "powers":
             return found.whole or SPREAD_STOPPED in found.value
         return bool(found and found.whole)
 
 
-def read_outline(contents: bytes) -> Outline:
+def read_outline(contents: bytes) -> FileOutline:
     """The sections of a file, and its header as borne out by its footer."""
     data = unwrap(contents)
     with reading("table of sections", int.from_bytes(data[:4], "little")):
@@ -109,14 +109,14 @@ def read_outline(contents: bytes) -> Outline:
         footer = footer_of(header.values)
         numbers = range(TILES + 1 if is_newer else len(sections) - 1, len(sections))
         number = [number for number in numbers if sections[number][: len(footer)] == footer][-1]
-    return Outline(prelude, sections, header, number)
+    return FileOutline(prelude, sections, header, number)
 
 
 def read_all_but_tiles(contents: bytes) -> Stored:
     outline = read_outline(contents)
     format_ = outline.prelude.format
     tiles_number = TILES
-    found: dict[Section, Found] = {}
+    found: dict[FileSection, Found] = {}
     if format_ > NEWEST_FORMAT:
         tiles_number, found = _find_sections(outline)
     else:
@@ -129,7 +129,7 @@ def read_all_but_tiles(contents: bytes) -> Stored:
     return Stored(*outline, tiles_number, found, console_contents)
 
 
-def _find_sections(outline: Outline) -> tuple[int, dict[Section, Found]]:
+def _find_sections(outline: FileOutline) -> tuple[int, dict[FileSection, Found]]:
     from terravane.wld.arrangement import MOST_NEW_SECTIONS, arrange
 
     width, height = outline.header.values["width"], outline.header.values["height"]

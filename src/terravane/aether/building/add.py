@@ -129,7 +129,7 @@ def _require_alone(**options: object) -> None:
     if given := [name for name, value in options.items() if value is not None]:
         raise InputError(
             "Refilling only fills the pool that is there, and builds nothing.",
-            Remedy("refill it", task=None, **dict.fromkeys(given)),
+            Remedy("refill it", **dict.fromkeys(given)),
         )
 
 
