@@ -340,7 +340,7 @@ def test_the_command_writes_only_when_asked(village, tmp_path):
 
     words = cli("spread", "v.wld", "--days", 5, "--random-seed", 1, "-o", "out.wld").output
     assert words.startswith("After 5 days (2 hours of play)")
-    assert "Random seed: 1." in words
+    assert "random seed 1)" in words
     expected = simulate_spread(village, 5, random_seed=1).world
     assert (terravane.load("out.wld").tiles.block == expected.tiles.block).all()
 

@@ -39,7 +39,8 @@ def tell_leaks(report: LeakReport, *, protect: Areas = ()) -> Answer:
 
     notices = list(what_it_rests_on(report))
     lacks_a_barrier = any(leak.reason is LeakReason.OPEN for leak in report.leaks)
-    if lacks_a_barrier or (report.holds_but_for_the_v and report.at_risk):
+    too_near = report.holds_but_for_the_v and report.at_risk and not report.at_risk.only_by_the_v
+    if lacks_a_barrier or too_near:
         purpose = "plan a barrier" if lacks_a_barrier else "plan a barrier farther out"
         notices.insert(0, note("", Remedy(purpose, task="quarantine", protect=_as_typed(protect))))
     rows = list(_rows(report))
@@ -76,7 +77,7 @@ def _headline(report: LeakReport) -> str:
         return "Sealed: this world has no infection to keep out."
     if report.holds_but_for_the_v:
         if but := reservations(report):
-            return f"Infection cannot get in{but}."
+            return f"Nothing can spread in{but}."
         return "Sealed: infection can never get in, as long as nobody digs or builds."
     faults = []
     if report.infected_inside:

@@ -177,17 +177,21 @@ def _containing(threat: Threat, contain: Areas | bool, lining: int) -> Quarantin
         barrier=barrier,
         contains=True,
         enclosed=barrier.enclosed,
-        check=inspect(threat, after, [rest.without(barrier.enclosed, barrier.band)]),
+        check=inspect(
+            threat, after, [rest.without(barrier.enclosed, barrier.band)], find_yards=False
+        ),
     )
 
 
 def _protecting(threat: Threat, areas: list[Area], lining: int, purify: bool) -> QuarantinePlan:
     world, game = threat.world, threat.rules.game
-    as_it_is = inspect(threat, world, areas)
+    # A barrier far off may let the V land behind it, where one close in would not.
+    as_it_is = inspect(threat, world, areas, find_yards=False)
     barrier = _around(threat, as_it_is, targets.in_danger(as_it_is, areas), lining)
     enclosed = Area.union([barrier.enclosed, *areas])
     walled = world.with_tiles(barrier.tiles)
     after = plan_purify(walled, area=enclosed).after if purify else walled
+    unchanged = not (barrier.rings or purify)
     sources = after.tiles.look_up(
         threat.rules.each(after.tiles.palette, Trait.SOURCE), enclosed.box
     )
@@ -199,7 +203,7 @@ def _protecting(threat: Threat, areas: list[Area], lining: int, purify: bool) ->
         barrier=barrier,
         contains=False,
         enclosed=enclosed,
-        check=inspect(threat, after, areas) if barrier.rings or purify else as_it_is,
+        check=as_it_is if unchanged and world.hardmode else inspect(threat, after, areas),
         infected_inside=int(np.count_nonzero(sources & enclosed.mask)),
         purified=Changes(walled.tiles, after.tiles).count if purify else 0,
     )

@@ -46,8 +46,13 @@ def protected_areas(world: World, protect: Areas) -> list[Area]:
     return areas
 
 
-def inspect(threat: Threat, world: World, areas: list[Area]) -> LeakReport:
-    """`world` is the threat's, or an edit of its tiles."""
+def inspect(
+    threat: Threat, world: World, areas: list[Area], *, find_yards: bool = True
+) -> LeakReport:
+    """`world` is the threat's, or an edit of its tiles.
+
+    Without `find_yards`, a V counts as outside wherever it misses the areas themselves.
+    """
     area = Area.union(areas)
     survey = threat.survey(world.tiles)
     guarded = survey.pack(area)
@@ -67,12 +72,14 @@ def inspect(threat: Threat, world: World, areas: list[Area]) -> LeakReport:
         return _union([nothing, *(each.tiles for each in reached.values())])
 
     outer, reached = from_outside(guarded)
-    inside = guarded
-    # A V that lands between an area and its barrier is no flaw in that barrier.
-    yards = _walled_yards(threat, world, areas, all_of(reached)) if threat.landings else []
-    if yards:
-        inside = _union([guarded, *map(survey.pack, yards)])
-        outer, reached = from_outside(inside)
+    by_any_way, inside, yards = reached, guarded, []
+    if threat.landings and find_yards:
+        # A V that lands between an area and its barrier is no flaw in that barrier.
+        touched = _union([all_of(reached), *(threat.struck(survey, b) for b in threat.landings)])
+        if yards := _walled_yards(threat, world, areas, touched):
+            behind_barriers = _union([guarded, *map(survey.pack, yards)])
+            outer, reached = from_outside(behind_barriers)
+            inside = behind_barriers if (touched & guarded).any() else guarded
 
     infected = {biome: survey.sources(biome) & guarded for biome in biomes}
     struck = {biome: threat.struck(survey, biome) & inside for biome in biomes}
@@ -101,15 +108,17 @@ def inspect(threat: Threat, world: World, areas: list[Area]) -> LeakReport:
         chance_of_the_v=threat.chance_of_the_v([*areas, *yards]),
         _entered=entered,
         _exposed=exposed,
-        _reached={biome: each.tiles for biome, each in reached.items()},
+        _from_outside={biome: each.tiles for biome, each in reached.items()},
+        _by_any_way={biome: each.tiles for biome, each in by_any_way.items()},
     )
 
 
-def _walled_yards(threat: Threat, world: World, areas: list[Area], reached: Bits) -> list[Area]:
-    """The yard of each area that has one, and that is `reached` all the same."""
+def _walled_yards(threat: Threat, world: World, areas: list[Area], touched: Bits) -> list[Area]:
+    """The yard of each area that has one, and whose ground is `touched` all the same."""
     yards = []
     for area in areas:
-        if (squares.unpack(reached, world.tiles.box, area.box) & area.mask).any():
+        ground = threat.homes_and_pylons.with_room_to_live(area)
+        if (squares.unpack(touched, world.tiles.box, ground.box) & ground.mask).any():
             found = (_yard(threat, world, area, threat.landings, far) for far in (_NEAR, _FAR))
             if yard := next(filter(None, found), None):
                 yards.append(yard)
@@ -122,19 +131,18 @@ def _yard(
     """The ground that lies behind one barrier with the area, if nothing from so far can get in."""
     survey = threat.survey(world.tiles, area.box.grown(distance))
     guarded = survey.pack(area)
-    outside, own = np.zeros_like(guarded), guarded.copy()
+    outside = np.zeros_like(guarded)
     for biome in biomes:
         ways = survey.ways(biome)
         seeds = survey.rim & (ways.takeable | ways.creeps_lower | survey.any_source)
         outside |= survey.reach(biome, seeds, guarded, survey.any_source).tiles
         if not seeds.any() or (outside & guarded).any():
             return None
-    for biome in biomes:
-        own |= survey.reach(biome, guarded & survey.ground, outside, survey.any_source).tiles
-    # With the loose pieces among it, which may drop sand on the rest, or count against a home.
-    joined = Box.of_cells(*squares.cells_of(own & ~outside, survey.window))
-    lived_in = threat.homes_and_pylons.with_room_to_live(area).box
-    box = Box.enclosing([joined, lived_in]).within(survey.window)
+    lived_in = survey.pack(threat.homes_and_pylons.with_room_to_live(area)) & ~outside
+    own = [survey.reach(b, lived_in & survey.ground, outside, survey.any_source) for b in biomes]
+    joined = _union([lived_in, *(each.tiles & ~outside for each in own)])
+    # A box, for the loose pieces among it, from which a vine may hang or sand may fall.
+    box = Box.of_cells(*squares.cells_of(joined, survey.window))
     return Area(box, ~survey.unpack(outside, box))
 
 

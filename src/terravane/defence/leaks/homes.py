@@ -28,6 +28,7 @@ class AtRisk:
 
     npcs: tuple[TownNpc, ...]
     pylons: tuple[Pylon, ...]
+    only_by_the_v: bool = False  # If it lands behind the barrier. No wider one would help.
 
     def __bool__(self) -> bool:
         return bool(self.npcs or self.pylons)
@@ -48,7 +49,8 @@ class AtRisk:
         if self.pylons:
             names = listed(pylon.name for pylon in self.pylons)
             losses.append(f"the {names} {'stop' if self.pylons[1:] else 'stops'} working")
-        return f"infection can still come so near that {', and '.join(losses)}"
+        comes = "the V may land" if self.only_by_the_v else "the infection can still come"
+        return f"{comes} so near that {', and '.join(losses)}"
 
 
 def at_risk(world: World, game: GameVersion, area: Area, reached: Mapping[Biome, Bits]) -> AtRisk:

@@ -1,8 +1,8 @@
 """What a search for leaks finds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 from terravane.defence.leaks.crossings import LeakReason
@@ -110,7 +110,9 @@ class LeakReport:
     chance_of_the_v: float  # That it lands inside.
     _entered: Bits = field(repr=False)
     _exposed: Bits = field(repr=False)
-    _reached: Mapping[Biome, Bits] = field(repr=False)
+    # What each biome reaches: without a V that lands behind the area's barrier, and with one.
+    _from_outside: Mapping[Biome, Bits] = field(repr=False)
+    _by_any_way: Mapping[Biome, Bits] = field(repr=False)
 
     @property
     def sealed(self) -> bool:
@@ -141,7 +143,11 @@ class LeakReport:
     @cached_property
     def at_risk(self) -> AtRisk:
         """The area's homes and pylons that infection can harm without getting in."""
-        return at_risk(self.world, self.game, self.area, self._reached)
+        judged = partial(at_risk, self.world, self.game, self.area)
+        from_outside = judged(self._from_outside)
+        if self.world.hardmode or self.v_may_land_inside:
+            return from_outside
+        return replace(judged(self._by_any_way), only_by_the_v=not from_outside)
 
     def needs_a_barrier(self, part: Area | None = None) -> bool:
         """Whether any infection outside the area can get into it, or into a part of it."""
