@@ -72,6 +72,7 @@ from .hardmode.stripe import Stripe as Stripe
 from .notices import Notice as Notice
 from .notices import Remedy as Remedy
 from .render.terrain import draw_map as draw_map
+from .report.build import report_page as report_page
 from .report.build import write_report as write_report
 from .saves.backups import Backup as Backup
 from .saves.backups import list_backups as list_backups

@@ -1,31 +1,22 @@
-"""The report's file and command. `test_report_page.py` tries the page in a browser."""
+"""What the report's page holds. The tests in `web/` try it in a browser."""
 
-import base64
-import json
-import re
-import sys
-import webbrowser
-import zlib
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
-from support import cli, cli_json, flat_world, needs_real_worlds, real_world
+from pages import Frozen, inflate_plane
+from support import cli, flat_world, needs_real_worlds, real_world
 
 import terravane
 from terravane import Block, Box, Tile, Wall
-from terravane.areas.parsing import parse_position
-from terravane.cli import main
-from terravane.report import build
-from terravane.report.planes import CHUNK, pack_plane
-from terravane.saves import folders, naming
+from terravane.report.planes import BLOCK, deflate_plane
 from terravane.wld.blank import new_world
-from terravane.world.records import Chest, Item, Sign
+from terravane.world.records import Chest, Item, Mods, Sign
 from terravane.world.tile import RECORD
 from terravane.world.tiles import Tiles
 
 SEED = "1.1.1.1395236827"
+DAYS = 3
 
 
 @pytest.fixture(scope="module")
@@ -33,99 +24,174 @@ def demo():
     return terravane.demo_world()
 
 
-def embedded(path):
-    """The page's JSON blocks, by id."""
-    blocks = re.findall(
-        r'<script type="application/json" id="(.+?)">(.*?)</script>', Path(path).read_text("utf-8")
-    )
-    return {name: json.loads(text) for name, text in blocks}
+@pytest.fixture(scope="module")
+def page(demo):
+    return report_of(demo, protect="towns")
 
 
 def report_of(world, **options):
-    options = {"days": 3, "random_seed": 1} | options
-    return embedded(terravane.write_report(world, "page.html", **options).path)
+    return Frozen(terravane.report_page(world, **{"days": DAYS, "random_seed": 1} | options))
 
 
-def unpack(plane):
-    kept = np.array(plane["kept"])
-    raw = np.frombuffer(zlib.decompress(base64.b64decode(plane["data"])), np.uint8)
-    raw = raw.reshape(kept.sum(), plane["bytes"], CHUNK, CHUNK).astype(np.uint32)
-    chunks = np.zeros((len(kept), CHUNK, CHUNK), np.uint32)
-    chunks[kept] = sum(raw[:, byte] << 8 * byte for byte in range(plane["bytes"]))
-    rows = plane["down"] * CHUNK
-    return chunks.reshape(-1, plane["down"], CHUNK, CHUNK).swapaxes(1, 2).reshape(-1, rows)
+def same_names(page, world, layer=None):
+    """Whether the page names every block and wall as the world does."""
+    terrain = page.world["terrain"]
+    kinds, numbers = terrain["kinds"], page.plane(page.data["world"], terrain["plane"])
+    if layer:
+        edit = layer["data"]["edit"]
+        patch, under = page.plane(layer, edit["plane"]), numbers[Box(*edit["plane"]["box"]).slices]
+        under[patch > 0] = patch[patch > 0] + len(kinds["block"])
+        kinds = {trait: kinds[trait] + edit["kinds"][trait] for trait in kinds}
+    # Any tile of a record stands for the others, once all of them are known to be named alike.
+    names = np.unique([*zip(kinds["block"], kinds["wall"], strict=True)], False, True, axis=0)
+    named, by_record = names[1].ravel()[numbers], np.full(len(world.tiles.palette), -1)
+    by_record[world.tiles.grid] = named
+    used = by_record >= 0
+    meant = [
+        [Block.name(block) * (block != terravane.AIR), Wall.name(wall) * (wall != 0)]
+        for block, wall in world.tiles.palette[used][["block", "wall"]].tolist()
+    ]
+    alike = np.array_equal(by_record[world.tiles.grid], named)
+    return alike and names[0][by_record[used]].tolist() == meant
 
 
-def same_names(page, kinds, world):
-    """Whether a plane of kinds names every block and wall as the world does."""
-    described = page["report"]["kinds"]
-    names = np.array(described["names"])
-    pairs = kinds[: world.width, : world.height].astype(np.int64) << 32 | world.tiles.grid
-    kind, index = np.divmod(np.unique(pairs), 1 << 32)
-    records = world.tiles.palette[index]
-    blocks = [Block.name(id_) if id_ != terravane.AIR else "None" for id_ in records["block"]]
-    return names[np.take(described["block"], kind)].tolist() == blocks and names[
-        np.take(described["wall"], kind)
-    ].tolist() == [*map(Wall.name, records["wall"])]
+def assert_says_what_the_terminal_does(told, *command):
+    """Word for word, but for the terminal's flags and the rows that it folds away."""
+    said = " ".join(cli(*command, status=3 * (command[0] == "leaks")).stdout.split())
+    words = [told["headline"], *(n["text"] for n in told["notices"] if n["level"] == "warning")]
+    for section in told["sections"]:
+        words += [section["title"], *section["text"], *section["columns"]]
+        for row in section["rows"][: section["mostShown"]]:
+            words += [f"{row['number']}."] * section["numbered"]
+            words += [*(cell["text"] for cell in row["cells"]), *row["details"]]
+    for text in [*words, *(n["text"] for n in told["notices"] if n["level"] == "note")]:
+        assert text in said
+        said = said.replace(text, "", 1)
+    # What is left of the terminal's words is only its way to offer more.
+    rest = [part.strip(" :") for part in said.replace("--json lists", "").split(". ")]
+    assert [part for part in rest if part and not part.startswith(("To ", "and "))] == []
 
 
-@pytest.mark.parametrize("largest", [1, 255, 256, 65_535, 70_000])
-def test_a_plane_comes_back_as_it_was(largest):
-    values = np.random.default_rng(0).integers(largest + 1, size=(300, 530))
-    values[:CHUNK, :CHUNK] = 0
-    plane = pack_plane(lambda box: values[box.slices], Box(0, 0, 300, 530), largest=largest)
-    assert plane["kept"] == [False, *[True] * 5]
-    assert np.array_equal(unpack(plane)[:300, :530], values)
+@pytest.mark.parametrize(
+    ("tab", "command"),
+    [
+        ("forecast", "forecast demo"),
+        ("infection", "info demo"),
+        ("spread", f"spread demo --hardmode --days {DAYS} --random-seed 1"),
+        ("leaks", "leaks demo --protect towns"),
+        ("quarantine", "quarantine demo --protect towns"),
+        ("aether", "aether find demo"),
+    ],
+)
+def test_the_page_and_the_terminal_say_the_same(page, tab, command):
+    assert_says_what_the_terminal_does(page.answer(tab), *command.split())
 
 
-def test_holds_what_the_library_computes(demo):
-    page = report_of(demo)
-    spread = terravane.simulate_spread(demo, 3, hardmode=True, random_seed=1)
-    before = unpack(page["plane-tiles"])
-    assert same_names(page, before, demo)
-    assert same_names(page, before ^ unpack(page["plane-sample"]), spread.start)
-
-    days = unpack(page["plane-arrivals"])[: demo.width, : demo.height] >> 2
-    assert np.array_equal(days, spread.arrival.clip(0))
-    hallow = page["report"]["spread"]["dryad"][0]["percents"]
-    assert hallow == [day.hallow for day in spread.dryad]
-
-    step = page["report"]["forecast"]["step"]
-    expected = terravane.forecast(demo).evil[::step, ::step]
-    evil = unpack(page["plane-chances-0"])[: expected.shape[0], : expected.shape[1]] >> 8
-    assert abs(evil / 255 - expected).max() < 0.006
-    assert np.array_equal(evil == 0, expected == 0)
+def test_a_modded_worlds_page_warns_as_the_terminal_does():
+    world = terravane.set_tiles(flat_world(hardmode=True), Box(20, 100, 30, 110), block="ebonstone")
+    world = replace(world, chests=tuple(Chest(10 * n, 20) for n in range(1, 7)))
+    terravane.save(world, "modded.wld")
+    world = terravane.load("modded.wld")
+    page = report_of(world, protect=(area := "150,130 to 249,199"))
+    for tab in page.tabs:
+        warnings = [n["text"] for n in page.answer(tab)["notices"] if n["level"] == "warning"]
+        assert any("modded blocks look like air" in text for text in warnings), tab
+    assert_says_what_the_terminal_does(
+        page.answer("leaks"), "leaks", "modded.wld", "--protect", area
+    )
+    in_terminal = cli("quarantine", "modded.wld", "--protect", area).stdout
+    assert in_terminal.startswith(page.answer("quarantine")["headline"])
 
 
-def test_the_same_random_seed_gives_the_same_file(demo):
-    pages = [terravane.write_report(demo, days=2, random_seed=5).path.read_bytes() for _ in "ab"]
-    assert pages[0] == pages[1]
+def test_the_sample_v_is_the_terminals_and_is_called_a_sample(page, demo):
+    told = cli("hardmode", "demo", "--dry-run", "--random-seed", 1).stdout.splitlines()[0]
+    assert page.answer("sample")["headline"] == f"One way that the seed's V can go. {told}"
+    modded = replace(flat_world(), mods=Mods(("Calamity",), True, b""))
+    assert "Mods can add" in str(report_of(modded, days=0).answer("sample")["notices"])
+
+
+@pytest.mark.parametrize("spoilers", [True, False])
+def test_the_page_lists_every_step_of_a_dig_plan(spoilers):
+    world = terravane.set_tiles(flat_world(hardmode=True), Box(20, 100, 30, 110), block="ebonstone")
+    area = Box(150, 130, 250, 200)
+    plan = terravane.plan_quarantine(world, area)
+    page = report_of(world, protect=area, days=0, spoilers=spoilers)
+    (steps,) = page.answer("quarantine")["sections"]
+    assert (steps["mostShown"], steps["spoils"]) == (None, "nothing")
+    boxes = [list(step.box) for leg in plan.legs for step in leg.stretches]
+    assert [row["box"] for row in steps["rows"]] == boxes != []
+
+
+@pytest.mark.parametrize("largest", [1, 255, 65_535, 70_000])
+@pytest.mark.parametrize("length", [1, BLOCK, 5 * BLOCK + 7])
+def test_a_plane_comes_back_as_it_was(largest, length):
+    values = np.random.default_rng(0).integers(largest + 1, size=length)
+    values[BLOCK : 3 * BLOCK] = 0
+    values = values.astype(np.min_scalar_type(largest))
+    assert np.array_equal(inflate_plane(deflate_plane(values), values.itemsize, length), values)
+
+
+def test_holds_what_the_library_computes(page, demo):
+    spread = terravane.simulate_spread(demo, DAYS, hardmode=True, random_seed=1)
+    assert same_names(page, demo)
+    assert same_names(page, spread.start, page.layer("sample"))
+
+    layer = page.layer("spread")
+    (days,) = (mark for mark in layer["data"]["marks"] if mark["type"] == "days")
+    assert np.array_equal(page.plane(layer, days["plane"]), spread.arrival.clip(0))
+
+    layer = page.layer("forecast")
+    _, evil = (mark for mark in layer["data"]["marks"] if mark["type"] == "chances")
+    expected = terravane.forecast(demo).evil[:: evil["step"], :: evil["step"]]
+    levels = page.plane(layer, evil["plane"])[: expected.shape[0], : expected.shape[1]]
+    assert abs(levels / 255 - expected).max() < 0.006
+    assert np.array_equal(levels == 0, expected == 0)
+
+
+def test_the_same_random_seed_gives_the_same_page():
+    world = flat_world(1400, 600)
+    assert len({terravane.report_page(world, days=2, random_seed=5) for _ in "ab"}) == 1
 
 
 def test_without_spoilers_the_file_has_nothing_from_below(demo):
-    secret = Sign(900, 700, "buried words")
-    page = report_of(
-        replace(demo, signs=(*demo.signs, secret)), spoilers=False, protect="Nurse +90"
-    )
-    data, text = page["report"], Path("page.html").read_text("utf-8")
-    top = int(demo.layout.surface) + 1
-    for name in ("tiles", "sample", "arrivals", "works"):
-        plane = unpack(page[f"plane-{name}"])
-        assert plane[:, :top].any()
-        assert not plane[:, top:].any()
-    assert (data["aether"], data["zones"]) == (None, [])
-    assert "Starfury" in text
-    x, y = terravane.find_aether(demo).center
-    for spoiler in ("Muramasa", "Hellstone", "Shimmer", secret.text):
-        assert spoiler not in text
-    assert f"{demo.layout.compass(x)}, {demo.layout.depth(y)}" not in text.replace("&#39;", "'")
+    secret, top = Sign(900, 700, "buried words"), int(demo.layout.surface) + 1
+    world = terravane.set_tiles(demo, Box.around(777, 888), block="crimstone")
+    world = replace(world, signs=(*demo.signs, secret))
+    html = terravane.report_page(world, days=DAYS, spoilers=False, protect="Nurse +90")
+    page = Frozen(html)
+    tiles = page.plane(page.data["world"], page.world["terrain"]["plane"])
+    assert tiles[:, :top].all()
+    assert not tiles[:, top:].any()
+    for tab in page.tabs:
+        layer = page.layer(tab)["data"]
+        edits = [edit for edit in (layer["edit"], (layer["other"] or {}).get("edit")) if edit]
+        told = [*edits, *(mark for mark in layer["marks"] if mark["spoils"] != "nothing")]
+        boxes = [each.get("box") or each.get("plane", {}).get("box") for each in told]
+        assert all(box[3] <= top for box in boxes if box), tab
+    assert (page.world["aether"], "aether" in page.tabs) == (None, False)
+    assert page.answer("infection")["sections"][0]["leftOut"] > 0
+    assert "Starfury" in html
+    pocket, aether = "777, 888", "{}, {}".format(*terravane.find_aether(demo).center)
+    for spoiler in ("Muramasa", "Hellstone", "Shimmer", "Crimstone", secret.text, pocket, aether):
+        assert spoiler not in html
 
 
-def test_the_veil_does_not_point_at_the_aether(demo):
-    aether = report_of(demo, days=0)["report"]["aether"]
-    box, veil = Box(*aether["box"]), Box(*aether["veil"])
+def test_without_spoilers_the_hallows_zone_does_not_outline_evil():
+    clean = flat_world(1400, 600, format=279, remix=True, dungeon_x=1200)
+    patched = terravane.set_tiles(clean, Box(230, 350, 270, 390), block="ebonstone")
+
+    def chances(world, spoilers):
+        page = report_of(world, spoilers=spoilers, days=0)
+        return [page.planes[number] for number, _, _ in page.layer("forecast")["buffers"]]
+
+    assert chances(patched, True) != chances(clean, True)
+    assert chances(patched, False) == chances(clean, False)
+
+
+def test_the_veil_does_not_point_at_the_aether(page, demo):
+    box, veil = (Box(*page.world["aether"][name]) for name in ("box", "veil"))
     assert box.within(veil) == box
-    assert box.center == tuple(n - 1 for n in terravane.find_aether(demo).center)
+    assert box.holds(*terravane.find_aether(demo).center)
     assert abs(veil.center[0] - box.center[0]) > 20
 
 
@@ -135,8 +201,8 @@ def test_a_world_with_more_kinds_of_tile_than_16_bits_hold():
     grid = np.arange(len(records), dtype=np.uint32).reshape(len(plain), 250)
     world = new_world(Tiles(grid, records), hardmode=True)
     page = report_of(world, days=0)
-    assert page["plane-tiles"]["bytes"] == 3
-    assert same_names(page, unpack(page["plane-tiles"]), world)
+    assert page.world["terrain"]["plane"]["bytes"] == 4
+    assert same_names(page, world)
 
 
 @pytest.mark.parametrize(
@@ -152,179 +218,29 @@ def test_a_world_with_more_kinds_of_tile_than_16_bits_hold():
 )
 @pytest.mark.parametrize("spoilers", [True, False])
 def test_odd_worlds(world, spoilers):
-    data = report_of(world, spoilers=spoilers)["report"]
+    data = report_of(world, spoilers=spoilers).world
     assert (len(data["compass"]), len(data["depth"])) == (world.width, world.height)
 
 
 @needs_real_worlds
-@pytest.mark.parametrize(
-    "name",
-    [
-        "v094-small-corruption-hm-a.wld",
-        "v279-small-corruption-a.pre.wld",
-        "v318-small-corruption-a.wld",
-    ],
-)
+@pytest.mark.parametrize("name", ["v094-small-corruption-hm-a", "v279-small-corruption-a.pre"])
 def test_real_worlds(name):
-    world = real_world(name)
+    world = real_world(f"{name}.wld")
     page = report_of(world)
-    assert same_names(page, unpack(page["plane-tiles"]), world)
-    assert (page["report"]["forecast"] is None) == world.hardmode
-    held = sum(len(holder["items"]) for holder in page["report"]["holders"])
+    assert same_names(page, world)
+    assert next(iter(page.tabs)) == ("spread" if world.hardmode else "forecast")
+    held = sum(len(holder["items"]) for holder in page.world["holders"])
     assert held == sum(len(each.items) for each in (*world.chests, *world.entities))
 
 
-def test_the_command_answers_and_names_the_file():
-    output = cli("report", "demo", "--days", 1, "--random-seed", 3).stdout
-    assert output.startswith(cli_json("forecast", "demo")["verdict"])
-    assert "random seed 3" in output
-    assert "Report: Demo.html" in output
-    assert embedded("Demo.html")["report"]["spread"]["days"] == 1
-
-
-@pytest.mark.parametrize("name", ["flat.wld", "FLAT.WLD"])
-def test_a_world_file_alone_gets_its_report(name):
-    Path(name).write_bytes(terravane.encode(flat_world()))
-    assert cli_json(name)["output"] == f"{name[:4]}.html"
-    assert embedded(f"{name[:4]}.html")["report"]["width"] == 400
-
-
-def test_a_missing_world_file_is_not_called_a_missing_command():
-    assert "No such command" not in cli("missing.wld", status=1).stderr
-
-
-@pytest.mark.parametrize(
-    ("terminal", "options", "opens"),
-    [(True, [], True), (False, [], False), (True, ["--no-open"], False), (False, ["--open"], True)],
-)
-def test_opens_the_page_from_a_terminal(monkeypatch, terminal, options, opens):
-    opened = []
-    monkeypatch.setattr(webbrowser, "open", opened.append)
-    fake = type("Sys", (), {"stdout": type("Stream", (), {"isatty": lambda: terminal})})
-    cli("report", "--help")
-    monkeypatch.setattr(sys.modules["terravane.cli.commands.report"], "sys", fake)
-    terravane.save(flat_world(), "flat.wld")
-    cli("report", "flat.wld", *options)
-    assert opened == [Path("flat.html").resolve().as_uri()] * opens
-
-
-def test_replaces_its_own_page_and_no_other():
-    terravane.save(flat_world(), "flat.wld")
-    cli("report", "flat.wld")
-    cli("report", "flat.wld")
-    Path("flat.html").write_text("<!doctype html><title>Mine</title>")
-    assert "--overwrite" in cli("report", "flat.wld", status=1).stderr
-    assert "Mine" in Path("flat.html").read_text()
-    cli("report", "flat.wld", "--overwrite")
-    assert "report" in embedded("flat.html")
-
-
-def test_goes_elsewhere_when_the_current_folder_takes_no_files(monkeypatch, tmp_path):
-    write_file = naming.write_file
-
-    def write_unless_here(path, contents, **options):
-        with naming.as_save_error(path):
-            if not path.is_absolute():
-                raise PermissionError
-        write_file(path, contents, **options)
-
-    monkeypatch.setattr(naming, "write_file", write_unless_here)
-    monkeypatch.setattr(build.tempfile, "tempdir", str(tmp_path))
-    path = terravane.write_report(flat_world()).path
-    assert path.parent.parent == tmp_path
-    assert "report" in embedded(path)
-    with pytest.raises(terravane.SaveError):
-        terravane.write_report(flat_world(), "chosen.html")
-
-
-@pytest.mark.parametrize("windows", [True, False])
-def test_a_dropped_worlds_page_goes_beside_it(monkeypatch, windows):
-    monkeypatch.setattr(main, "_FILES_CAN_BE_DROPPED", windows)
-    Path("Worlds").mkdir()
-    terravane.save(flat_world(), "Worlds/flat.wld")
-    cli(Path("Worlds/flat.wld").resolve())
-    assert list(Path().rglob("*.html")) == [Path("Worlds/flat.html" if windows else "flat.html")]
-
-
-@pytest.mark.parametrize("options", [[], ["--beside-world"]])
-def test_the_page_stays_out_of_steam_cloud(monkeypatch, tmp_path, options):
-    cloud, local = tmp_path / "userdata/1/105600/remote/worlds", tmp_path / "saves/Worlds"
-    for folder in (cloud, local):
-        folder.mkdir(parents=True)
-    monkeypatch.setattr(folders, "save_folder", lambda: local.parent)
-    monkeypatch.chdir(cloud)
-    Path("flat.wld").write_bytes(terravane.encode(flat_world()))
-    cli("report", "flat.wld", *options)
-    assert list(tmp_path.rglob("*.html")) == [local / "flat.html"]
-
-
-def test_a_hardmode_page_tells_what_is_infected_now_and_next():
-    world = flat_world(hardmode=True)
-    x, y = parse_position(world, "spawn")
-
-    def told(distance):
-        patch = Box(x + distance, y, x + distance + 30, y + 30)
-        infected = terravane.set_tiles(world, patch, block="ebonstone")
-        infected = terravane.set_tiles(
-            infected, patch._replace(left=x, right=patch.left), block="stone"
-        )
-        verdict = terravane.write_report(infected, "page.html", days=2, random_seed=1).verdict
-        data = embedded("page.html")["report"]
-        spawn = next(place for place in data["places"] if place["kind"] == "spawn")
-        return verdict, data["biomes"][spawn["threat"]]["name"]
-
-    (now, marked), (soon, unmarked), (never, _) = map(told, (10, 22, 150))
-    assert (marked, unmarked) == ("Corruption", "")
-    assert "Evil is at Spawn now" in now
-    assert "Most at risk: Spawn, with evil on day 1" in soon
-    assert "reaches no town, pylon or spawn by day 2" in never
-
-
-def test_the_page_names_what_was_asked_for_and_its_odds_add_up(demo):
-    works = report_of(demo, protect="towns", days=0)["report"]["quarantine"]["works"]
-    text = Path("page.html").read_text("utf-8")
-    assert "Leaks into <bdi>towns</bdi>" in text
-    assert re.findall(r"<small>(.+?)</small>", text) == ["90%", "5%", "5%"]
-    assert len({work["colour"] for work in works}) == len(works)
-
-
-def test_without_spoilers_leaks_below_are_said_to_be_left_out():
-    world = flat_world(hardmode=True)
-    top = int(world.layout.surface) + 20
-    world = terravane.set_tiles(world, Box(100, top, 110, top + 10), block="ebonstone")
-    report_of(world, protect=Box(95, top - 5, 115, top + 15), spoilers=False, days=0)
-    text = Path("page.html").read_text("utf-8")
-    assert "Every leak is underground" in text
-    assert "more place" not in text
-
-
-def test_without_spoilers_the_hallows_zone_does_not_outline_evil():
-    clean = flat_world(1400, 600, format=279, remix=True, dungeon_x=1200)
-    patched = terravane.set_tiles(clean, Box(230, 350, 270, 390), block="ebonstone")
-
-    def chances(world, spoilers):
-        return unpack(report_of(world, spoilers=spoilers, days=0)["plane-chances-0"])
-
-    assert not np.array_equal(chances(patched, True), chances(clean, True))
-    assert np.array_equal(chances(patched, False), chances(clean, True))
+def test_the_page_says_what_it_was_told():
+    assert "restart the game" in terravane.report_page(flat_world(), days=0, restarted=True)
+    assert "restart the game before" not in terravane.report_page(flat_world(), days=0)
 
 
 def test_a_seed_gives_the_forecast_and_the_aether():
-    answer = cli_json("report", "--seed", SEED)
-    data = embedded(answer["output"])["report"]
-    assert answer["verdict"].startswith(cli_json("forecast", "--seed", SEED)["verdict"])
-    aether = next(place for place in data["places"] if place["kind"] == "aether")
-    assert (aether["x"], aether["y"]) == terravane.predict_aether(SEED).center
-    assert (data["hasTiles"], data["spread"], answer["random_seed"]) == (False, None, None)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["--seed", SEED, "--protect", "spawn"], "A seed does not tell the blocks"),
-        (["demo", "--protect", "nowhere"], "is not an area"),
-    ],
-)
-def test_refuses_what_it_cannot_show(arguments, cause):
-    assert cause in cli("report", *arguments, status=1).stderr
-    assert not list(Path().glob("*.html"))
+    page = report_of(terravane.sketch_world(SEED))
+    assert (list(page.tabs), page.world["hasTiles"]) == (["forecast", "aether"], False)
+    assert page.answer("aether")["spoils"] == "aether"
+    assert_says_what_the_terminal_does(page.answer("forecast"), "forecast", "--seed", SEED)
+    assert_says_what_the_terminal_does(page.answer("aether"), "aether", "find", "--seed", SEED)

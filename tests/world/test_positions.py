@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import flat_world
 
 import terravane
-from terravane import Box, InputError, parse_area, parse_position
+from terravane import Area, Box, InputError, parse_area, parse_position
 from terravane.areas.parsing import parse_areas, parse_column, parse_positions
 from terravane.world.places import region, towns
 from terravane.world.records import TownNpc
@@ -183,3 +183,8 @@ def test_every_name_in_the_menu_is_an_area():
     assert all(parse_area(demo, name).size for name in names)
     assert terravane.area_names(WORLD)[-3:] == ["ocean", "west ocean", "east ocean"]
     assert not {"towns", "jungle", "aether"} & set(terravane.area_names(WORLD))
+
+
+def test_an_empty_area_does_not_stretch_a_union():
+    box = Box(50, 60, 70, 80)
+    assert Area.union([Area.of_box(Box(0, 0, 0, 0)), Area.of_box(box)]).box == box

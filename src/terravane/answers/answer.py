@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from terravane.answers.cells import Cell
 from terravane.answers.standing import standing_notices
 from terravane.game.versions import GameVersion
+from terravane.layers.spoilers import Spoils
 from terravane.notices import Level, Notice
 from terravane.world.area import Box
 from terravane.world.world import Summary, World
@@ -34,6 +35,8 @@ class Section:
     numbered: bool = False
     # The rows past this many are for those who ask. Never set it on steps to carry out.
     most_shown: int | None = None
+    # UNDERGROUND holds back the rows that lie below the surface, or the text if it has no rows.
+    spoils: Spoils = Spoils.NOTHING
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,6 +50,7 @@ class Answer:
     plan: "Plan | None" = None  # The edit that it tells of.
     layer: "Callable[[], Layer] | None" = None  # Worked out only if it is to be shown.
     problem_found: bool = False  # For a script's exit status.
+    spoils: Spoils = Spoils.NOTHING  # What even its headline gives away.
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:

@@ -124,7 +124,9 @@ def _stripe_row(outlook: Forecast, name: str, at: Landing, covers: str) -> Row:
 
 def _place_row(outlook: Forecast, risk: PlaceRisk, *cells: Cell) -> Row:
     place = risk.place
-    where = Position(outlook.world.layout, place.x, place.y)
+    where: Cell = Position(outlook.world.layout, place.x, place.y)
+    if place.kind == "dungeon" and isinstance(outlook.world, Sketch):
+        where = f"roughly {outlook.world.layout.compass(place.x)}"
     return Row((place.name, where, *cells), box=place.box, kind=place.kind)
 
 

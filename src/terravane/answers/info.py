@@ -9,6 +9,7 @@ from terravane.biomes.dryad import Dryad, dryad
 from terravane.biomes.pockets import Pocket, find_pockets, infected_walls
 from terravane.game.biomes import Biome
 from terravane.game.versions import GameVersion
+from terravane.layers.spoilers import Spoils
 from terravane.notices import Notice, note
 from terravane.words import counted, listed
 from terravane.world.world import World
@@ -64,7 +65,13 @@ def _pocket_section(world: World, pockets: list[Pocket]) -> Section:
         )
 
     title = "Where the infection is, largest and nearest first" if pockets else ""
-    return Section(title, rows=[*map(row, pockets)], numbered=True, most_shown=_POCKETS_SHOWN)
+    return Section(
+        title,
+        rows=[*map(row, pockets)],
+        numbered=True,
+        most_shown=_POCKETS_SHOWN,
+        spoils=Spoils.UNDERGROUND,
+    )
 
 
 def _fact_rows(world: World) -> Iterator[Row]:

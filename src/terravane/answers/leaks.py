@@ -11,6 +11,7 @@ from terravane.defence.leaks.find import find_leaks
 from terravane.defence.leaks.report import Leak, LeakReport
 from terravane.game.units import Layout, percent
 from terravane.game.versions import GameVersion
+from terravane.layers.spoilers import Spoils
 from terravane.notices import ASK, Notice, Remedy, note
 from terravane.words import capitalised, counted, listed
 from terravane.world.places import Place, towns
@@ -46,7 +47,11 @@ def tell_leaks(report: LeakReport, *, protect: Areas = ()) -> Answer:
     rows = list(_rows(report))
     return Answer(
         headline=_headline(report),
-        sections=[Section(rows=rows, numbered=True, most_shown=_MOST_SHOWN)] if rows else [],
+        sections=[
+            Section(rows=rows, numbered=True, most_shown=_MOST_SHOWN, spoils=Spoils.UNDERGROUND)
+        ]
+        if rows
+        else [],
         own_notices=notices,
         facts=report.to_json(),
         about=report.world,

@@ -190,6 +190,8 @@ class Forecast:
     @cached_property
     def region_areas(self) -> dict[str, Area]:
         """Those of the jungle, the snow and the desert that the world has."""
+        if self.whole:
+            return self.whole.region_areas
         areas = (region(self.terrain, name) for name in REGIONS)
         return {area.name: area for area in areas if not area.box.is_empty}
 
@@ -205,13 +207,15 @@ class Forecast:
     @cached_property
     def evil_in_jungle(self) -> int:
         """How many evil blocks the jungle holds today."""
+        if self.whole:
+            return self.whole.evil_in_jungle
         jungle = self.region_areas.get("jungle")
         return risks.evil_blocks_in(self.terrain, jungle) if jungle else 0
 
     @cached_property
     def ground(self) -> Coordinates:
         """The top of the ground in each column."""
-        return ground_rows(self.terrain)
+        return self.whole.ground if self.whole else ground_rows(self.terrain)
 
     @cached_property
     def safe_stretches(self) -> tuple[ColumnRange, ...]:

@@ -25,7 +25,9 @@ def forecast_layer(outlook: Forecast) -> Layer:
     # The spots that were asked about keep their labels, however safe they are.
     risks = sorted(outlook.places_by_risk, key=lambda risk: risk.place.kind != "spot")
     pins = [_risk_pin(risk, outlook) for risk in risks] if outlook.foretells else []
-    return Layer("Hardmode forecast", outlook.world, [*_chances(outlook), *pins])
+    return Layer(
+        "Hardmode forecast", outlook.world, [*_chances(outlook), *pins, *_captions(outlook)]
+    )
 
 
 def hardmode_layer(plan: HardmodePlan) -> Layer:
@@ -87,6 +89,20 @@ def _chances(outlook: Forecast) -> list[Chances]:
         Chances(hallow, BIOME_COLOURS[Biome.HALLOW], legend="Chance of Hallow", spoils=spoils),
         Chances(evil, BIOME_COLOURS[outlook.world.evil], legend=f"Chance of {name}"),
     ]
+
+
+def _captions(outlook: Forecast) -> Iterator[Pin]:
+    """A name on each stripe, so that colour is not all that tells them apart."""
+    if not outlook.scenarios or outlook.is_toss_up:
+        return
+    world = outlook.world
+    xs, y = np.arange(world.width, dtype=np.int32), world.height // 2
+    biomes = (Biome.HALLOW, Biome.HALLOW.label), (world.evil, outlook.evil_name.capitalize())
+    likeliest = outlook.chances(xs, y, outlook.scenarios[0])
+    for (biome, name), chances in zip(biomes, likeliest, strict=True):
+        if chances.any():
+            x = round(float(np.average(xs, weights=chances)))
+            yield Pin(x, y, "caption", name, "", BIOME_COLOURS[biome], spoils=Spoils.NOTHING)
 
 
 def _found_layer(outlook: Forecast) -> Layer:

@@ -1,8 +1,7 @@
 """A world with marks on it, which a PNG and a canvas can both draw. Positions are tiles."""
 
 from collections.abc import Callable, Container, Sequence
-from dataclasses import KW_ONLY, dataclass
-from enum import StrEnum
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -13,6 +12,7 @@ from terravane.biomes.pockets import infected_ids
 from terravane.game.biomes import Biome
 from terravane.game.ids import id_table
 from terravane.layers.colours import ARRIVAL_COLOURS, BIOME_COLOURS, WHITE, Colour, over_ground
+from terravane.layers.spoilers import Spoils as Spoils
 from terravane.seeds.sketch import Sketch
 from terravane.world.area import Area, Box, Coordinates
 from terravane.world.places import Place
@@ -21,14 +21,6 @@ from terravane.world.world import World
 _STRONGEST_CHANCE = 0.68
 _LEGEND_CHANCES = np.array([0.05, 0.25, 0.5, 0.75, 1.0], np.float32)
 _CONTEXT = 30  # Tiles round a close-up.
-
-
-class Spoils(StrEnum):
-    """What a mark, or a part of an answer, gives away to a player who wants to explore."""
-
-    NOTHING = "nothing"
-    UNDERGROUND = "underground"  # Only what lies below the surface is held back.
-    AETHER = "aether"  # All of it is.
 
 
 class LegendEntry(NamedTuple):
@@ -174,6 +166,16 @@ class Layer:
     # For an edit, `world` is one side of it and this is the other, so that a page can show both.
     before: World | None = None
     after: World | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.world, Sketch):  # A seed does not tell just where its door ends up.
+            marks = [
+                replace(mark, name=f"{mark.name}, roughly")
+                if isinstance(mark, Pin) and mark.kind == "dungeon"
+                else mark
+                for mark in self.marks
+            ]
+            object.__setattr__(self, "marks", marks)
 
 
 def legend_of(mark: Mark, biomes: Container[Biome] = ()) -> list[LegendEntry]:

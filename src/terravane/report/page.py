@@ -1,44 +1,64 @@
-"""One HTML file that holds the results, the scripts and the styles, and asks for nothing else."""
+"""Answers and layers, frozen into one HTML file that asks for nothing else."""
 
-import base64
+import html
+import json
 from importlib.resources import files
+from string import Template
+from typing import Any
 
-import jinja2
+from terravane.answers.answer import Answer
+from terravane.answers.report import ReportContents
+from terravane.notices import Level
+from terravane.report.planes import deflate_plane
+from terravane.web.exhibit import Exhibit
+from terravane.web.parcel import Json, Parcel
+from terravane.web.sources import import_map, styles
 
-from terravane.game.units import percent
-from terravane.report.contents import Contents
 
+def page_of(contents: ReportContents) -> str:
+    exhibit = Exhibit(contents.world, spoilers=contents.spoilers, aether=contents.aether)
+    planes: list[str] = []
+    # By where they lie in memory, which keeping them holds fast: several layers lie over one V.
+    numbers: dict[tuple[int, int], tuple[int, object]] = {}
 
-def render_page(contents: Contents) -> bytes:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("terravane.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
+    def frozen(parcel: Parcel) -> Json:
+        buffers = []
+        for values in parcel.buffers:
+            key = values.ctypes.data, values.nbytes
+            if key not in numbers:
+                numbers[key] = len(planes), values
+                planes.append(deflate_plane(values))
+            buffers.append((numbers[key][0], values.itemsize, len(values)))
+        return {"data": parcel.data, "buffers": buffers}
+
+    def view(name: str, answer: Answer) -> Json:
+        layer = frozen(exhibit.layer(answer.layer())) if answer.layer else None
+        return {"name": name, "answer": exhibit.answer(answer), "layer": layer}
+
+    tabs = [
+        {"id": tab.id, "title": tab.title, "views": [view(*each) for each in tab.answers]}
+        for tab in contents.tabs
+    ]
+    report = {"world": frozen(exhibit.world()), "tabs": tabs}
+    first = contents.first_answer
+    warnings = [notice.text for notice in first.notices if notice.level is Level.WARNING]
+    template = files("terravane.report").joinpath("page.html").read_text("utf-8")
+    return Template(template).substitute(
+        name=_as_text(contents.world.name),
+        about=_as_text(" · ".join(contents.about)),
+        answer=_as_text(" ".join([first.headline, *warnings])),
+        styles=styles("web", "report"),
+        report=_as_script(report),
+        planes="\n".join(f'<script type="text/plain">{plane}</script>' for plane in planes),
+        modules=_as_script(import_map("web", "report")),
     )
-    templates.filters["percent"] = percent
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    page = templates.get_template("page.html").render(
-        **vars(contents),
-        world=contents.world,
-        has_tiles=contents.has_tiles,
-        styles="\n".join(_sources("styles", ".css").values()),
-        # An import map of data URLs lets the modules stay modules, with no bundler.
-        modules={
-            f"report/{name}": _data_url(f"{source}//# sourceURL={name}")
-            for name, source in _sources("scripts", ".js").items()
-        },
-    )
-    return page.encode(errors="replace")
 
 
-def _sources(folder: str, ending: str) -> dict[str, str]:
-    entries = sorted(files("terravane.report").joinpath(folder).iterdir(), key=lambda e: e.name)
-    return {
-        entry.name: entry.read_text("utf-8") for entry in entries if entry.name.endswith(ending)
-    }
+def _as_text(text: str) -> str:
+    """A world's name can hold bytes that are no letters."""
+    return html.escape(text).encode(errors="replace").decode()
 
 
-def _data_url(script: str) -> str:
-    return f"data:text/javascript;base64,{base64.b64encode(script.encode()).decode()}"
+def _as_script(data: Any) -> str:
+    """JSON in which no text can end the element that holds it."""
+    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")

@@ -109,9 +109,10 @@ class Area:
         areas = list(areas)
         if len(areas) == 1:
             return areas[0]
-        box = Box.enclosing([area.box for area in areas] or [Box(0, 0, 0, 0)])
+        filled = [area for area in areas if not area.box.is_empty]
+        box = Box.enclosing([area.box for area in filled] or [Box(0, 0, 0, 0)])
         mask = np.zeros(box.shape, np.bool_)
-        for area in areas:
+        for area in filled:
             mask[area.box.slices_in(box)] |= area.mask
         return cls(box, mask, ", ".join(area.name for area in areas if area.name))
 

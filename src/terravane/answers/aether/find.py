@@ -17,6 +17,7 @@ from terravane.answers.aether.wording import (
 from terravane.answers.answer import Answer, Row, Section
 from terravane.answers.cells import Count, Position
 from terravane.game.biomes import SHIMMER_NEEDED
+from terravane.layers.spoilers import Spoils
 from terravane.notices import Remedy, note
 from terravane.seeds.sketch import Sketch
 from terravane.seeds.stored import confirms_assumed_rules
@@ -62,6 +63,7 @@ def tell_aether_find(world: World, aether: Aether, *, hint: int | None = None) -
         | {"side": way.side, "directions": way.to_json(), "rules_confirmed": confirmed},
         about=world,
         layer=lambda: _layer(world, aether),
+        spoils=Spoils.AETHER,
     )
 
 
@@ -102,6 +104,7 @@ def _none(world: World, aether: Aether, *, with_pools: bool) -> Answer:
         facts=facts,
         about=world,
         layer=(lambda: _layer(world, aether)) if with_pools else None,
+        spoils=Spoils.AETHER if with_pools else Spoils.NOTHING,
     )
 
 

@@ -21,6 +21,7 @@ from terravane.answers.aether.zones import layer_of_zones, zone_section
 from terravane.answers.answer import Answer, Row, Section
 from terravane.answers.cells import Position
 from terravane.game.versions import LAST_1_4_4
+from terravane.layers.spoilers import Spoils
 from terravane.notices import ASK, Notice, Remedy, note
 from terravane.seeds.sketch import Sketch, sketch_world
 
@@ -50,6 +51,7 @@ def answer_from_seed(sketch: Sketch, degree: int | None) -> Answer:
     told = predictions[:1] if agreed else [p for p in predictions if p.sites]
     return Answer(
         headline=_headline(predictions, places),
+        spoils=Spoils.NOTHING if degree else Spoils.AETHER,
         sections=[
             section
             for prediction in ([] if degree else told)

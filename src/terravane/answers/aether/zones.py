@@ -9,6 +9,7 @@ from terravane.answers.aether.wording import AWAY_FROM_THE_DUNGEON, NONE_IN_THIS
 from terravane.answers.answer import Answer, Row, Section
 from terravane.answers.cells import Position
 from terravane.game.units import Layout
+from terravane.layers.spoilers import Spoils
 from terravane.seeds.sketch import Sketch
 from terravane.world.area import Box
 from terravane.world.world import World
@@ -36,6 +37,7 @@ def tell_aether_zones(world: World | Sketch, zones: AetherZones) -> Answer:
         about=world,
         rules=zones.rules if assumed else None,
         layer=(lambda: layer_of_zones(world, zones)) if has_zones else None,
+        spoils=Spoils.AETHER,
     )
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from terravane.cli.answer import Answer
+from terravane.answers.answer import Answer
+from terravane.answers.map import tell_map
 from terravane.cli.command import world_command
 from terravane.cli.options import AREA_HELP, OutputPath
 from terravane.render.png import png_bytes
@@ -20,10 +21,7 @@ def map_(
     image = draw_map(world, areas or None, scale=scale)
     path = path or Path(f"{stem_of(world)}.png")
     write_output(path, png_bytes(image), overwrite=replace)
-    return Answer(
-        [f"Picture: {path} ({image.width:,} x {image.height:,} pixels)"],
-        {"map": str(path), "width": image.width, "height": image.height},
-    )
+    return tell_map(world, path, *image.size)
 
 
 command = world_command(

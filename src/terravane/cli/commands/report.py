@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from terravane.cli.answer import Answer
+from terravane.answers.answer import Answer
+from terravane.answers.spread import DEFAULT_DAYS
 from terravane.cli.command import world_command
 from terravane.cli.options import (
     AREA_HELP,
@@ -19,7 +20,7 @@ from terravane.cli.options import (
     OutputPath,
 )
 from terravane.cli.seeds import on_a_sketch
-from terravane.report.build import DEFAULT_DAYS, write_report
+from terravane.report.build import write_report
 from terravane.spread.simulation import MOST_DAYS
 from terravane.world.world import World
 
@@ -37,23 +38,7 @@ def report(
         show = sys.stdout.isatty() and parent_process() is None
     if show:
         webbrowser.open(written.path.resolve().as_uri())
-    random = "" if written.random_seed is None else f", with random seed {written.random_seed}"
-    return Answer(
-        [
-            written.verdict,
-            f"The page says how sure each part is. It follows Terraria {written.game}{random}.",
-            "",
-            f"Report: {written.path} ({written.size / 1e6:.1f} MB)",
-        ],
-        {
-            "name": world.name,
-            "verdict": written.verdict,
-            "output": str(written.path),
-            "bytes": written.size,
-            "game": str(written.game),
-            "random_seed": written.random_seed,
-        },
-    )
+    return written.answer
 
 
 command = world_command(

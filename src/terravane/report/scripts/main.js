@@ -1,60 +1,101 @@
-/** Starts the page. */
+/** Starts the page: one viewer, one panel, and a tab for each answer. */
 
-import { keepViewInAddress } from "report/address.js";
-import { camera } from "report/camera.js";
-import { enableControls, goTo } from "report/controls.js";
-import { loadPlane, report } from "report/data.js";
-import { one } from "report/dom.js";
-import { listenForGestures } from "report/gestures.js";
-import { showHolder } from "report/holder.js";
-import { markBusy, show, watchMap } from "report/map.js";
-import { holderAt, placeAt } from "report/markers.js";
-import { showReadout } from "report/readout.js";
-import { sceneFor } from "report/scene.js";
-import { enableSearch } from "report/search.js";
-import { onChange, state } from "report/state.js";
-import { enableTimeline } from "report/timeline.js";
+import { read, written } from "report/address.js";
+import { thawed } from "report/planes.js";
+import { button } from "web/dom.js";
+import { Panel } from "web/panel.js";
+import { Viewer } from "web/viewer.js";
 
-const surface = one("#surface", HTMLElement);
-/** @type {import("report/scene.js").Scene | null} */
-let scene = null;
-/** @type {Point | null} */
-let cursor = null;
-let latest = 0;
+// Browsers refuse to rewrite the address many times a second.
+const ADDRESS_DELAY_MS = 150;
 
-/** @param {Point | null} pixel */
-function point(pixel) {
-  cursor = pixel;
-  if (scene) showReadout(scene, pixel);
-  surface.classList.toggle("over-something", !!pixel && !!(holderAt(pixel) ?? placeAt(pixel)));
+const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @type {ReportData} */
+const report = JSON.parse(part("report").textContent ?? "");
+const planes = part("planes").children;
+export const viewer = new Viewer(part("viewer"));
+const panel = new Panel(part("answer"), viewer);
+
+let shown = { tab: report.tabs[0], scenario: 0 };
+let addressTimer = 0;
+
+/** Says whether this is still what is wanted, once it shows.
+ * @param {ReportTab} tab @param {number} scenario */
+async function show(tab, scenario) {
+  const wanted = { tab, scenario: scenario < tab.views.length ? scenario : 0 };
+  const { answer, layer } = tab.views[wanted.scenario];
+  if (tab !== shown.tab || !part("views").children.length) offerScenarios(tab);
+  shown = wanted;
+  for (const [number, each] of tabButtons.entries()) {
+    const chosen = report.tabs[number] === tab;
+    Object.assign(each, { ariaSelected: String(chosen), tabIndex: chosen ? 0 : -1 });
+    if (chosen) each.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+  for (const [number, chip] of [...part("views").children].entries()) {
+    chip.ariaPressed = String(number === wanted.scenario);
+  }
+  document.body.ariaBusy = "true";
+  const parcel = layer && (await thawed(layer, planes));
+  if (shown !== wanted) return false;
+  // Together, so that the words and the map never disagree.
+  viewer.setLayer(parcel);
+  panel.setAnswer(answer);
+  document.body.ariaBusy = "false";
+  return true;
 }
 
-/** @param {Point} pixel */
-function tap(pixel) {
-  const place = placeAt(pixel);
-  const holder = camera.zoom > 1 || !place ? holderAt(pixel) : undefined;
-  showHolder(holder);
-  if (place && !holder) goTo(place);
-  point(holder || place ? null : pixel);
+/** @param {ReportTab} tab */
+function offerScenarios(tab) {
+  const chips = tab.views.map(({ name }, number) => button("", name, () => show(tab, number)));
+  part("views").replaceChildren(...chips);
+  part("views").hidden = chips.length < 2;
 }
 
-onChange(async (changes) => {
-  if ("underground" in changes || "aether" in changes) showHolder(undefined);
-  const turn = ++latest;
-  markBusy();
-  const next = await sceneFor(state);
-  if (turn !== latest) return;
-  scene = next;
-  show(scene);
-  point(cursor);
-  one("#waiting", HTMLElement).hidden = true;
+/** @param {ReportTab} tab */
+async function open(tab) {
+  // A barrier is small beside the whole world. But a view that the player chose is kept.
+  const hasFocus = (/** @type {ReportTab} */ each) => !!each.views[0].layer?.data.focus;
+  const flies = hasFocus(tab) ? !viewer.pose.zoom : hasFocus(shown.tab);
+  if ((await show(tab, 0)) && flies) viewer.flyToFocus();
+}
+
+async function followAddress() {
+  const { tab: id, scenario, pose, choices } = read(location.hash);
+  if (!(await show(report.tabs.find((tab) => tab.id === id) ?? report.tabs[0], scenario))) return;
+  viewer.choose(choices);
+  viewer.pose = pose;
+}
+
+function updateAddress() {
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => {
+    const tab = shown.tab === report.tabs[0] ? "" : shown.tab.id;
+    const { pose, choices } = viewer;
+    history.replaceState(null, "", written({ tab, scenario: shown.scenario, pose, choices }));
+  }, ADDRESS_DELAY_MS);
+}
+
+const tabButtons = report.tabs.map((tab) =>
+  Object.assign(
+    button("", tab.title, () => open(tab)),
+    { role: "tab" },
+  ),
+);
+part("tabs").append(...tabButtons);
+part("tabs").addEventListener("keydown", ({ key }) => {
+  const stride = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  if (!stride) return;
+  const next = tabButtons.at((report.tabs.indexOf(shown.tab) + stride) % tabButtons.length);
+  next?.focus();
+  next?.click();
 });
-camera.addEventListener("move", () => point(cursor));
-addEventListener("keydown", ({ key }) => key === "Escape" && showHolder(undefined));
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
+  event.preventDefault();
+  viewer.focusSearch();
+});
 
-watchMap();
-enableControls();
-if (report.spread) enableTimeline(report.spread);
-listenForGestures(surface, { point, tap });
-keepViewInAddress();
-if (report.hasTiles) enableSearch(await loadPlane("tiles"));
+viewer.setWorld(await thawed(report.world, planes));
+await followAddress();
+addEventListener("hashchange", followAddress);
+for (const event of ["change", "move"]) viewer.addEventListener(event, updateAddress);

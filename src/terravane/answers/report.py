@@ -1,0 +1,170 @@
+"""Which answers a report holds, and what is said of it once it is written."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from terravane.aether.finding.find import Aether, find_aether
+from terravane.answers.aether.find import answer_aether_find, tell_aether_find
+from terravane.answers.answer import Answer, Section
+from terravane.answers.forecast import scenario_names, tell_forecast
+from terravane.answers.hardmode import tell_hardmode
+from terravane.answers.info import answer_info
+from terravane.answers.leaks import answer_leaks
+from terravane.answers.quarantine import answer_quarantine
+from terravane.answers.spread import tell_spread
+from terravane.areas.parsing import Areas, parse_areas
+from terravane.errors import InputError, RefusedError
+from terravane.game.seeds import pick_random_seed
+from terravane.game.units import percent
+from terravane.game.versions import GameVersion
+from terravane.hardmode.forecast import Forecast, forecast
+from terravane.hardmode.plan import HardmodePlan, plan_hardmode
+from terravane.hardmode.stripe import Side
+from terravane.notices import Level, note
+from terravane.seeds.sketch import Sketch, terrain_of
+from terravane.spread.simulation import simulate_spread
+from terravane.world.world import World
+
+_MODS_MAY_DIFFER = "Mods can add blocks and rules of their own, which this cannot know."
+
+
+class Tab(NamedTuple):
+    id: str
+    title: str
+    answers: Sequence[tuple[str, Answer]]  # Where there are several, each has a name to pick it by.
+
+    @classmethod
+    def of(cls, id_: str, title: str, answer: Answer) -> "Tab":
+        return cls(id_, title, [("", answer)])
+
+
+@dataclass(frozen=True, eq=False)
+class ReportContents:
+    world: World | Sketch
+    game: GameVersion
+    random_seed: int | None  # None for a seed's sketch, of which nothing is simulated.
+    spoilers: bool
+    aether: Aether | None  # None if it was not looked for.
+    about: Sequence[str]  # A few words each: what the world is, and what the report was told.
+    tabs: Sequence[Tab]  # The one that fits this world comes first.
+
+    @property
+    def first_answer(self) -> Answer:
+        return self.tabs[0].answers[0][1]
+
+
+def report_contents(
+    world: World | Sketch,
+    game: str | GameVersion | None,
+    layout: str | None,
+    restarted: bool,
+    days: int,
+    protect: Areas,
+    spoilers: bool,
+    random_seed: int | None,
+) -> ReportContents:
+    is_protected = bool(parse_areas(terrain_of(world), protect))
+    outlook = forecast(world, game=game, layout=layout, restarted=restarted)
+    world, aether = outlook.world, None
+    if isinstance(world, Sketch):
+        if is_protected:
+            raise InputError(
+                "A seed does not tell the blocks, so it cannot show leaks. Give a world."
+            )
+        tabs, random_seed = [_forecast_tab(outlook)], None
+        tabs += [Tab.of("aether", "Aether", answer_aether_find(world))] if spoilers else []
+    else:
+        random_seed = pick_random_seed(random_seed)
+        tabs = _future_tabs(world, outlook, days, random_seed)
+        tabs += _defence_tabs(world, protect, game) if is_protected else []
+        if spoilers:
+            aether = find_aether(world)
+            tabs.append(Tab.of("aether", "Aether", tell_aether_find(world, aether)))
+    about = [*_about(outlook, layout, restarted), *["no spoilers"] * (not spoilers)]
+    return ReportContents(world, outlook.game, random_seed, spoilers, aether, about, tabs)
+
+
+def tell_report(contents: ReportContents, path: PurePath, size: int) -> Answer:
+    first, seed = contents.first_answer, contents.random_seed
+    random = "" if seed is None else f", with random seed {seed}"
+    return Answer(
+        headline=first.headline,
+        sections=[Section(text=[f"Report: {path} ({size / 1e6:.1f} MB)"])],
+        own_notices=[
+            *(notice for notice in first.notices if notice.level is Level.WARNING),
+            note(f"The page goes by the rules of Terraria {contents.game}{random}."),
+        ],
+        facts={
+            "name": contents.world.name,
+            "verdict": first.headline,
+            "output": str(path),
+            "bytes": size,
+            "game": str(contents.game),
+            "random_seed": seed,
+        },
+        about=contents.world,
+        rules=contents.game,
+    )
+
+
+def _about(outlook: Forecast, layout: str | None, restarted: bool) -> Iterator[str]:
+    world = outlook.world
+    yield f"{world.size_name.capitalize()} world"
+    if outlook.evil_name == world.evil.label:
+        yield world.evil.label
+    if isinstance(world, World):
+        yield "in Hardmode" if world.hardmode else "before Hardmode"
+    yield f"Terraria {outlook.game}"
+    if restarted:
+        yield "if you restart the game before the fight"
+    if layout:
+        yield f"if the game takes the dungeon to be in the {Side.parse(layout).compass}"
+
+
+def _forecast_tab(outlook: Forecast) -> Tab:
+    answers = [("Any V", tell_forecast(outlook))]
+    if outlook.foretells and outlook.scenarios[1:]:
+        answers += [
+            (f"{name} ({percent(each.probability)})", tell_forecast(outlook.given(each)))
+            for name, each in zip(scenario_names(outlook), outlook.scenarios, strict=True)
+        ]
+    return Tab("forecast", "The V" if outlook.world.hardmode else "Forecast", answers)
+
+
+def _future_tabs(world: World, outlook: Forecast, days: int, random_seed: int) -> list[Tab]:
+    """Before Hardmode the V is what to fear, and afterwards the spread."""
+    layout = outlook.scenarios[0].layout if outlook.scenarios else None
+    options: dict[str, Any] = {"game": outlook.game, "layout": layout, "random_seed": random_seed}
+    run = simulate_spread(world, days, hardmode=True, **options) if days else None
+    spread = [Tab.of("spread", "Spread", tell_spread(run))] if run else []
+    infection = Tab.of("infection", "Infection", answer_info(world, game=outlook.game))
+    if world.hardmode:
+        return [*spread, infection, _forecast_tab(outlook)]
+    the_v = (run and run.the_v) or plan_hardmode(world, allow_modded=True, **options)
+    sample = Tab.of("sample", "Before/after", _as_sample(the_v, outlook))
+    return [_forecast_tab(outlook), sample, infection, *spread]
+
+
+def _as_sample(plan: HardmodePlan, outlook: Forecast) -> Answer:
+    """Nothing is edited here, so what an edit would be warned of is left out."""
+    told, lead = tell_hardmode(plan), "One way that it can go."
+    if outlook.scenarios[1:] and plan.choice.follows_seed:
+        lead = "One way that the seed's V can go."
+    mods = [note(_MODS_MAY_DIFFER)] if plan.before.is_modded else []
+    return replace(
+        told,
+        headline=f"{lead} {told.headline}",
+        own_notices=[*plan.consequences.notices, *mods],
+        plan=None,
+    )
+
+
+def _defence_tabs(world: World, protect: Areas, game: str | GameVersion | None) -> list[Tab]:
+    leaks = Tab.of("leaks", "Leaks", answer_leaks(world, protect, game=game))
+    try:
+        barrier = answer_quarantine(world, protect, game=game)
+    except RefusedError as refusal:  # The leaks are still worth seeing.
+        barrier = Answer(headline=refusal.notice.text, about=world)
+    return [leaks, Tab.of("quarantine", "Quarantine", barrier)]
