@@ -82,6 +82,7 @@ def target_rows(bench: Bench) -> Iterator[list[str]]:
         "spread": (2, 1),
         "quarantine": (3, 1),
         "quarantine, jungle": (3, 1),
+        "spray": (1, 1 / 2),
         "report": (4, None),
     }
     for name, (time, memory) in limits.items():

@@ -30,6 +30,11 @@ from .defence.leaks.find import find_leaks as find_leaks
 from .defence.leaks.homes import AtRisk as AtRisk
 from .defence.leaks.report import Leak as Leak
 from .defence.leaks.report import LeakReport as LeakReport
+from .defence.spraying.passes import SprayPass as SprayPass
+from .defence.spraying.plan import Leftover as Leftover
+from .defence.spraying.plan import SprayPlan as SprayPlan
+from .defence.spraying.plan import plan_spray as plan_spray
+from .defence.spraying.steps import SprayStep as SprayStep
 from .demo.build import demo_world as demo_world
 from .edits.consequences import Consequences as Consequences
 from .edits.freeze import FreezePlan as FreezePlan

@@ -24,6 +24,7 @@ COMMANDS = [
     "leaks --protect spawn --map a.png",
     "quarantine --protect towns --build --purify --map a.png",
     "quarantine --contain all --map a.png",
+    "spray --map a.png",
     "purify --map a.png",
     "freeze",
     "report --days 2 --protect spawn --no-open",

@@ -19,6 +19,7 @@ COMMANDS = (
     "spread",
     "leaks",
     "quarantine",
+    "spray",
     "purify",
     "freeze",
     "info",

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from terravane.game.biomes import BIOMES_BY_NAME
 from terravane.game.seeds import LARGEST_SEED
 from terravane.saves.finding import as_path
 
@@ -34,6 +35,24 @@ class OutputPath(click.ParamType):  # type: ignore[type-arg]
         if path.suffix.lower() != self.ending:
             self.fail(f"The file's name must end in {self.ending}.", param, ctx)
         return path
+
+
+def what_to_clean(verb: str) -> tuple[click.Option, ...]:
+    return (
+        click.Option(
+            ["--area"],
+            metavar="AREA",
+            multiple=True,
+            callback=lambda _context, _option, areas: areas or None,
+            help=f"{verb} only here. {AREA_HELP}",
+        ),
+        click.Option(
+            ["--only"],
+            type=click.Choice(list(BIOMES_BY_NAME), case_sensitive=False),
+            multiple=True,
+            help="Remove only this biome.",
+        ),
+    )
 
 
 JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print JSON, and nothing else.")

@@ -13,8 +13,7 @@ from terravane.biomes.pockets import infected_ids
 from terravane.biomes.swaps import Swaps, purifying_swaps
 from terravane.biomes.towns import HomesAndPylons
 from terravane.edits.plan import Plan
-from terravane.errors import InputError
-from terravane.game.biomes import BIOMES_BY_NAME, Biome, biome_tables
+from terravane.game.biomes import Biome, biome_tables, biomes_named
 from terravane.game.ids import AIR, Block, id_table
 from terravane.game.versions import Era, GameVersion
 from terravane.notices import ASK, Level, Notice, Remedy, note
@@ -88,7 +87,7 @@ def plan_purify(
 
     `spare` stays as it is, with the ground that its homes and pylons depend on.
     """
-    version, biomes = world.played_in(game), _biomes_named(only)
+    version, biomes = world.played_in(game), biomes_named(only)
     where = Area.of_box(world.tiles.box) if area is None else parse_area(world, area)
     if spared := parse_areas(world, spare):
         spared = list(map(HomesAndPylons(world, version).with_room_to_live, spared))
@@ -108,13 +107,6 @@ def plan_purify(
         biomes=biomes,
         spared=tuple(spared),
     )
-
-
-def _biomes_named(only: str | Iterable[str]) -> tuple[Biome, ...]:
-    names = [name.lower() for name in ([only] if isinstance(only, str) else only)]
-    if unknown := [name for name in names if name not in BIOMES_BY_NAME]:
-        raise InputError(f'Choose from {", ".join(BIOMES_BY_NAME)}, not "{unknown[0]}".')
-    return tuple(b for b in Biome if not names or any(b in BIOMES_BY_NAME[n] for n in names))
 
 
 def _swaps(biomes: tuple[Biome, ...], format_: int) -> tuple[Swaps, Swaps]:

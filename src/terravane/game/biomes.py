@@ -1,9 +1,11 @@
 """The one set of biome tables, with a game version's differences already applied."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from terravane.errors import InputError
 from terravane.game.datafiles import data_file, read_as
 from terravane.game.versions import Era
 
@@ -46,6 +48,14 @@ _OVERRIDES = {
     Era.V1_4_4: (),
     Era.V1_4_5: ("1.4.5",),
 }
+
+
+def biomes_named(only: str | Iterable[str]) -> tuple[Biome, ...]:
+    """Those that a player means by "evil", "hallow" and so on. No name means all three."""
+    names = [name.lower() for name in ([only] if isinstance(only, str) else only)]
+    if unknown := [name for name in names if name not in BIOMES_BY_NAME]:
+        raise InputError(f'Choose from {", ".join(BIOMES_BY_NAME)}, not "{unknown[0]}".')
+    return tuple(b for b in Biome if not names or any(b in BIOMES_BY_NAME[n] for n in names))
 
 
 @cache

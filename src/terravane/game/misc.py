@@ -11,6 +11,8 @@ TileSet = Literal[
     "gem_trees",  # In the order in which the game draws them.
     "falling",
     "inert_ground",  # Natural ground that no biome takes.
+    "wild_ground",  # Clouds, giant trees, honey and rolling cacti: no rock, but nobody's work.
+    "hard_going",  # Chlorophyte and Dungeon brick: dug only where nothing else will do.
     "clutter",  # Wild things that no weapon cuts, and no player would miss.
     "never_disturbed",  # Wild things that a player would miss, or that summon a boss.
     "clinging",  # To any side of a block.

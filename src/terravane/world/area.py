@@ -76,7 +76,9 @@ class Box(NamedTuple):
         return Box(left, top, right, max(min(self.bottom, outer.bottom), top))
 
     def overlaps(self, other: "Box") -> bool:
-        return not self.within(other).is_empty
+        across = self.left < other.right and other.left < self.right
+        down = across and self.top < other.bottom and other.top < self.bottom
+        return down and not (self.is_empty or other.is_empty)
 
     def holds(self, x: int, y: int) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom

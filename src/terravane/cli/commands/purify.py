@@ -4,8 +4,7 @@ import click
 
 from terravane.answers.purify import answer_purify
 from terravane.cli.command import world_command
-from terravane.cli.options import AREA_HELP, GAME
-from terravane.game.biomes import BIOMES_BY_NAME
+from terravane.cli.options import GAME, what_to_clean
 
 command = world_command(
     "purify",
@@ -17,19 +16,7 @@ command = world_command(
     terravane purify My_World --spare "Hallow Pylon"
     """,
     [
-        click.Option(
-            ["--area"],
-            metavar="AREA",
-            multiple=True,
-            callback=lambda _context, _option, areas: areas or None,
-            help=f"Purify only here. {AREA_HELP}",
-        ),
-        click.Option(
-            ["--only"],
-            type=click.Choice(list(BIOMES_BY_NAME), case_sensitive=False),
-            multiple=True,
-            help="Remove only this biome.",
-        ),
+        *what_to_clean("Purify"),
         click.Option(
             ["--spare"],
             metavar="AREA",

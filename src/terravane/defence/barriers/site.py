@@ -6,6 +6,7 @@ from terravane.defence.reach.threat import Threat
 from terravane.errors import InputError
 from terravane.game.ids import AIR, Block, Wall, id_table, tile_set
 from terravane.game.misc import TileSet
+from terravane.game.units import OUT_OF_REACH
 from terravane.game.versions import GameVersion
 from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules
@@ -15,8 +16,6 @@ from terravane.world.tile import Records, TileFlag, has_flag, is_solid
 from terravane.world.tiles import TileView
 
 _AROUND_BUILDS = 2
-# The camera stops this far from the world's edge, and the player with it.
-_OUT_OF_REACH = 41
 
 
 def is_ground(rules: Rules, records: Records) -> Mask:
@@ -80,4 +79,4 @@ def untouchable(tiles: TileView, box: Box, built: Mask) -> Mask:
 
 def within_reach(tiles: TileView) -> Box:
     """The part of a world that a player can get to."""
-    return tiles.box.grown(-_OUT_OF_REACH).within(tiles.box)
+    return tiles.box.grown(-OUT_OF_REACH).within(tiles.box)

@@ -1,0 +1,1 @@
+"""A route of shafts from which a Clentaminator cleans a world."""
