@@ -77,6 +77,7 @@ from .hardmode.stripe import Stripe as Stripe
 from .notices import Notice as Notice
 from .notices import Remedy as Remedy
 from .render.terrain import draw_map as draw_map
+from .report.build import Report as Report
 from .report.build import report_page as report_page
 from .report.build import write_report as write_report
 from .saves.backups import Backup as Backup
