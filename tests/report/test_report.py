@@ -72,6 +72,15 @@ def assert_says_what_the_terminal_does(told, *command):
     assert [part for part in rest if part and not part.startswith(("To ", "and "))] == []
 
 
+def test_a_world_in_hardmode_has_its_spraying_route(page):
+    world = terravane.set_tiles(
+        flat_world(hardmode=True), Box(150, 150, 200, 180), block="Ebonstone"
+    )
+    terravane.save(world, "a.wld")
+    assert_says_what_the_terminal_does(report_of(world).answer("spray"), "spray", "a.wld")
+    assert "spray" not in {*page.tabs, *report_of(world, spoilers=False).tabs}
+
+
 @pytest.mark.parametrize(
     ("tab", "command"),
     [

@@ -13,6 +13,7 @@ from terravane.answers.hardmode import tell_hardmode
 from terravane.answers.info import answer_info
 from terravane.answers.leaks import answer_leaks
 from terravane.answers.quarantine import answer_quarantine
+from terravane.answers.spray import answer_spray
 from terravane.answers.spread import tell_spread
 from terravane.areas.parsing import Areas, parse_areas
 from terravane.errors import InputError, RefusedError
@@ -79,6 +80,8 @@ def report_contents(
         random_seed = pick_random_seed(random_seed)
         tabs = _future_tabs(world, outlook, days, random_seed)
         tabs += _defence_tabs(world, protect, game) if is_protected else []
+        if spoilers and world.hardmode:
+            tabs.append(Tab.of("spray", "Spraying", answer_spray(world, game=outlook.game)))
         if spoilers:
             aether = find_aether(world)
             tabs.append(Tab.of("aether", "Aether", tell_aether_find(world, aether)))

@@ -2,7 +2,7 @@
 
 from terravane.defence.spraying.plan import SprayPlan
 from terravane.layers.colours import AMBER, GREEN, GREY, PINK
-from terravane.layers.layer import Infection, Layer, Mark, Pin, Ring, Shade, framed
+from terravane.layers.layer import Infection, Layer, Mark, Pin, Ring, Shade, Spoils, framed
 from terravane.world.area import Area
 
 
@@ -13,8 +13,9 @@ def spray_layer(plan: SprayPlan) -> Layer:
     marks.append(Infection(0.6))
     for number, step in enumerate(plan.steps, 1):
         way = Area.union(Area.of_box(box) for box in step.boxes)
-        marks.append(Shade(way, AMBER, 1, legend="Shafts and tunnels"))
-        marks.append(Pin(step.shaft.left, step.shaft.top, "work", str(number), box=step.box))
+        marks.append(Shade(way, AMBER, 1, legend="Shafts and tunnels", spoils=Spoils.NOTHING))
+        top = step.shaft.left, step.shaft.top
+        marks.append(Pin(*top, "work", str(number), box=step.box, spoils=Spoils.NOTHING))
     marks += [Ring(spot.box, PINK, legend="Circled: clean by hand") for spot in plan.leftovers]
     boxes = [one.swath(plan.sprayer) for one in plan.passes] + [s.box for s in plan.leftovers]
     focus = framed(boxes) if boxes and plan.area else None
