@@ -87,8 +87,7 @@ def weighted_counts(world: World) -> NDArray[np.int64]:
     """The Dryad's count of each block id."""
     tiles = world.tiles
     deep = int(world.layout.surface) + 1
-    counts = tiles.count(Box(0, deep, world.width, world.height))
     weight = biome_tables(Era.V1_4_4).dryad.surface_weight
-    counts += weight * tiles.count(Box(0, 0, world.width, deep))
+    counts = tiles.census + (weight - 1) * tiles.count(Box(0, 0, world.width, deep))
     blocks = tiles.palette["block"]
     return np.bincount(blocks[blocks >= 0], counts[blocks >= 0]).astype(np.int64)

@@ -50,7 +50,7 @@ def infected_walls(world: World) -> int:
     """How many tiles have an infected wall. The Dryad ignores them, and they infect no block."""
     families = biome_tables(Era.V1_4_4).wall_families.values()
     walls = id_table(family.infected[biome] for family in families for biome in Biome)
-    return int(world.tiles.count()[walls[world.tiles.palette["wall"]]].sum())
+    return int(world.tiles.census[walls[world.tiles.palette["wall"]]].sum())
 
 
 def find_pockets(

@@ -1,5 +1,7 @@
 """The `terravane` command. Each subcommand is imported only when it is needed."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -90,6 +92,8 @@ def main() -> None:
 def run() -> None:
     # Starting a pool of linear-algebra threads is a good part of importing NumPy. We use none.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nor is there any need to look for garbage on the way out, which takes a tenth of a short run.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # An old console lacks most of Unicode.

@@ -58,7 +58,7 @@ class _Census:
     """How many blocks of some kinds the whole world has, and how many the edit adds."""
 
     def __init__(self, changes: Changes) -> None:
-        self._ids, self._counts = changes.before.palette["block"], changes.before.count()
+        self._ids, self._counts = changes.before.palette["block"], changes.before.census
         self._gains: Counter[int] = Counter()
         for (old, new), tiles in changes.blocks.items():
             self._gains.update({old: -tiles, new: tiles})
@@ -98,9 +98,9 @@ def _counts_in(area: Area, changes: Changes, ids: list[int]) -> tuple[int, int]:
 
 def _gained_in(area: Area, changes: Changes, ids: list[int]) -> int:
     inside = area.holds_each(*changes.cells)
-    cells = tuple(axis[inside] for axis in changes.cells)
+    old, new = (indices[inside] for indices in changes.indices)
     wanted = id_table(ids)[changes.after.palette["block"]]
-    return int(wanted[changes.after.grid[cells]].sum() - wanted[changes.before.grid[cells]].sum())
+    return int(np.count_nonzero(wanted.take(new)) - np.count_nonzero(wanted.take(old)))
 
 
 def _is_wiped_out(biome: Biome, census: _Census, game: GameVersion) -> bool:
@@ -128,7 +128,9 @@ def _builds_touched(world: World, changes: Changes) -> tuple[BuildTouched, ...]:
     tiles, palette = changes.before, changes.before.palette
     # The generator's cabins and shrines have such walls too. Those count only where someone lives.
     of_cabins = id_table(map(Wall.id, aether_tables().cabin_walls))[palette["wall"]]
-    xs, ys = tiles.find(has_house_wall(palette) | is_painted(palette))
+    west, east = changes.cells[0][[0, -1]].tolist()
+    near = Box(west - 1, 0, east + 2, tiles.height)
+    xs, ys = tiles.find(has_house_wall(palette) | is_painted(palette), near)
     built = (is_painted(palette) | ~of_cabins)[tiles.grid[xs, ys]]
     for npc in world.npcs:
         built |= Box.around(npc.home_x, npc.home_y, _ONE_BUILD).holds_each(xs, ys)

@@ -97,6 +97,10 @@ def stamp(
                 if not mask[column, row]:
                     mask[column, row] = fabs(column - x) + rows_away < _radius(width, _jitter(dice))
                 column += 1
+            while 0 < sure_from < sure_to and mask[sure_from - 1, row]:
+                sure_from -= 1
+            while sure_from < sure_to < mask.shape[0] and mask[sure_to, row]:
+                sure_to += 1
 
 
 def edges(

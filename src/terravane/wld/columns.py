@@ -85,6 +85,7 @@ def holds_tiles(data: memoryview, framed: Mask, tiles: Tiles) -> bool:
     palette = Palette(as_words(in_file[:0]))
     expected = np.empty(len(in_file), np.uint32)
     palette.indices_of(as_words(in_file), expected)
+    is_renumbered = palette.size < len(in_file)  # A mod's block is the same as air in the file.
 
     offsets = np.zeros(tiles.width + 1, np.int64)
     for left, right in _batches(0, tiles.width, tiles.height):
@@ -93,7 +94,9 @@ def holds_tiles(data: memoryview, framed: Mask, tiles: Tiles) -> bool:
             columns_kernel.decode(data, framed.view(np.uint8), palette, found, offsets[left:], 0)
         except IndexError:
             return False
-        if not np.array_equal(found, tiles.look_up(expected, Box(left, 0, right, tiles.height))):
+        box = Box(left, 0, right, tiles.height)
+        wanted = tiles.look_up(expected, box) if is_renumbered else tiles.grid[box.slices]
+        if not np.array_equal(found, wanted):
             return False
     return bool(offsets[-1] == len(data))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from terravane.game.ids import Block, BlockOrWall, Wall
 from terravane.world.area import Area, Coordinates
-from terravane.world.tiles import Tiles, TileView, differing_columns
+from terravane.world.tiles import Grid, Tiles, TileView, differing_columns
 
 _COLUMNS_AT_ONCE = 128
 
@@ -21,8 +21,9 @@ def changed_cells(before: TileView, after: TileView) -> tuple[Coordinates, Coord
     for start in range(0, len(columns), _COLUMNS_AT_ONCE):
         batch = columns[start : start + _COLUMNS_AT_ONCE]
         cells = np.flatnonzero(before.grid[batch] != after.grid[batch]).astype(np.int32)
-        xs.append(batch[cells // before.height])
-        ys.append(cells % before.height)
+        in_batch = cells // before.height
+        xs.append(batch.take(in_batch))
+        ys.append(cells - in_batch * before.height)
     return np.concatenate(xs), np.concatenate(ys)
 
 
@@ -36,6 +37,11 @@ class Changes:
     @cached_property
     def cells(self) -> tuple[Coordinates, Coordinates]:
         return changed_cells(self.before, self.after)
+
+    @cached_property
+    def indices(self) -> tuple[Grid, Grid]:
+        """What each of `cells` held, and what it holds now. The palette of `after` serves both."""
+        return self.before.indices_at(*self.cells), self.after.indices_at(*self.cells)
 
     @property
     def count(self) -> int:
@@ -68,10 +74,10 @@ class Changes:
     def _tally(self, field: str) -> Counter[tuple[int, int]]:
         ids, kinds = np.unique(self.after.palette[field], return_inverse=True)
         kinds = kinds.astype(np.int32)
-        pairs = kinds[self.before.grid[self.cells]] * len(ids) + kinds[self.after.grid[self.cells]]
+        were, are = map(kinds.take, self.indices)
+        pairs = (were * len(ids) + are)[were != are]
         tally: Counter[tuple[int, int]] = Counter()
         for pair, tiles in zip(*np.unique(pairs, return_counts=True), strict=True):
             old, new = divmod(pair, len(ids))
-            if old != new:
-                tally[int(ids[old]), int(ids[new])] = int(tiles)
+            tally[int(ids[old]), int(ids[new])] = int(tiles)
         return tally

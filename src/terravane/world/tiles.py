@@ -5,6 +5,7 @@ over the grid in one pass: `tiles.look_up(tiles.palette["block"] == Block.STONE)
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -54,10 +55,15 @@ class TileView:
     def at_each(self, xs: Coordinates, ys: Coordinates) -> Records:
         """The records of many tiles. Beyond the world's edge there is only air."""
         inside = self.box.holds_each(xs, ys)
-        indices = self.grid[np.where(inside, xs, 0), np.where(inside, ys, 0)]
+        indices = self.indices_at(xs * inside, ys * inside)
         records = from_words(as_words(self.palette).take(indices, axis=0))
         records[~inside] = np.array(Tile(), RECORD)
         return records
+
+    def indices_at(self, xs: Coordinates, ys: Coordinates) -> Grid:
+        """`grid[xs, ys]` for tiles inside the world, in a third of the time."""
+        indices: Grid = self.grid.take(xs * np.intp(self.height) + ys)
+        return indices
 
     def look_up(
         self, table: NDArray[Value], box: Box | None = None, step: int = 1
@@ -148,6 +154,13 @@ class Tiles(TileView):
     @classmethod
     def empty(cls, width: int, height: int) -> "Tiles":
         return cls(np.zeros((width, height), np.uint16), np.array([Tile()], RECORD))
+
+    @cached_property
+    def census(self) -> NDArray[np.int64]:
+        """`count()` of the whole world, which many questions share."""
+        counts = self.count()
+        counts.flags.writeable = False
+        return counts
 
     def draft(self) -> "Draft":
         return Draft(self)
