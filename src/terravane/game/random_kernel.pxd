@@ -6,6 +6,7 @@ cdef class GameRandom:
     cdef int cursor
 
     cdef void refill(self) noexcept
+    cdef void fill_between(self, int start, int stop, int *draws, Py_ssize_t count) noexcept
     cpdef void reseed(self, int seed) noexcept
     cpdef int raw(self) noexcept
     cpdef double fraction(self) noexcept

@@ -27,10 +27,17 @@ def _draw(minuend: cython.int, subtrahend: cython.int) -> cython.int:
     return value + (2147483647 if value < 0 else 0)
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _fraction(raw: cython.int) -> cython.double:
+    return raw * (1.0 / 2147483647.0)
+
+
 @cython.final
 @cython.cclass
 class GameRandom:
-    """The same numbers as the game draws from the same seed. Every method is one draw."""
+    """The same numbers as the game draws from the same seed. Each number is one draw."""
 
     def __init__(self, seed: int) -> None:
         self.reseed(seed)
@@ -70,7 +77,7 @@ class GameRandom:
 
     def fraction(self) -> cython.double:
         """Uniform in [0, 1)."""
-        return self.raw() * (1.0 / 2147483647.0)
+        return _fraction(self.raw())
 
     def below(self, stop: cython.int) -> cython.int:
         """Uniform in [0, stop)."""
@@ -79,6 +86,22 @@ class GameRandom:
     def between(self, start: cython.int, stop: cython.int) -> cython.int:
         """Uniform in [start, stop)."""
         return start + self.below(stop - start)
+
+    def fill_between(
+        self, start: cython.int, stop: cython.int, draws: cython.p_int, count: cython.Py_ssize_t
+    ) -> cython.void:
+        """`between`, many times over and several times as fast."""
+        at: cython.int
+        while count > 0:
+            if self.cursor == 55:
+                self.refill()
+            ready: cython.int = min(55 - self.cursor, count)
+            raws: cython.p_int = cython.address(self.slots[self.cursor + 1])
+            for at in range(ready):
+                draws[at] = start + cython.cast(cython.int, _fraction(raws[at]) * (stop - start))
+            self.cursor += ready
+            draws += ready
+            count -= ready
 
     def skip(self, draws: cython.int) -> cython.void:
         """Discards as many draws."""

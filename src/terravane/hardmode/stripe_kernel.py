@@ -34,7 +34,12 @@ def _radius(width: cython.int, jitter: cython.int) -> cython.double:
 
 
 @cython.cfunc
-def _wander(dice: GameRandom, lean: cython.int, heads: cython.double[::1]) -> cython.void:
+def _roll(dice: GameRandom, jitters: cython.int[::1]) -> cython.void:
+    dice.fill_between(-_MOST_JITTER, _MOST_JITTER + 1, cython.address(jitters[0]), len(jitters))
+
+
+@cython.cfunc
+def _wander(jitters: cython.int[::1], lean: cython.int, heads: cython.double[::1]) -> cython.void:
     """The head's x at each step, counted from its start."""
     step: cython.Py_ssize_t
     x: cython.double = 0
@@ -43,7 +48,7 @@ def _wander(dice: GameRandom, lean: cython.int, heads: cython.double[::1]) -> cy
     for step in range(heads.shape[0]):
         heads[step] = x
         x += speed
-        speed = min(max(speed + 0.05 * _jitter(dice), straight - 1), straight + 1)
+        speed = min(max(speed + 0.05 * jitters[step], straight - 1), straight + 1)
 
 
 def _steps(rows: int, width: int) -> int:
@@ -61,7 +66,9 @@ def stamp(
     """Marks the tiles `[x, y]` that a stripe converts, where it starts at `mask[start, 0]`."""
     dice: GameRandom = GameRandom(seed)
     heads: cython.double[::1] = np.empty(_steps(mask.shape[1], width))
-    _wander(dice, lean, heads)
+    jitters: cython.int[::1] = np.empty(len(heads), np.int32)
+    _roll(dice, jitters)
+    _wander(jitters, lean, heads)
     half: cython.double = width * 0.5
     surely: cython.double = _radius(width, -_MOST_JITTER)
     at_most: cython.double = _radius(width, _MOST_JITTER)
@@ -120,6 +127,7 @@ def edges(
     dice: GameRandom = GameRandom(0)
     steps: cython.Py_ssize_t = lefts.shape[1]
     heads: cython.double[::1] = np.empty(_steps(_ROWS * steps, int(np.max(widths))))
+    jitters: cython.int[::1] = np.empty(len(heads), np.int32)
     # Columns count from the straight line here, so that 16 bits hold them: that is twice as fast.
     bounds: cython.short[:, ::1] = np.empty((6, heads.shape[0]), np.int16)
     tip_left: cython.p_short = cython.address(bounds[0, 0])
@@ -128,23 +136,34 @@ def edges(
     box_right: cython.p_short = cython.address(bounds[3, 0])
     left: cython.p_short = cython.address(bounds[4, 0])
     right: cython.p_short = cython.address(bounds[5, 0])
+    head_at: cython.p_double = cython.address(heads[0])
+    jitter_at: cython.p_int = cython.address(jitters[0])
     stripe: cython.Py_ssize_t
     step: cython.Py_ssize_t
+    head: cython.int
     away: cython.int
     tip: cython.short
     edge: cython.short
     for stripe in range(seeds.shape[0]):
         width: cython.int = widths[stripe]
         dice.reseed(seeds[stripe])
-        _wander(dice, lean, heads)
-        for step in range(heads.shape[0]):
-            radius: cython.double = _radius(width, _MOST_JITTER if widest else _jitter(dice))
-            x: cython.double = heads[step] - _COLUMNS * lean * step
-            tip_left[step] = cython.cast(cython.short, floor(x - radius) + 1)
-            tip_right[step] = cython.cast(cython.short, ceil(x + radius))
-            box_left[step] = cython.cast(cython.short, floor(x - width * 0.5))
-            box_right[step] = cython.cast(cython.short, floor(x + width * 0.5))
-            left[step] = right[step] = cython.cast(cython.short, x)
+        _roll(dice, jitters)
+        _wander(jitters, lean, heads)
+        if widest:
+            jitters[:] = _MOST_JITTER
+        else:
+            _roll(dice, jitters)
+        # In two loops, of which the compiler can run each on several steps at once.
+        for head in range(cython.cast(cython.int, heads.shape[0])):
+            radius: cython.double = _radius(width, jitter_at[head])
+            x: cython.double = head_at[head] - _COLUMNS * lean * head
+            tip_left[head] = cython.cast(cython.short, floor(x - radius) + 1)
+            tip_right[head] = cython.cast(cython.short, ceil(x + radius))
+        for head in range(cython.cast(cython.int, heads.shape[0])):
+            x = head_at[head] - _COLUMNS * lean * head
+            box_left[head] = cython.cast(cython.short, floor(x - width * 0.5))
+            box_right[head] = cython.cast(cython.short, floor(x + width * 0.5))
+            left[head] = right[head] = cython.cast(cython.short, x)
 
         # An edge is made by nearby stamps, mostly those that the lean has moved toward it.
         toward: cython.int = width // 16 + 2

@@ -1,6 +1,7 @@
 """A layer to share: terrain under its marks, with labels, a title, a legend and a Compass scale."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -25,7 +26,7 @@ from terravane.layers.layer import (
 from terravane.render.labels import draw_labels, drawable, font, text_width, wrapped
 from terravane.render.terrain import Scale, terrain_image, zoomed
 from terravane.seeds.sketch import terrain_of
-from terravane.world.area import Box
+from terravane.world.area import Box, Coordinates
 from terravane.world.places import ground_rows
 
 _MAP_PIXELS = 2200
@@ -65,6 +66,10 @@ class _Picture:
             for start, stop in ((self.box.left, self.box.right), (self.box.top, self.box.bottom))
         )
 
+    @cached_property
+    def _ground(self) -> Coordinates:
+        return ground_rows(self._world)
+
     def add(self, mark: Mark) -> None:
         cells = np.ix_(self._columns, self._rows)
         biomes = []
@@ -75,7 +80,7 @@ class _Picture:
                 chances = mark.over(self._columns, self._rows)
                 if not chances.any():
                     return
-                in_sky = self._rows < ground_rows(self._world)[self._columns, None]
+                in_sky = self._rows < self._ground[self._columns, None]
                 fading = np.where(in_sky, np.float32(mark.IN_THE_SKY), np.float32(1))
                 self._tint(mark.colour, mark.strength(chances) * fading)
             case Infection():

@@ -101,10 +101,9 @@ class Run:
     def result(self) -> World:
         """The world as it is now."""
         tiles, kinds = self.world.tiles, self.rules.kinds
-        draft = tiles.draft()
         old_kinds = kinds.of_block[tiles.palette["block"]]
         xs, ys, new = self._differences(self._cells, old_kinds, kinds.OTHER_SOLID)
-        old = old_kinds[tiles.grid[xs, ys]]
+        old = old_kinds.take(tiles.indices_at(xs, ys))
         was_solid, solid = ~self.rules.having(Trait.OPEN)[[old, new]]
         storable = kinds.blocks[new] < GameVersion(self.world.format).block_count
         if not storable[solid].all():
@@ -113,6 +112,7 @@ class Run:
                 "spreads. Open and save it once in that version.",
                 Remedy("go by the version that saved it", game=None),
             )
+        draft = tiles.draft()
         draft.set_each(xs[solid], ys[solid], block=kinds.blocks[new[solid]])
         fallen, landed = was_solid & ~solid, solid & ~was_solid
         draft.set_each(xs[fallen], ys[fallen], block=AIR)
@@ -126,9 +126,10 @@ class Run:
 
         # What is left to write is new, or was changed by more than its ground.
         plant = self.rules.having(Trait.PLANT)
+        xs, ys, old, new, storable = (each[~solid] for each in (xs, ys, old, new, storable))
         settled = kinds.of_block[draft.at_each(xs, ys)["block"]]
         restyled = plant[new] & plant[settled] & (settled != old)
-        todo = ~solid & storable & (settled != new) & ~restyled
+        todo = storable & (settled != new) & ~restyled
         xs, ys, new = xs[todo], ys[todo], new[todo]
         styles = np.random.default_rng(self._seeds[5]).integers(_PLANT_STYLES, size=len(new))
         draft.set_each(xs, ys, block=AIR)
@@ -144,10 +145,13 @@ class Run:
     ) -> tuple[Coordinates, Coordinates, NDArray[np.uint8]]:
         """The tiles whose low byte is no longer what the palette's table gave, and that byte."""
         tiles = self.world.tiles
-        now = strips.astype(np.uint8)
-        changed = np.flatnonzero(now != to_strips(tiles, was, tiles.box, beyond))
-        strip, xs, rows = np.unravel_index(changed, now.shape)
-        return xs.astype(np.int32), (STRIP * strip + rows).astype(np.int32), now.take(changed)
+        found = []
+        for number, old in enumerate(to_strips(tiles, was, tiles.box, beyond)):
+            now = strips[number].astype(np.uint8)
+            changed = np.flatnonzero(now != old).astype(np.int32)
+            found.append((changed // STRIP, changed % STRIP + STRIP * number, now.take(changed)))
+        xs, ys, values = map(np.concatenate, zip(*found, strict=True))
+        return xs, ys, values
 
     def _hand_on_paint(self, draft: Draft) -> None:
         """Grass gives its paint, or its lack of it, to each tile that it grows onto."""

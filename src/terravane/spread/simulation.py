@@ -1,6 +1,6 @@
 """How the infection grows over the days, and when it reaches what."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -31,6 +31,8 @@ MOST_DAYS = 10_000
 MOST_RUNS = 200
 NEVER = -1
 
+Places = NDArray[np.uint32]  # In the flattened grid.
+
 
 @dataclass(frozen=True, eq=False)
 class SpreadSimulation:
@@ -40,13 +42,12 @@ class SpreadSimulation:
     game: GameVersion
     random_seed: int
     days: int
-    # `[x, y]`: the day in which a tile was first infected; 0 if it was at the start, else NEVER.
-    arrival: NDArray[np.int16] = field(repr=False)
     dryad_by_run: tuple[tuple[Dryad, ...], ...] = field(repr=False)
     # The spawn, each town and pylon, the dungeon and the jungle.
     fates: tuple[PlaceTimeline, ...]
     the_v: HardmodePlan | None = field(repr=False)  # If the first run began with one.
     _first_run: Run = field(repr=False)
+    _infected_by_day: Sequence[Places] = field(repr=False)
 
     @property
     def before(self) -> World:
@@ -65,6 +66,17 @@ class SpreadSimulation:
     @property
     def rules(self) -> Rules:
         return self._first_run.rules
+
+    @cached_property
+    def arrival(self) -> NDArray[np.int16]:
+        """`[x, y]`: the day in which a tile was first infected; 0 if at the start, else NEVER."""
+        tiles = self.start.tiles
+        infected = self.rules.each(tiles.palette, Trait.INFECTED)
+        arrival = tiles.look_up(np.where(infected, 0, NEVER).astype(np.int16))
+        for day, places in enumerate(self._infected_by_day, 1):
+            arrival.put(places[arrival.take(places) == NEVER], day)
+        arrival.flags.writeable = False
+        return arrival
 
     def blocks(self, box: Box) -> NDArray[np.int16]:
         """The ids of the infected blocks in a box at the end, without the cost of `world`."""
@@ -152,27 +164,24 @@ def simulate_spread(
         rules = Rules(start, version)
         return Run(start, rules, seed, walls=walls and number == 0, before_the_v=before), the_v
 
-    def play(run: Run, arrival: NDArray[np.int16] | None = None) -> RunOutcome:
+    def play(run: Run, infected_by_day: list[Places] | None = None) -> RunOutcome:
         recorder = RunRecorder(watched, run.world, run.rules)
-        for day in range(1, days + 1):
+        for _day in range(days):
             events = run.advance(1)
             recorder.add_day(events)
-            if arrival is not None:
-                infected = run.rules.having(Trait.INFECTED)[events.new]
-                tiles = (events.xs.astype(np.intp) * world.height + events.ys)[infected]
-                arrival.put(tiles[arrival.take(tiles) == NEVER], day)
+            if infected_by_day is not None:
+                places = (events.xs * np.intp(world.height) + events.ys).astype(np.uint32)
+                infected_by_day.append(places[run.rules.having(Trait.INFECTED).take(events.new)])
             if progress:
                 progress()
         run.stop()
         return recorder.outcome()
 
     first, the_v = begin(0)
-    start = first.world
-    infected = first.rules.each(start.tiles.palette, Trait.INFECTED)
-    arrival = start.tiles.look_up(np.where(infected, 0, NEVER).astype(np.int16))
-    outcomes = [play(first, arrival), *(play(begin(number)[0]) for number in range(1, runs))]
-    arrival.flags.writeable = False
+    infected: list[Places] = []
+    outcomes = [play(first, infected), *(play(begin(number)[0]) for number in range(1, runs))]
     dryads = tuple(outcome.dryad for outcome in outcomes)
+    fates = timelines_of(outcomes)
     return SpreadSimulation(
-        start, version, random_seed, days, arrival, dryads, timelines_of(outcomes), the_v, first
+        first.world, version, random_seed, days, dryads, fates, the_v, first, infected
     )

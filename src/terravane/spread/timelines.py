@@ -18,9 +18,10 @@ from terravane.game.versions import GameVersion
 from terravane.spread.cells import KINDS, Trait
 from terravane.spread.rules import Rules
 from terravane.spread.run import Events
-from terravane.world.area import Area, Box, Mask
+from terravane.world.area import Box, Mask
 from terravane.world.clusters import clusters
 from terravane.world.places import Place, places, region
+from terravane.world.tiles import Tiles
 from terravane.world.world import World
 
 JUNGLE_LOST_AT = 0.5  # Of the jungle grass that the world had.
@@ -169,20 +170,27 @@ class RunRecorder:
     def _jungle_by_day(self) -> list[PlaceByDay]:
         jungle = self._watched.jungle
 
-        def tiles_in(world: World, *traits: Trait) -> Area:
-            wanted = np.all([self._rules.each(world.tiles.palette, t) for t in traits], axis=0)
-            return Area(jungle.box, world.tiles.look_up(wanted, jungle.box) & jungle.mask)
+        @cache
+        def tiles_in(tiles: Tiles, *traits: Trait) -> NDArray[np.intp]:
+            """As places in the flattened grid."""
+            wanted = np.all([self._rules.each(tiles.palette, t) for t in traits], axis=0)
+            xs, ys = tiles.find(wanted, jungle.box)
+            inside = jungle.holds_each(xs, ys)
+            return xs[inside] * np.intp(tiles.height) + ys[inside]
 
-        grass = tiles_in(self._watched.world, Trait.JUNGLE_GRASS)
+        start = self._start.tiles
+        grass = tiles_in(self._watched.world.tiles, Trait.JUNGLE_GRASS)
         if not grass.size:
             return []
-        on_day_0 = tiles_in(self._start, Trait.JUNGLE_GRASS)
+        on_day_0 = tiles_in(start, Trait.JUNGLE_GRASS)
         left = on_day_0.size + np.cumsum(self._jungle_grown, dtype=np.int64)
-        gone = Area.union([grass.without(on_day_0), tiles_in(self._start, Trait.MUDDY, Trait.EVIL)])
+        evil = tiles_in(start, Trait.MUDDY, Trait.EVIL)
+        lost_grass = np.setdiff1d(grass, np.concatenate([on_day_0, evil]), assume_unique=True)
+        gone = np.sort(np.concatenate([lost_grass, evil]))
         taken = np.array([gone.size > 0, *self._jungle_taken[1:]])
         entered_at = self._jungle_entered_at
         if taken[0]:
-            patches = clusters(*gone.cells, _ONE_PATCH)
+            patches = clusters(*np.array(np.divmod(gone, start.height), np.int32), _ONE_PATCH)
             entered_at = max(patches, key=lambda patch: len(patch.members)).middle
         place = Place("jungle", "Jungle", *jungle.box.center, jungle.box)
         lost = left <= JUNGLE_LOST_AT * grass.size

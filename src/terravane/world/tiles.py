@@ -21,6 +21,7 @@ Value = TypeVar("Value", bound=np.generic)
 
 _NARROW_PALETTE = 1 << 16
 _FOUND_AT_ONCE = 1 << 18
+_SET_AT_ONCE = 1 << 16
 
 
 def fit_grid(grid: Grid, palette_size: int) -> Grid:
@@ -203,7 +204,10 @@ class Draft(TileView):
 
     def set_each(self, xs: Coordinates, ys: Coordinates, **fields: Any) -> None:
         """Sets fields of the listed tiles, each to a number or to an array as long as the list."""
-        self.put(xs, ys, with_fields(self.at_each(xs, ys), **fields))
+        for start in range(0, len(xs), _SET_AT_ONCE):
+            part = slice(start, start + _SET_AT_ONCE)
+            values = {name: each[part] if np.ndim(each) else each for name, each in fields.items()}
+            self.put(xs[part], ys[part], with_fields(self.at_each(xs[part], ys[part]), **values))
 
     def put(self, xs: Coordinates, ys: Coordinates, records: Records) -> None:
         """Stores one record in each of the listed tiles that is inside the world."""

@@ -63,16 +63,19 @@ class Ore(Process):
         limit: cython.int
         reach: cython.int
         column: cython.int
-        row: cython.int
+        row: cython.Py_ssize_t
         self._wake(x, y)
         if self.ground.cell(x, y) & 255 != self.ore:
             return
         x, y = x >> 3, y >> 3
         for limit in range(4):
             reach = self.limits[limit, 0]
+            top: cython.int = max(y - reach, 0)
+            rows: cython.Py_ssize_t = min(y + reach + 1, self.crowding.shape[2]) - top
             for column in range(max(x - reach, 0), min(x + reach + 1, self.crowding.shape[1])):
-                for row in range(max(y - reach, 0), min(y + reach + 1, self.crowding.shape[2])):
-                    self.crowding[limit, column, row] += 1
+                counts: cython.p_int = cython.address(self.crowding[limit, column, top])
+                for row in range(rows):
+                    counts[row] += 1
 
     @cython.cfunc
     def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:

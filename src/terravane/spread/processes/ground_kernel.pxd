@@ -47,7 +47,7 @@ cdef class Process:
     cdef int[2] sizes
     cdef unsigned int[:, ::1] queued
 
-    cdef void queue(self, int x, int y) except *
+    cdef bint queue(self, int x, int y) except -1
     cdef int draw_zone(self, int band, int y) except? -1
     cdef void run(self, double days) except *
     cdef void meet(self, int x, int y) except *

@@ -130,7 +130,7 @@ class CellGrid:
         row: cython.int
         for column in range(max(x + first, 0), min(x + last + 1, self.width)):
             for row in range(max(y + first, 0), min(y + last + 1, self.height)):
-                found += self.traits[self.cell(column, row) & 255] & traits != 0
+                found += self.has(column, row, traits)
         return found
 
     def under_sunflower(self, x: cython.int, y: cython.int) -> cython.bint:
@@ -194,9 +194,10 @@ class Process:
         self.waiting = np.empty((2, 1024, 2), np.int32)  # [band, place in the queue, x or y]
         self.queued = np.zeros((ground.strips.shape[0], ground.width), np.uint32)  # A bit a tile.
 
-    def queue(self, x: cython.int, y: cython.int) -> cython.void:
+    def queue(self, x: cython.int, y: cython.int) -> cython.bint:
+        """Whether the tile was added: one that waits already, or is never updated, is not."""
         if not self.ground.is_updated(x, y) or self.queued[y >> 5, x] >> (y & 31) & 1:
-            return
+            return False
         self.queued[y >> 5, x] |= ONE << (y & 31)
         band: cython.int = y >= self.ground.band_split
         size: cython.int = self.sizes[band]
@@ -204,6 +205,7 @@ class Process:
             self.waiting = np.concatenate([self.waiting, self.waiting], axis=1)
         self.waiting[band, size, 0], self.waiting[band, size, 1] = x, y
         self.sizes[band] += 1
+        return True
 
     def draw_zone(self, band: cython.int, y: cython.int) -> cython.int:
         """Which update a draw in this band is for a tile in row `y`: none, if its row is slower."""

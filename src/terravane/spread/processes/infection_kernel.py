@@ -145,5 +145,5 @@ class Conversion(Process):
         row: cython.int
         for column in range(max(left, 0), min(right + 1, ground.width)):
             for row in range(max(top, 0), min(bottom + 1, ground.height)):
-                if ground.traits[ground.cell(column, row) & 255] & (side << 3):
+                if ground.has(column, row, side << 3):
                     self.queue(column, row)
