@@ -2,26 +2,9 @@
 
 from collections.abc import Iterator
 
-from terravane.game import secrets as secret
-from terravane.game.secrets import SPECIAL_BITS, secret_names
-from terravane.game.seeds import whole_number
-from terravane.game.versions import NEWEST_GAME, Era, GameVersion
+from terravane.game.versions import NEWEST_GAME, GameVersion
 from terravane.notices import Notice, Remedy, note, warning
-from terravane.seeds.seed import LONGEST_TYPED, Generation
-from terravane.seeds.sketch import Sketch
-from terravane.words import listed
 from terravane.world.world import Summary, World
-
-# Those that change a replay, and that no real world has been compared with.
-_UNMEASURED = {
-    secret.FOR_THE_WORTHY,
-    secret.CELEBRATION,
-    secret.CONSTANT,
-    secret.DONT_DIG_UP,
-    secret.BRING_A_TOWEL,
-    secret.MOLE_PEOPLE,
-    secret.SUCH_GREAT_HEIGHTS,
-}
 
 
 def standing_notices(about: Summary | None, rules: GameVersion | None) -> Iterator[Notice]:
@@ -32,15 +15,13 @@ def standing_notices(about: Summary | None, rules: GameVersion | None) -> Iterat
                 f"Terraria {rules.short_name} cannot open this world: a newer game has saved it.",
                 Remedy("go by that game", game=None),
             )
-    if isinstance(about, Sketch):
-        yield from seed_notices(about.generation)
-        for other in about.pasted.versions()[1:] if not about.version_given else ():
-            if not (about.generation.rolled and about.pasted.generation(other).rolled):
-                yield note(
-                    f"This takes it that Terraria {about.generation.made_in_or_alike} created the "
-                    "world. Another version makes other land of the same seed.",
-                    Remedy(f"see what {other.short_name} makes", made_in=other.short_name),
-                )
+    elif about:
+        # Slow to import, and most answers are about a world.
+        from terravane.answers.seed_notices import sketch_notices
+        from terravane.seeds.sketch import Sketch
+
+        if isinstance(about, Sketch):
+            yield from sketch_notices(about)
     if rules and rules.rules_assumed:
         yield rules_assumed(rules)
 
@@ -48,75 +29,3 @@ def standing_notices(about: Summary | None, rules: GameVersion | None) -> Iterat
 def rules_assumed(game: GameVersion) -> Notice:
     name = "This newer Terraria" if game > NEWEST_GAME else "Terraria 1.4.6"
     return note(f"{name} is assumed to follow the rules of 1.4.5: no change to them is known.")
-
-
-def seed_notices(generation: Generation) -> Iterator[Notice]:
-    """The seed as it was read, and every way in which that may not be what was meant."""
-    if not _is_words(generation):
-        yield note(_as_read(generation))
-    yield from seed_doubts(generation)
-
-
-def seed_doubts(generation: Generation) -> Iterator[Notice]:
-    """Nothing, for an ordinary seed that was given cleanly."""
-    seed, made_in = generation.seed, generation.made_in
-    if _is_words(generation):
-        yield warning(_as_read(generation))
-    if seed.tidied_from:
-        yield note(
-            f'What was given, "{seed.tidied_from}", had more to it than a seed.',
-            Remedy("take all of that as a text seed", literal=True),
-        )
-    if generation.text != seed.text:
-        yield warning(
-            f"The game takes only {LONGEST_TYPED} characters of a typed seed, "
-            f'so this one counts as "{generation.text}".'
-        )
-    if seed.special >> SPECIAL_BITS:
-        yield warning(
-            f"The {seed.special} in this seed holds a secret seed that Terraria {NEWEST_GAME} does "
-            "not know. It is ignored here, as that game would."
-        )
-    phrases, rest = secret.split_phrases(generation.text, made_in)
-    if phrases and seed.parts == 1:
-        yield warning(
-            "Typed like this, a secret phrase is only text, and does nothing. If the world was "
-            "made with it, copy the whole seed from the game's list of worlds."
-        )
-    elif "|" in rest and seed.parts > 1 and made_in.era >= Era.V1_4_5:
-        yield warning(
-            f'"{rest.partition("|")[0]}" is no secret phrase of Terraria {made_in.short_name}, '
-            "so it and what follows it count as plain text."
-        )
-    if generation.secrets and generation.replay:
-        yield _how_well_measured(generation)
-
-
-def _is_words(generation: Generation) -> bool:
-    """Phrases make any seed text to the game. A slip shows as text where the number should be."""
-    if generation.rolled or not generation.is_text:
-        return False
-    _, own_text = secret.split_phrases(generation.text, generation.made_in)
-    return not (generation.seed.parts > 1 and whole_number(own_text) is not None)
-
-
-def _as_read(generation: Generation) -> str:
-    seed, names = generation.seed, listed(secret_names(generation.secrets))
-    as_text = ", and taken as text, not as a number" * _is_words(generation)
-    return f'Seed read as "{seed}"{as_text}: a {seed.size} world{f" with {names}" * bool(names)}.'
-
-
-def _how_well_measured(generation: Generation) -> Notice:
-    secrets = generation.secrets
-    if unmeasured := secret_names(secrets & _UNMEASURED):
-        return note(
-            f"The land with {listed(unmeasured)} is unmeasured: this follows the game's "
-            "rules, but no real world of that kind has been compared with it."
-        )
-    if secret.DRUNK in secrets:
-        return note("A Drunk world's land has been measured on only one real world, from 1.4.4.")
-    return note(
-        f"By the game's rules, the layers and the dungeon's side stay as they are with "
-        f"{listed(secret_names(secrets))}. That is unmeasured, but for one real world with "
-        '"jagged rocks".'
-    )

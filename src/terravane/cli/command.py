@@ -14,7 +14,6 @@ from terravane.cli.job import Job, Task
 from terravane.errors import WorldFileError
 from terravane.saves.finding import DEMO, as_path, is_our_copy, locate
 from terravane.saves.paths import real_path
-from terravane.seeds.reading import is_plainly_a_seed
 
 
 def world_command(
@@ -40,7 +39,7 @@ def world_command(
         if only_with and (delivery.output or delivery.in_place):
             given[only_with] = True
         seed = {o.name: given.pop(o.name) for o in shared.SEED_OPTIONS if from_seed and o.name}
-        if seed.get("seeds") and all(map(is_plainly_a_seed, (*seed["seeds"], *worlds))):
+        if seed.get("seeds") and _are_seeds(*seed["seeds"], *worlds):
             seed["seeds"], worlds = (*seed["seeds"], *worlds), ()
         if worlds and any(seed.values()):
             raise click.UsageError(
@@ -73,6 +72,12 @@ def world_command(
     return click.Command(name, params=parameters, callback=run, help=cleandoc(description))
 
 
+def _are_seeds(*typed: str) -> bool:
+    from terravane.seeds.reading import is_plainly_a_seed  # Slow to import.
+
+    return all(map(is_plainly_a_seed, typed))
+
+
 def _sources(worlds: tuple[str, ...], without_copies: bool) -> tuple[list[Path | None], list[Path]]:
     """The files that the arguments stand for, and the copies of ours left out of their folders."""
     sources: list[Path | None] = []
@@ -98,7 +103,7 @@ def _files(typed: str, alone: bool) -> Sequence[Path | None]:
     except WorldFileError as error:
         if typed.lower() == DEMO:
             return [None]
-        if alone and not is_plainly_a_seed(typed):
+        if alone and not _are_seeds(typed):
             raise
         if as_path(typed).suffix.lower() == ".wld":
             return [as_path(typed)]  # It gets its row in the batch, with the error.

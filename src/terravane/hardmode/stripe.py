@@ -100,11 +100,13 @@ class StepSums:
         first, stop = box.top // ROWS_PER_STEP, (box.bottom - 1) // ROWS_PER_STEP + 1
         self.steps = slice(first, stop, _ROUGH_STEPS if rough else 1)
         tops = ROWS_PER_STEP * np.arange(first, stop, self.steps.step) - box.top
-        self._sums = np.zeros((len(tops), box.width + 1), np.int32)
+        by_step = np.zeros((box.width, len(tops)), np.int32)
         for offset in [ROWS_PER_STEP // 2] if rough else range(ROWS_PER_STEP):
             inside = slice(*np.searchsorted(tops + offset, (0, box.height)))
-            self._sums[inside, 1:] += values[:, tops[inside] + offset].T
-        np.cumsum(self._sums, axis=1, out=self._sums)
+            if len(rows := tops[inside] + offset):
+                by_step[:, inside] += values[:, rows[0] :: ROWS_PER_STEP * self.steps.step]
+        self._sums = np.zeros((len(tops), box.width + 1), np.int32)
+        np.cumsum(by_step.T, axis=1, out=self._sums[:, 1:])
         self.total = int(self._sums[:, -1].sum())
 
     def between(self, lefts: Columns, rights: Columns, starts: Columns | int = 0) -> Columns:

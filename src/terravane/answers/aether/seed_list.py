@@ -8,7 +8,8 @@ from terravane.aether.finding.sites import center_json
 from terravane.answers.aether.predicted import HOW_OFTEN, TOO_OLD, predicted_hint
 from terravane.answers.aether.wording import hint_words
 from terravane.answers.answer import Answer, Row, Section
-from terravane.answers.standing import rules_assumed, seed_doubts
+from terravane.answers.seed_notices import seed_doubts
+from terravane.answers.standing import rules_assumed
 from terravane.errors import InputError
 from terravane.game.versions import NEWEST_GAME, GameVersion
 from terravane.notices import Notice
