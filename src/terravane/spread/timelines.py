@@ -190,7 +190,8 @@ class RunRecorder:
         taken = np.array([gone.size > 0, *self._jungle_taken[1:]])
         entered_at = self._jungle_entered_at
         if taken[0]:
-            patches = clusters(*np.array(np.divmod(gone, start.height), np.int32), _ONE_PATCH)
+            xs, ys = np.array(np.divmod(gone, start.height), np.int32)
+            patches = clusters(xs, ys, _ONE_PATCH)
             entered_at = max(patches, key=lambda patch: len(patch.members)).middle
         place = Place("jungle", "Jungle", *jungle.box.center, jungle.box)
         lost = left <= JUNGLE_LOST_AT * grass.size
