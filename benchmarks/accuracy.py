@@ -5,6 +5,7 @@ from pathlib import Path
 
 import aether_accuracy
 import hardmode_accuracy
+import seed_accuracy
 import spread_accuracy
 from markdown import DOCS, fill
 
@@ -22,6 +23,7 @@ def main(folder: Path) -> None:
     fill(page, "growth", hardmode_accuracy.growth_table(pairs))
     fill(page, "calibration", hardmode_accuracy.calibration_table(calibrated.pre))
     fill(page, "spread", spread_accuracy.rate_table(folder.resolve().parent / "cases"))
+    fill(page, "seeds", seed_accuracy.tables(folder))
     fill(page, "aether", aether_accuracy.tables(folder))
 
 

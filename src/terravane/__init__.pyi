@@ -8,6 +8,9 @@ from .aether.finding.predict import AetherPrediction as AetherPrediction
 from .aether.finding.predict import predict_aether as predict_aether
 from .aether.finding.zones import AetherZones as AetherZones
 from .aether.finding.zones import aether_zones as aether_zones
+from .answers.seeds import answer_seeds as answer_seeds
+from .answers.seeds import seed_map as seed_map
+from .answers.seeds import tell_seeds as tell_seeds
 from .areas.names import area_names as area_names
 from .areas.parsing import format_position as format_position
 from .areas.parsing import parse_area as parse_area
@@ -91,7 +94,13 @@ from .saves.restoring import Restored as Restored
 from .saves.restoring import restore as restore
 from .saves.writing import Saved as Saved
 from .saves.writing import save as save
+from .seeds.guesses import Guesses as Guesses
+from .seeds.land import Land as Land
 from .seeds.reading import parse_seed as parse_seed
+from .seeds.search.candidate import FoundSeed as FoundSeed
+from .seeds.search.run import SeedSearch as SeedSearch
+from .seeds.search.run import search_seeds as search_seeds
+from .seeds.search.wish import Wish as Wish
 from .seeds.seed import Seed as Seed
 from .seeds.sketch import Sketch as Sketch
 from .seeds.sketch import sketch_world as sketch_world

@@ -109,7 +109,9 @@ def test_a_seeds_page_claims_no_tiles(visit):
     page = visit(
         at(2585, 290), html=terravane.report_page(terravane.sketch_world("1.1.1.1395236827"))
     )
-    assert list(readout(page)) == ["Chance of Hallow", "Chance of Corruption"]
+    assert list(readout(page)) == [
+        f"Chance of {n}" for n in ("jungle", "desert", "Hallow", "Corruption")
+    ]
     expect(page.get_by_role("combobox")).to_be_hidden()
     expect(page.locator(".place", has_text="Dungeon")).to_contain_text("roughly")
     press(page, "Show the whole world")

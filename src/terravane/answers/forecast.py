@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from terravane.answers.answer import Answer, Row, Section
 from terravane.answers.cells import Cell, Chance, Position
+from terravane.answers.forecast_land import land_section
 from terravane.answers.forecast_notices import forecast_notices
 from terravane.answers.forecast_verdict import (
     headline,
@@ -13,7 +14,7 @@ from terravane.answers.forecast_verdict import (
     stripe_over,
     verdict,
 )
-from terravane.areas.parsing import PositionLike
+from terravane.areas.parsing import Edges, PositionLike
 from terravane.game.biomes import Biome
 from terravane.game.units import percent
 from terravane.game.versions import GameVersion
@@ -36,11 +37,15 @@ def answer_forecast(
     layout: str | None = None,
     restarted: bool = False,
     at: PositionLike | Iterable[PositionLike] = (),
+    base: PositionLike | None = None,
+    jungle: Edges | None = None,
     left_start: str | int | None = None,
     right_start: str | int | None = None,
     hallow: str | None = None,
 ) -> Answer:
-    outlook = forecast(world, game=game, layout=layout, restarted=restarted, at=at)
+    outlook = forecast(
+        world, game=game, layout=layout, restarted=restarted, at=at, base=base, jungle=jungle
+    )
     return tell_forecast(
         outlook.with_starts(left_start=left_start, right_start=right_start, hallow=hallow)
     )
@@ -88,7 +93,8 @@ def _sections(outlook: Forecast) -> Iterable[Section]:
         stretch = stretch_in_words(outlook.world.layout, ColumnRange(box.left, box.right - 1))
         text = f"It covers {stretch}. In the third nearest the middle it only replaces evil."
         return Section(text=[text]), *risks
-    return *_landings(outlook), *risks, _safe_ground(outlook)
+    land = [land_section(outlook.world)] if isinstance(outlook.world, Sketch) else []
+    return *_landings(outlook), *risks, *land, _safe_ground(outlook)
 
 
 def _landings(outlook: Forecast) -> Iterator[Section]:
@@ -153,7 +159,7 @@ def _biomes_at_risk(outlook: Forecast) -> Section:
             Chance(risk.chance_of_evil, outlook.world.evil),
             taken or f"under {percent(STRUCK_FROM)}",
         )
-        rows.append(Row(cells, box=outlook.region_areas[risk.name].box, kind=risk.name))
+        rows.append(Row(cells, box=outlook.region_boxes[risk.name], kind=risk.name))
         if risk.name == "jungle" and risk.chance_of_evil >= LIKELY_FROM:
             text = [
                 "Evil that gets into the jungle goes on to eat it, unless a trench cuts it off."
@@ -197,7 +203,7 @@ def _biomes_struck(outlook: Forecast) -> Section:
                     Chance(share, s.biome),
                     f"is in the {s.biome.label} stripe",
                 ),
-                box=outlook.region_areas[risk.name].box,
+                box=outlook.region_boxes[risk.name],
                 kind=risk.name,
             )
             for share, s in shares

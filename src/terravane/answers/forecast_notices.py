@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from terravane.answers.forecast_land import what_a_seed_lacks
 from terravane.answers.forecast_verdict import may_be_for_1_4_4
 from terravane.game import secrets as secret
 from terravane.game.hardmode_rules import DRUNK_EVIL, HARDMODE_RULES
@@ -35,7 +36,7 @@ def forecast_notices(outlook: Forecast) -> Iterator[Notice]:
         if not outlook.spots:
             yield note("No trench stops the V: it passes through gaps, bricks and sunflowers.")
     if isinstance(outlook.world, Sketch) and outlook.strike is not Strike.NONE:
-        yield _of_a_seed_alone(outlook, outlook.world)
+        yield from what_a_seed_lacks(outlook.world, outlook)
     yield _of_the_version(outlook)
 
 
@@ -98,15 +99,6 @@ def _of_secrets(outlook: Forecast) -> Iterator[Notice]:
     yield from (note(text) for name, text in _SECRETS_AND_THE_V.items() if name in secrets)
     if names := secret.secret_names(secrets - _SECRETS_AND_THE_V.keys() - _TOLD_BY_THE_VERDICT):
         yield note(f"The V works as usual with {listed(names)}.")
-
-
-def _of_a_seed_alone(outlook: Forecast, sketch: Sketch) -> Notice:
-    unknown = "your buildings, the caves or the biomes"
-    if not sketch.dungeon_known:
-        unknown = f"the dungeon's side, the height of the ground, {unknown}"
-    text = f"This seed cannot show {unknown}; the world's file can."
-    can_ask = outlook.foretells and not outlook.spots
-    return note(text, *[Remedy("get the chances at your home", at=ASK)] * can_ask)
 
 
 def _of_the_version(outlook: Forecast) -> Notice:

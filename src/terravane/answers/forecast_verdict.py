@@ -134,7 +134,9 @@ def _of_the_spots(outlook: Forecast) -> str:
 def _jungle_at_risk(outlook: Forecast) -> str:
     chance = next((r.chance_of_evil for r in outlook.regions if r.name == "jungle"), 0)
     if chance < LIKELY_FROM:
-        return ""
+        # A seed has no towns to tell of, so its player's first question is about the jungle.
+        is_asked = isinstance(outlook.world, Sketch) and outlook.regions
+        return f"The {outlook.evil_name} will very likely miss the jungle." if is_asked else ""
     return f"The {outlook.evil_name} has {_a(chance)} chance of cutting into the jungle."
 
 
@@ -148,6 +150,13 @@ def _jungle_today(outlook: Forecast) -> str:
 
 
 def _place_most_at_risk(outlook: Forecast) -> str:
+    for base in (risk for risk in outlook.places if risk.place is outlook.base):
+        if not base.either:
+            return "The V will miss your base."
+        return (
+            f"Your base has {_a(base.either)} chance of being hit, "
+            f"{percent(base.evil)} by the {outlook.evil_name}."
+        )
     risks = [r for r in outlook.places_by_risk if r.place.kind in ("spawn", "town", "pylon")]
     worst = next((risk for risk in risks if risk.harm >= LIKELY_FROM), None)
     worst = worst or max(risks, key=lambda risk: risk.worst, default=None)

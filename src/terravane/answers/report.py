@@ -15,7 +15,7 @@ from terravane.answers.leaks import answer_leaks
 from terravane.answers.quarantine import answer_quarantine
 from terravane.answers.spray import answer_spray
 from terravane.answers.spread import tell_spread
-from terravane.areas.parsing import Areas, parse_areas
+from terravane.areas.parsing import Areas, Edges, PositionLike, parse_areas
 from terravane.errors import InputError, RefusedError
 from terravane.game.seeds import pick_random_seed
 from terravane.game.units import percent
@@ -65,9 +65,13 @@ def report_contents(
     protect: Areas,
     spoilers: bool,
     random_seed: int | None,
+    base: PositionLike | None = None,
+    jungle: Edges | None = None,
 ) -> ReportContents:
     is_protected = bool(parse_areas(terrain_of(world), protect))
-    outlook = forecast(world, game=game, layout=layout, restarted=restarted)
+    outlook = forecast(
+        world, game=game, layout=layout, restarted=restarted, base=base, jungle=jungle
+    )
     world, aether = outlook.world, None
     if isinstance(world, Sketch):
         if is_protected:

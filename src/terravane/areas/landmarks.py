@@ -39,8 +39,11 @@ def find_landmark(world: World | Sketch, name: str) -> Landmark | None:
     if name.endswith("ocean"):
         return _ocean(terrain_of(world), name.split()[0])
     if isinstance(world, Sketch):
-        raise InputError(f"A seed does not tell where the {name} is. Give the world's file.")
-    area = _temple(world) if name == "temple" else region(world, name)
+        area = next((biome.area for biome in world.biomes if biome.name == name), None)
+        if area is None:
+            raise InputError(f"This seed does not tell where the {name} is. Give the world's file.")
+    else:
+        area = _temple(world) if name == "temple" else region(world, name)
     return None if area.box.is_empty else Landmark(area, partial(_middle, area))
 
 

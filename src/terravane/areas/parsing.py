@@ -1,7 +1,7 @@
 """Positions and areas as people type them. Every command reads them here."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from terravane.areas.landmarks import Landmark, find_landmark
 from terravane.areas.names import landmarks_named, not_an_area, places_named
 from terravane.areas.readings import (
+    BETWEEN_CORNERS,
     POSITION_HELP,
     coordinates,
     read_box,
@@ -28,6 +29,7 @@ from terravane.world.world import World
 
 # Text as for the command line, a box, an area, or a mask `[x, y]` of the whole world.
 AreaLike = str | Box | Area | Mask
+Edges = str | Sequence[str | int]  # Two columns.
 Areas = AreaLike | Iterable[AreaLike]
 PositionLike = str | tuple[int, int]
 
@@ -65,6 +67,15 @@ def parse_column(layout: Layout, column: str | int) -> int:
         raise InputError(f'"{column}" is not a column. Give "1240 west", or a tile\'s x.')
     require_inside(layout, column, x, 0)
     return x
+
+
+def parse_edges(layout: Layout, edges: Edges) -> tuple[int, int]:
+    """Two columns, the western one first: from "1200 east to 2700 east", or from a pair."""
+    pair = BETWEEN_CORNERS.split(tidy(edges)) if isinstance(edges, str) else edges
+    if len(pair) != 2:
+        raise InputError(f'"{edges}" is not two edges. Give both, as "1200 east to 2700 east".')
+    west, east = sorted(parse_column(layout, edge) for edge in pair)
+    return west, east
 
 
 def parse_areas(world: World, areas: Areas, *, if_present: bool = False) -> list[Area]:

@@ -26,7 +26,7 @@ _TILE = re.compile(
 )
 _COLUMN = re.compile(rf"(?:tile|column|x\s*[=:]?)?\s*({_NUMBER})")
 _MARGIN = re.compile(rf"(?:\+|,?\s*margin)\s*(\d{{1,5}})\s*(?:({_FEET})|tiles?)?$")
-_BETWEEN_CORNERS = re.compile(r"\s+to\s+|\s*\.\.+\s*|(?<![xy])\s*:\s*")
+BETWEEN_CORNERS = re.compile(r"\s+to\s+|\s*\.\.+\s*|(?<![xy])\s*:\s*")
 _FOUR_TILES = re.compile(r"(\d+[\s,]+\d+)[\s,]+(\d+[\s,]+\d+)")
 POSITION_HELP = 'Give readings in quotes, as "1240 west, 310 deep", or a tile, as 1480,490.'
 
@@ -45,13 +45,30 @@ def read_column(layout: Layout, text: str) -> int | None:
     return (_readings(layout, text) or {}).get("x")
 
 
+def read_distance(typed: str) -> int:
+    """In feet, from "600" or "600 ft"."""
+    if feet := re.fullmatch(rf"({_NUMBER})\s*{_FEET}?", tidy(typed)):
+        return _digits(feet[1])
+    raise InputError(f'"{typed}" is not a distance. Give feet, such as 600.')
+
+
+def read_depth(typed: str) -> int:
+    """In feet below the surface, from "300 deep" or "300"."""
+    text = tidy(typed)
+    reading = _READING.fullmatch(text) or _READING.fullmatch(f"{text} deep")
+    axis, sign = _AXIS_AND_SIGN.get(reading["direction"], ("", 0)) if reading else ("", 0)
+    if not reading or axis != "y":
+        raise InputError(f'"{typed}" is not a depth. Give one such as "300 deep".')
+    return sign * _digits(reading["feet"])
+
+
 def read_box(layout: Layout, text: str, typed: str) -> Box | None:
     """A box with both corners in it, or None if the text does not have two.
 
     Without depths it is as high as the world, and without Compass readings as wide.
     """
     four = _FOUR_TILES.fullmatch(text)
-    corners = four.groups() if four else _BETWEEN_CORNERS.split(text)
+    corners = four.groups() if four else BETWEEN_CORNERS.split(text)
     if len(corners) != 2:
         return None
     (x1, y1), (x2, y2) = (coordinates(layout, corner) for corner in corners)

@@ -18,6 +18,7 @@ COMMANDS = (
     "forecast",
     "hardmode",
     "aether",
+    "seeds",
     "spread",
     "leaks",
     "quarantine",

@@ -116,3 +116,18 @@ SEED_OPTIONS = (
         help="Take every character as part of the seed, even if it looks like a slip.",
     ),
 )
+SEED_LIST_OPTIONS = (
+    click.Option(
+        ["--seed-file"],
+        type=click.File("rb"),
+        metavar="FILE",
+        help='Many seeds: one a line, or a CSV with a "seed" column. "-" is standard input.',
+    ),
+    click.Option(["--csv", "as_csv"], is_flag=True, help="Print the answers for seeds as CSV."),
+)
+JUNGLE = click.Option(
+    ["--jungle"],
+    metavar="EDGES",
+    help='With a seed: where the jungle\'s grass begins and ends, as "1200 east to 2700 east".',
+)
+BASE = click.Option(["--base"], metavar="POSITION", help='Where your base is, such as "300 west".')

@@ -1,13 +1,16 @@
 """From --seed and its options to a sketch to answer about."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, BinaryIO, NoReturn
 
 import click
 
 from terravane.answers.answer import Answer
 from terravane.cli.job import Task
 from terravane.seeds.sketch import sketch_world
+from terravane.world.world import World
 
 
 def on_a_sketch(task: Task) -> Task:
@@ -25,3 +28,29 @@ def on_a_sketch(task: Task) -> Task:
         return replace(answer, about=answer.about or sketch)
 
     return from_seed
+
+
+def on_seeds(task: Task, print_list: Callable[..., NoReturn]) -> Task:
+    """The same, for a command that also has the options for lists of seeds."""
+
+    def from_seeds(
+        seeds: tuple[str, ...], seed_file: BinaryIO | None, as_csv: bool, **options: Any
+    ) -> Answer:
+        if seed_file or len(seeds) > 1 or "-" in seeds or (seeds and as_csv):
+            print_list(seeds=seeds, seed_file=seed_file, as_csv=as_csv, **options)
+        return on_a_sketch(task)(seeds, **options)
+
+    return from_seeds
+
+
+def on_a_file(task: Task) -> Task:
+    """The other half of such a command. A batch can send it to its workers."""
+    return partial(_without_a_list, task)
+
+
+def _without_a_list(
+    task: Task, world: World, seed_file: BinaryIO | None, as_csv: bool, **options: Any
+) -> Answer:
+    if seed_file or as_csv:
+        raise click.UsageError("--seed-file and --csv are for seeds. Leave WORLD out.")
+    return task(world, **options)

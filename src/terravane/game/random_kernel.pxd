@@ -13,3 +13,36 @@ cdef class GameRandom:
     cpdef int below(self, int stop) noexcept
     cpdef int between(self, int start, int stop) noexcept
     cpdef void skip(self, int draws) noexcept
+
+
+# The bodies of the methods above. They are here so that a kernel that does little but draw can have
+# them inlined: a call into another module takes longer than the draw.
+
+cdef inline int draw(GameRandom random) noexcept:
+    if random.cursor == 55:
+        random.refill()
+    random.cursor += 1
+    return random.slots[random.cursor]
+
+cdef inline double as_fraction(int raw) noexcept:
+    return raw * (1.0 / 2147483647.0)
+
+cdef inline double draw_fraction(GameRandom random) noexcept:
+    return as_fraction(draw(random))
+
+cdef inline int draw_below(GameRandom random, int stop) noexcept:
+    return <int>(draw_fraction(random) * stop)
+
+cdef inline int draw_between(GameRandom random, int start, int stop) noexcept:
+    return start + draw_below(random, stop - start)
+
+# Exactly `draw_below(odds) == 0`, as the modulus is prime, but without waiting for a double.
+cdef inline bint one_in(GameRandom random, long long odds) noexcept:
+    return draw(random) * odds < 2147483647
+
+cdef inline void skip_draws(GameRandom random, int draws) noexcept:
+    random.cursor += max(draws, 0)
+    while random.cursor > 55:
+        draws = random.cursor - 55
+        random.refill()
+        random.cursor = draws

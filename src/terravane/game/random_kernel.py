@@ -27,13 +27,6 @@ def _draw(minuend: cython.int, subtrahend: cython.int) -> cython.int:
     return value + (2147483647 if value < 0 else 0)
 
 
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _fraction(raw: cython.int) -> cython.double:
-    return raw * (1.0 / 2147483647.0)
-
-
 @cython.final
 @cython.cclass
 class GameRandom:
@@ -61,10 +54,7 @@ class GameRandom:
         self.cursor = 55
 
     def raw(self) -> cython.int:
-        if self.cursor == 55:
-            self.refill()
-        self.cursor += 1
-        return self.slots[self.cursor]
+        return draw(self)
 
     def refill(self) -> cython.void:
         """The next 55 draws at once. Each replaces its slot, less the slot 21 further round."""
@@ -77,15 +67,15 @@ class GameRandom:
 
     def fraction(self) -> cython.double:
         """Uniform in [0, 1)."""
-        return _fraction(self.raw())
+        return draw_fraction(self)
 
     def below(self, stop: cython.int) -> cython.int:
         """Uniform in [0, stop)."""
-        return cython.cast(cython.int, self.fraction() * stop)
+        return draw_below(self, stop)
 
     def between(self, start: cython.int, stop: cython.int) -> cython.int:
         """Uniform in [start, stop)."""
-        return start + self.below(stop - start)
+        return draw_between(self, start, stop)
 
     def fill_between(
         self, start: cython.int, stop: cython.int, draws: cython.p_int, count: cython.Py_ssize_t
@@ -98,13 +88,11 @@ class GameRandom:
             ready: cython.int = min(55 - self.cursor, count)
             raws: cython.p_int = cython.address(self.slots[self.cursor + 1])
             for at in range(ready):
-                draws[at] = start + cython.cast(cython.int, _fraction(raws[at]) * (stop - start))
+                draws[at] = start + cython.cast(cython.int, as_fraction(raws[at]) * (stop - start))
             self.cursor += ready
             draws += ready
             count -= ready
 
     def skip(self, draws: cython.int) -> cython.void:
         """Discards as many draws."""
-        _draw: cython.int
-        for _draw in range(draws):
-            self.raw()
+        skip_draws(self, draws)

@@ -9,10 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from terravane.areas.parsing import PositionLike, parse_positions
+from terravane.areas.parsing import (
+    Edges,
+    PositionLike,
+    parse_edges,
+    parse_position,
+    parse_positions,
+)
 from terravane.biomes.swaps import Swaps, stripe_swaps
 from terravane.biomes.towns import HomesAndPylons, count_on
-from terravane.errors import RefusedError
+from terravane.errors import InputError, RefusedError
 from terravane.game.biomes import Biome
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.versions import GameVersion
@@ -33,8 +39,10 @@ from terravane.hardmode.scenarios import (
     strike_of,
     stripe_bounds,
 )
+from terravane.hardmode.seed_odds import region_of_a_seed
 from terravane.hardmode.stripe import Side
 from terravane.hardmode.zone import hallow_the_zone, zone_area, zone_swaps
+from terravane.notices import Remedy
 from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Area, Box, Coordinates
 from terravane.world.places import REGIONS, Place, ground_rows, places, region, worst_first
@@ -43,6 +51,7 @@ from terravane.world.world import World
 SAFE_BELOW = 0.01
 LIKELY_FROM = 0.05
 _SHORTEST_SAFE_STRETCH = 25
+_BASE = Box(-30, -20, 31, 6)  # A few houses, round where the player stands.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +64,7 @@ class Forecast:
     scenarios: tuple[Scenario, ...]  # Likeliest first. Empty where there is to be no V.
     spots: tuple[Place, ...] = field(default=(), repr=False)
     game_given: bool = True  # Else `game` is a guess from the file or the seed.
+    base: Place | None = field(default=None, repr=False)
     # Where this is a "what if": the forecast that it is a part of, and which part.
     whole: "Forecast | None" = field(default=None, repr=False)
     narrowed_to: Scenario | None = field(default=None, repr=False)
@@ -167,13 +177,13 @@ class Forecast:
 
     @cached_property
     def places(self) -> tuple[PlaceRisk, ...]:
-        """The spots asked about, then the spawn, towns, pylons and the dungeon.
+        """The spots asked about, then the base, the spawn, towns, pylons and the dungeon.
 
         In a world that has had its V, a chance is 1 or 0, by where that lies.
         """
         world = self.terrain
         known = [p for p in places(world) if p.kind != "dungeon" or self._dungeon_known]
-        asked = *self.spots, *known
+        asked = *self.spots, *filter(None, [self.base]), *known
         if self.aftermath and self.strike is Strike.V:
             return tuple(PlaceRisk(p, *self.aftermath.crossing(world.tiles, p.box)) for p in asked)
         settled, now = HomesAndPylons(world, self.game), count_on(world.tiles)
@@ -195,8 +205,18 @@ class Forecast:
         areas = (region(self.terrain, name) for name in REGIONS)
         return {area.name: area for area in areas if not area.box.is_empty}
 
+    @property
+    def region_boxes(self) -> dict[str, Box]:
+        """Where each of `regions` is; from a seed, its middling guess."""
+        if isinstance(self.world, Sketch):
+            return {biome.name: biome.box for biome in self.world.biomes}
+        return {name: area.box for name, area in self.region_areas.items()}
+
     @cached_property
     def regions(self) -> tuple[RegionRisk, ...]:
+        if isinstance(self.world, Sketch):
+            biomes = self.world.biomes if self.scenarios else ()
+            return tuple(region_of_a_seed(b, self.scenarios, self.world.height) for b in biomes)
         world, areas = self.terrain, self.region_areas.values()
         if self.aftermath:
             return tuple(risks.region_as_struck(world, a, self.game, self.aftermath) for a in areas)
@@ -294,17 +314,25 @@ def forecast(
     layout: str | None = None,
     restarted: bool = False,
     at: PositionLike | Iterable[PositionLike] = (),
+    base: PositionLike | None = None,
+    jungle: Edges | None = None,
 ) -> Forecast:
     """The outlook for the day that the Wall of Flesh dies. The same input gives the same answer.
 
     Up to 1.4.4 the game may take the dungeon to be on the left when it is not. `restarted` says
     that the game has been restarted since it last created a world, which makes that certain;
-    `layout` ("left" or "right") fixes either. `at` adds spots to `Forecast.places`.
+    `layout` ("left" or "right") fixes either. `at` adds spots to `Forecast.places`, and `base` the
+    player's home. `jungle` sharpens a seed's forecast: its two edges, as "1200 east to 2700 east".
     """
     version = world.played_in(game)
     dungeon_side = Side.parse_if_given(layout)
     if isinstance(world, Sketch):
         world = world.for_game(version)
+        world = world.with_jungle(*parse_edges(world.layout, jungle)) if jungle else world
+    elif jungle:
+        raise InputError(
+            "A world's file shows its jungle already.", Remedy("go by the file", jungle=None)
+        )
     strike = strike_of(world, version)
     # A seed that starts in Hardmode tells nothing of its V.
     has_v = strike is Strike.V and not (isinstance(world, Sketch) and world.hardmode)
@@ -312,4 +340,10 @@ def forecast(
         scenarios(world, version, dungeon_side=dungeon_side, restarted=restarted) if has_v else []
     )
     spots = (Place.at("spot", "Your spot", *tile) for tile in parse_positions(world, at))
-    return Forecast(world, version, strike, tuple(possible), tuple(spots), game is not None)
+    home = None if base is None else _base(world, *parse_position(world, base))
+    return Forecast(world, version, strike, tuple(possible), tuple(spots), game is not None, home)
+
+
+def _base(world: World | Sketch, x: int, y: int) -> Place:
+    box = _BASE.moved(x, y).within(Box(0, 0, world.width, world.height))
+    return Place("base", "Your base", x, y, box)

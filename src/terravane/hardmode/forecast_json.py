@@ -26,7 +26,7 @@ def forecast_json(outlook: "Forecast") -> dict[str, Any]:
         "regions": [risk._asdict() for risk in outlook.regions],
     }
     if isinstance(world, Sketch):
-        data = world.generation.to_json() | data
+        data = world.generation.to_json() | data | {"land": world.land and world.land.to_json()}
     if found:
         landed = {
             key: stripe and stripe._asdict() | {"ground": _landing_json(outlook.landed[stripe])}

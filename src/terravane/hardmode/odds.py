@@ -27,11 +27,13 @@ SAMPLES = 3000
 class Wanders:
     """A fixed sample of stripes on one side, the same every time, before they are given a start."""
 
-    def __init__(self, side: Side, widths: tuple[int, ...], rows: int) -> None:
+    def __init__(
+        self, side: Side, widths: tuple[int, ...], rows: int, count: int = SAMPLES
+    ) -> None:
         dice = Random(f"{side} {len(widths)}")
-        seeds = random_seeds(dice, SAMPLES)
+        seeds = random_seeds(dice, count)
         # Samples take the starts in turn, so the widths go in runs, to be independent of them.
-        each = np.array(widths, np.int32)[np.arange(SAMPLES) * len(widths) // SAMPLES]
+        each = np.array(widths, np.int32)[np.arange(count) * len(widths) // count]
         self.lefts, self.rights = stripe_edges(seeds, side, each, rows)
         self.least, self.most = self.lefts.min(axis=0), self.rights.max(axis=0)
 

@@ -65,7 +65,7 @@ class RegionRisk(NamedTuple):
     name: str
     hallow: float  # The share of its area in the stripe's path, on average.
     evil: float
-    converted: float  # The share of its own kinds of block, on average.
+    converted: float | None  # The share of its own kinds of block, on average; not from a seed.
     chance_of_hallow: float  # That the stripe covers STRUCK_FROM of it, or more.
     chance_of_evil: float
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from terravane.areas.parsing import parse_column
 from terravane.biomes.skyblock import is_thin_skyblock
+from terravane.game.biomes import Biome
 from terravane.game.hardmode_rules import HARDMODE_RULES, SMALL_WORLD, HardmodeRules
 from terravane.game.random_kernel import GameRandom
 from terravane.game.seeds import seed_number
@@ -26,6 +27,9 @@ FORGETS_DUNGEON = 2 / 3
 # In thousandths of the world's width from its edge. The dungeon's stripe starts further out.
 _INNER_DRAWS, _OUTER_DRAWS = range(300, 400), range(200, 300)
 _WIDTH_DRAWS = range(200, 250)
+HALLOW_SIDES = Side.RIGHT, Side.LEFT  # By the third draw.
+# How many results each of the first three draws has.
+OPENING_DRAWS = len(_INNER_DRAWS), len(_OUTER_DRAWS), len(HALLOW_SIDES)
 START_SHARES = _OUTER_DRAWS.start / 1000, _INNER_DRAWS.stop / 1000  # Of either stripe.
 
 NO_V = "This world's secret seed gives it no V"
@@ -61,6 +65,9 @@ class Scenario:
 
     def on_side(self, side: Side) -> StripeRange:
         return self.hallow if self.hallow.side is side else self.evil
+
+    def stripe_of(self, biome: Biome) -> StripeRange:
+        return self.hallow if biome is Biome.HALLOW else self.evil
 
     def bent(self, starts: Mapping[Side, int], hallow_side: Side | None) -> "Scenario":
         """With the starts, and the side of the Hallow, that a player has fixed."""
@@ -115,7 +122,7 @@ def scenarios(
             dice = GameRandom(seed)  # The order of these four draws is the game's.
             inner = dice.between(_INNER_DRAWS.start, _INNER_DRAWS.stop)
             outer = dice.between(_OUTER_DRAWS.start, _OUTER_DRAWS.stop)
-            side = Side.LEFT if dice.below(2) else Side.RIGHT
+            side = HALLOW_SIDES[dice.below(len(HALLOW_SIDES))]
             width = dice.between(_WIDTH_DRAWS.start, _WIDTH_DRAWS.stop)
             starts = _starts(
                 world.width, rules, dungeon, range(inner, inner + 1), range(outer, outer + 1)
@@ -131,6 +138,11 @@ def scenarios(
             hallow, evil = (StripeRange(each, starts[each], widths) for each in (side, side.other))
             found.append(Scenario(share / 2, hallow, evil, dungeon, seeded=False))
     return sorted(found, key=lambda scenario: -scenario.probability)
+
+
+def draw_of_start(side: Side, dungeon: Side) -> int:
+    """Which of the first two draws, from 0, sets the start of the stripe on a side."""
+    return int(side is dungeon)
 
 
 def _dungeon_sides(
@@ -151,8 +163,8 @@ def _starts(
 ) -> dict[Side, tuple[int, ...]]:
     number: Any = np.float64 if rules.exact_arithmetic else np.float32
     shares = {
-        side: np.array(draws, number) * number(0.001)
-        for side, draws in ((dungeon, outer), (dungeon.other, inner))
+        side: np.array((inner, outer)[draw_of_start(side, dungeon)], number) * number(0.001)
+        for side in Side
     }
     shares[Side.RIGHT] = 1 - shares[Side.RIGHT]
     return {side: tuple(map(int, world_width * share)) for side, share in shares.items()}

@@ -13,6 +13,8 @@ from terravane.hardmode.plan import HardmodePlan
 from terravane.hardmode.risks import PlaceRisk
 from terravane.layers.colours import AMBER, BIOME_COLOURS, EITHER_BIOME, GREEN
 from terravane.layers.layer import Chances, Infection, Layer, Mark, Outline, Pin, Shade, Spoils
+from terravane.layers.seed import land_marks, land_pins
+from terravane.seeds.sketch import Sketch
 from terravane.world.area import Area, Coordinates
 from terravane.world.places import Place, places
 
@@ -25,8 +27,13 @@ def forecast_layer(outlook: Forecast) -> Layer:
     # The spots that were asked about keep their labels, however safe they are.
     risks = sorted(outlook.places_by_risk, key=lambda risk: risk.place.kind != "spot")
     pins = [_risk_pin(risk, outlook) for risk in risks] if outlook.foretells else []
+    world = outlook.world
+    under: list[Mark] = []
+    if isinstance(world, Sketch):
+        pins += land_pins(world, outlook.regions, outlook.evil_name)
+        under = land_marks(world)
     return Layer(
-        "Hardmode forecast", outlook.world, [*_chances(outlook), *pins, *_captions(outlook)]
+        "Hardmode forecast", world, [*under, *_chances(outlook), *pins, *_captions(outlook)]
     )
 
 

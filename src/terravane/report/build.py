@@ -7,7 +7,7 @@ from pathlib import Path
 from terravane.answers.answer import Answer
 from terravane.answers.report import report_contents, tell_report
 from terravane.answers.spread import DEFAULT_DAYS
-from terravane.areas.parsing import Areas
+from terravane.areas.parsing import Areas, Edges, PositionLike
 from terravane.game.versions import GameVersion
 from terravane.report.page import page_of
 from terravane.seeds.sketch import Sketch, terrain_of
@@ -36,14 +36,19 @@ def report_page(
     protect: Areas = (),
     spoilers: bool = True,
     random_seed: int | None = None,
+    base: PositionLike | None = None,
+    jungle: Edges | None = None,
 ) -> str:
     """The page for a world, or for the `sketch_world` of a seed, as HTML.
 
     `days` of spread are simulated, none if 0. `protect` adds the leaks into those areas and a
     quarantine plan. Without `spoilers` the page holds nothing of the underground or the Aether.
+    `base` and `jungle` are as for `forecast`.
     """
     return page_of(
-        report_contents(world, game, layout, restarted, days, protect, spoilers, random_seed)
+        report_contents(
+            world, game, layout, restarted, days, protect, spoilers, random_seed, base, jungle
+        )
     )
 
 
@@ -58,6 +63,8 @@ def write_report(
     protect: Areas = (),
     spoilers: bool = True,
     random_seed: int | None = None,
+    base: PositionLike | None = None,
+    jungle: Edges | None = None,
     beside_world: bool = False,
     overwrite: bool = False,
 ) -> Report:
@@ -68,7 +75,9 @@ def write_report(
     """
     from terravane.saves.pages import write_page  # A browser has no files to write.
 
-    contents = report_contents(world, game, layout, restarted, days, protect, spoilers, random_seed)
+    contents = report_contents(
+        world, game, layout, restarted, days, protect, spoilers, random_seed, base, jungle
+    )
     page = page_of(contents).encode()
     written = write_page(
         terrain_of(world), page, path, beside_world=beside_world, overwrite=overwrite

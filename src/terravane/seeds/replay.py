@@ -1,40 +1,31 @@
 """The first two steps of world generation, replayed from a seed.
 
 They settle the world's id, the dungeon's side, the ground's outline and the layers. Every step of
-the game's starts the generator afresh, so nothing in between needs replaying. Draws that decide
-what we have no use for (ores, backgrounds) must still be made, and in this order.
+the game's starts the generator afresh, so nothing in between needs replaying. The kernels make the
+draws; what each size, version and secret seed changes about them is here.
 """
 
 import math
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game import secrets as secret
 from terravane.game.misc import misc_tables
-from terravane.game.random_kernel import GameRandom
 from terravane.game.secrets import Secrets
 from terravane.game.seeds import LARGEST_SEED
 from terravane.game.units import Layout
 from terravane.game.versions import Era
-from terravane.seeds.ground_kernel import walk_ground
+from terravane.seeds.ground_kernel import replay_ground
+from terravane.seeds.setup_kernel import replay_setup
 
+FIRST_REPLAYED = Era.V1_4_4
 
-class _Rules(NamedTuple):
-    forest_styles: int
-    snow_styles: int
-    rerolled_style: int | None
-    small_world_drop: float  # How much lower a small world's peaks are, as a share of its height.
-
-
-_RULES = {Era.V1_4_4: _Rules(11, 8, None, 0), Era.V1_4_5: _Rules(14, 9, 5, 0.02)}
 _STYLE_BORDERS = {"small": 1, "medium": 2, "large": 3}
-_WIDEST_BEACH = 340
-_BEACH_MARGIN = 5
-_SURFACE_BELOW_GROUND = 25
-_ROCK_STEP = 6
+_DUNGEON_DRIFT = 55  # Towards the spawn: the average of the real worlds in docs/accuracy.md.
 _GREAT_HEIGHTS_LIFT = 0.08  # As a share of the world's height.
 
 # The generator is linear, so the world id is `(seed / factor + offset) mod LARGEST_SEED`, less one
@@ -42,62 +33,79 @@ _GREAT_HEIGHTS_LIFT = 0.08  # As a share of the world's height.
 _ID_TO_SEED = {0: (65212616, 316080314), 2: (1008269081, 381881470)}
 
 
-@dataclass(frozen=True, eq=False)
-class Replay:
+class Setup(NamedTuple):
+    """What the game settles before it lays a tile. Places are columns."""
+
+    ores: int  # A bit for each pair from copper to gold, set where the world has its second ore.
+    crimson: bool  # If the evil is left to chance.
     world_id: int
     dungeon_on_left: bool
+    jungle_x: int  # Where the jungle's random walk begins.
+    snow_west: int  # At the top of the sky.
+    snow_east: int
+    west_beach: int  # Where the beaches end.
+    east_beach: int
     dungeon_x: int  # Where its digging starts; the entrance ends up some way off.
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    setup: Setup
     layout: Layout
+    lava: int  # The row from which caves hold lava.
     # For each column, the first row of dirt and the first of stone, before caves and oceans.
     outline: NDArray[np.int16] = field(repr=False)
     next_draw: int  # After the terrain. From 1.4.5 a world's manifest logs it.
 
+    @property
+    def world_id(self) -> int:
+        return self.setup.world_id
 
-class Terrain(NamedTuple):
-    """What steers the walks of the ground and of the rock. Limits are rows, the upper one first."""
+    @property
+    def dungeon_on_left(self) -> bool:
+        return self.setup.dungeon_on_left
 
-    first_ground: float
-    first_rock: float
-    west_beach: int
-    east_beach: int
-    flat_after: int  # The column from which the east beach is level; -1 if it is not.
-    moves: bool  # Whether the ground walks at all.
+    @property
+    def dungeon_x(self) -> int:
+        return self.setup.dungeon_x
+
+    @property
+    def dungeon_entrance(self) -> int:
+        """About where it is."""
+        return self.dungeon_x + _DUNGEON_DRIFT * (1 if self.dungeon_on_left else -1)
+
+
+class TerrainRules(TypedDict):
+    """What steers the walks of the ground and of the rock. Limits are rows."""
+
+    width: int
+    height: int
+    highest: float  # Of the ground between the beaches.
+    lowest: float
+    highest_beach: float
+    lowest_beach: float
+    thinnest: float  # Of the dirt, between the ground and the rock.
+    thickest: float
+    lowest_rock: float
     may_be_rough: bool
-    ground_rows: tuple[float, float]
-    beach_rows: tuple[float, float]
-    dirt_rows: tuple[float, float]  # The least and the most between the ground and the rock.
-    lowest_rock: float = math.inf
-
-
-class _Setup(NamedTuple):
-    world_id: int
-    dungeon_on_left: bool
-    dungeon_x: int
-    west_beach: int
-    east_beach: int
+    level_east_beach: bool
+    deep_rock: bool
+    fixed_surface: int  # The row of a ground that does not walk at all; else 0.
 
 
 def replay_seed(number: int, size: str, era: Era, secrets: Secrets = frozenset()) -> Replay | None:
     """What a game of `era` makes of a seed's number; None where its steps are not known."""
-    if era not in _RULES:
+    if era < FIRST_REPLAYED:
         return None
-    width, height = misc_tables().world_sizes[size]
-    random = GameRandom(number)
-    setup = _draw_setup(random, size, width, era, secrets)
-
-    random.reseed(number)
-    terrain = _draw_terrain(random, setup, size, height, era, secrets)
-    deepest_before = terrain.first_rock
-    if secret.MOLE_PEOPLE in secrets:
-        terrain = _draw_moles_terrain(random, terrain, height)
-    outline = np.empty((width, 2), np.int16)
-    ground, stone = walk_ground(random, terrain, outline)
-    surface = int(ground + _SURFACE_BELOW_GROUND) if terrain.moves else secret.MOLE_SURFACE
-    rock = surface + _ROCK_STEP * int((max(stone, deepest_before) - surface) / _ROCK_STEP)
-    if terrain.moves and secret.SUCH_GREAT_HEIGHTS in secrets:
-        outline[:, 0] -= int(height * _GREAT_HEIGHTS_LIFT)
-    random.skip(2)  # The lava's level.
-    return Replay(*setup[:3], Layout(width, height, surface, rock), outline, random.raw())
+    number = min(abs(number), LARGEST_SEED)
+    setup = Setup(**replay_setup(number, setup_rules(size, era, secrets)))
+    rules = terrain_rules(size, era, secrets)
+    outline = np.empty((rules["width"], 2), np.int16)
+    layers = replay_ground(number, rules, setup.west_beach, setup.east_beach, outline)
+    if secret.SUCH_GREAT_HEIGHTS in secrets and not rules["fixed_surface"]:
+        outline[:, 0] -= int(rules["height"] * _GREAT_HEIGHTS_LIFT)
+    layout = Layout(rules["width"], rules["height"], layers["surface"], layers["rock"])
+    return Replay(setup, layout, layers["lava"], outline, layers["next_draw"])
 
 
 def numbers_behind(world_id: int, secrets: Secrets) -> list[int]:
@@ -107,34 +115,63 @@ def numbers_behind(world_id: int, secrets: Secrets) -> list[int]:
     """
     offset, factor = _ID_TO_SEED[_draws_left_out(secrets)]
     numbers = ((world_id + rounding - offset) * factor % LARGEST_SEED for rounding in (0, 1))
-    return [n for n in numbers if _draw_world_id(GameRandom(n), Era.V1_4_4, secrets) == world_id]
+    rules = setup_rules("small", Era.V1_4_4, secrets)  # The id comes before the size matters.
+    return [n for n in numbers if replay_setup(n, rules)["world_id"] == world_id]
 
 
-def _draw_setup(random: GameRandom, size: str, width: int, era: Era, secrets: Secrets) -> _Setup:
-    world_id = _draw_world_id(random, era, secrets)
-    _draw_tree_and_cave_styles(random, _STYLE_BORDERS[size])
-    _draw_backgrounds(random, _RULES[era])
-
-    on_left = random.below(2) == 0
-    random.skip(1)  # The jungle's place.
+@cache
+def setup_rules(size: str, era: Era, secrets: Secrets = frozenset()) -> dict[str, int]:
+    """As `SetupRules` in setup_kernel.pxd."""
+    is_old = era is Era.V1_4_4
+    rain_draws = 2 if secret.BRING_A_TOWEL in secrets else 0
     snow_moves, dungeon_moves = _sides_swapped(era, secrets)
-    snow_from, snow_to = (0.25, 0.4) if on_left != snow_moves else (0.6, 0.75)
-    while not width * snow_from <= random.below(width) <= width * snow_to:
-        pass
-    on_left ^= dungeon_moves
-    random.skip(6)  # The snow's width.
+    return {
+        "width": misc_tables().world_sizes[size][0],
+        "style_borders": _STYLE_BORDERS[size],
+        "draws_wind": is_old,
+        "idle_draws": (7 if is_old else 12 + rain_draws) - _draws_left_out(secrets),
+        "forest_styles": 11 if is_old else 14,
+        "snow_styles": 8 if is_old else 9,
+        "rerolled_style": -1 if is_old else 5,
+        "snow_moves": snow_moves,
+        "dungeon_moves": dungeon_moves,
+        "widest_beaches": secret.CELEBRATION in secrets and secret.DONT_DIG_UP not in secrets,
+    }
 
-    west, east = random.between(300, _WIDEST_BEACH), random.between(300, _WIDEST_BEACH)
-    if secret.CELEBRATION in secrets and secret.DONT_DIG_UP not in secrets:
-        west = east = _WIDEST_BEACH
-    west_beach = west + (20 if on_left else 40)
-    east_beach = width - east - (40 if on_left else 20)
-    dungeon_x = (
-        random.between(west_beach + 50, int(width * 0.2))
-        if on_left
-        else random.between(int(width * 0.8), east_beach - 50)
+
+@cache
+def terrain_rules(size: str, era: Era, secrets: Secrets = frozenset()) -> TerrainRules:
+    width, height = misc_tables().world_sizes[size]
+    has_moles = secret.MOLE_PEOPLE in secrets
+    drop = 0.02 if size == "small" and era >= Era.V1_4_5 else 0  # Its peaks are lower.
+    highest = highest_beach = 0.17 + drop
+    lowest = 0.26
+    if secret.SUCH_GREAT_HEIGHTS in secrets:
+        lowest = float(np.float32(0.22))
+    elif secret.DRUNK in secrets:
+        highest, lowest = 0.15 + drop, 0.28
+        highest_beach = highest if era >= Era.V1_4_5 else highest_beach
+
+    thinnest, thickest, lowest_rock = 0.06, 0.35, math.inf
+    if has_moles:
+        thinnest, thickest = 0.35, 0.45
+    elif secret.DONT_DIG_UP in secrets:
+        thinnest, thickest, lowest_rock = -math.inf, math.inf, 0.7
+    return TerrainRules(
+        width=width,
+        height=height,
+        highest=height * highest,
+        lowest=height * lowest,
+        highest_beach=height * highest_beach,
+        lowest_beach=height * 0.23,
+        thinnest=height * thinnest,
+        thickest=height * thickest,
+        lowest_rock=height * lowest_rock,
+        may_be_rough=bool(secrets & {secret.DRUNK, secret.FOR_THE_WORTHY, secret.DONT_DIG_UP}),
+        level_east_beach=has_moles or secret.SUCH_GREAT_HEIGHTS not in secrets,
+        deep_rock=secret.DONT_DIG_UP in secrets,
+        fixed_surface=secret.MOLE_SURFACE if has_moles else 0,
     )
-    return _Setup(world_id, on_left, dungeon_x, west_beach, east_beach)
 
 
 def _sides_swapped(era: Era, secrets: Secrets) -> tuple[bool, bool]:
@@ -145,116 +182,6 @@ def _sides_swapped(era: Era, secrets: Secrets) -> tuple[bool, bool]:
     return secret.DRUNK in secrets, False
 
 
-def _draw_terrain(
-    random: GameRandom, setup: _Setup, size: str, height: int, era: Era, secrets: Secrets
-) -> Terrain:
-    ground = height * 0.3 * (random.between(90, 110) * 0.005)
-    rock = (ground + height * 0.2) * (random.between(90, 110) * 0.01)
-
-    drop = _RULES[era].small_world_drop if size == "small" else 0
-    highest = highest_beach = 0.17 + drop
-    lowest = 0.26
-    east_beach = flat_after = setup.east_beach - _BEACH_MARGIN
-    if secret.SUCH_GREAT_HEIGHTS in secrets:
-        lowest = float(np.float32(0.22))
-        flat_after = flat_after if secret.MOLE_PEOPLE in secrets else -1
-    elif secret.DRUNK in secrets:
-        highest, lowest = 0.15 + drop, 0.28
-        highest_beach = highest if era >= Era.V1_4_5 else highest_beach
-
-    terrain = Terrain(
-        ground,
-        rock,
-        setup.west_beach + _BEACH_MARGIN,
-        east_beach,
-        flat_after,
-        moves=True,
-        may_be_rough=bool(secrets & {secret.DRUNK, secret.FOR_THE_WORTHY, secret.DONT_DIG_UP}),
-        ground_rows=(height * highest, height * lowest),
-        beach_rows=(height * highest_beach, height * 0.23),
-        dirt_rows=(height * 0.06, height * 0.35),
-    )
-    if secret.DONT_DIG_UP not in secrets:
-        return terrain
-    return terrain._replace(
-        first_rock=height * 0.6 * (random.between(95, 106) * 0.01),
-        dirt_rows=(-math.inf, math.inf),
-        lowest_rock=height * 0.7,
-    )
-
-
-def _draw_moles_terrain(random: GameRandom, terrain: Terrain, height: int) -> Terrain:
-    return terrain._replace(
-        first_ground=secret.MOLE_SURFACE,
-        first_rock=height * 0.4 * (random.between(90, 110) * 0.01),
-        moves=False,
-        dirt_rows=(height * 0.35, height * 0.45),
-        lowest_rock=math.inf,
-    )
-
-
 def _draws_left_out(secrets: Secrets) -> int:
-    """The Constant does not choose among the ores, unless the world is Drunk too."""
+    """The Constant makes two draws fewer before the world id, unless the world is Drunk too."""
     return 2 if secret.CONSTANT in secrets and secret.DRUNK not in secrets else 0
-
-
-def _draw_world_id(random: GameRandom, era: Era, secrets: Secrets) -> int:
-    if era is Era.V1_4_4:
-        random.skip(2)
-        while random.between(-400, 401) == 0:  # The wind, which is never still.
-            pass
-        random.skip(12 - _draws_left_out(secrets))
-    else:
-        rain_draws = 2 if secret.BRING_A_TOWEL in secrets else 0
-        random.skip(17 + rain_draws - _draws_left_out(secrets))
-    return int(random.below(LARGEST_SEED))
-
-
-def _draw_tree_and_cave_styles(random: GameRandom, borders: int) -> None:
-    random.skip(borders)
-    if 0 in _distinct(random, borders + 1, styles=6):
-        random.skip(1)
-    random.skip(borders)
-    _distinct(random, borders + 1, styles=8)
-    random.skip(3)
-
-
-def _distinct(random: GameRandom, count: int, styles: int) -> list[int]:
-    chosen = [random.below(styles) for _ in range(count)]
-    for number in range(1, count):
-        while chosen[number] in chosen[:number]:
-            chosen[number] = random.below(styles)
-    return chosen
-
-
-def _draw_backgrounds(random: GameRandom, rules: _Rules) -> None:
-    forests: set[int] = set()
-    while len(forests) < 4:
-        forests.add(_forest_style(random, rules.forest_styles))
-    _draw_style_with_variant(random, rules)
-    random.skip(1)
-    if random.below(rules.snow_styles) in (2, 3, 4) and random.below(2) == 0:
-        random.skip(1)
-    random.skip(2)
-    _draw_style_with_variant(random, rules)
-    random.skip(4)
-
-
-def _draw_style_with_variant(random: GameRandom, rules: _Rules) -> None:
-    if random.below(6) == rules.rerolled_style:
-        random.skip(1)
-
-
-def _forest_style(random: GameRandom, styles: int) -> int:
-    style: int = random.below(styles)
-    if style in (1, 2) and random.below(2) == 0:
-        style = random.below(styles)
-    if style == 0:
-        style = random.below(styles)
-    if style == 3 and random.below(3) == 0:
-        return 31
-    if style == 5 and random.below(2) == 0:
-        return 51
-    if style == 7 and random.below(4) == 0:
-        return int(random.between(71, 74))
-    return style

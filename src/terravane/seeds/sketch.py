@@ -1,7 +1,8 @@
 """As much of a world as its seed alone tells."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
@@ -13,17 +14,19 @@ from terravane.game.ids import Block
 from terravane.game.secrets import header_flags, secret_names
 from terravane.game.units import Layout
 from terravane.game.versions import LAST_1_4_4, NEWEST_GAME, Era, GameVersion
-from terravane.notices import Remedy
+from terravane.notices import ASK, Remedy
+from terravane.seeds.guesses import Guesses, edges_as_seen, jungle_guesses
+from terravane.seeds.land import Land
 from terravane.seeds.reading import parse_seed
 from terravane.seeds.seed import Generation, Seed
-from terravane.wld.blank import new_world
-from terravane.wld.header import zeroed_header
+from terravane.wld.blank import new_header, new_world
 from terravane.world.tile import RECORD, Tile
 from terravane.world.tiles import Tiles
 from terravane.world.world import Summary, World
 
 _GROUND_ABOVE_SURFACE = 70  # Rows, in a sketch that has only typical levels.
 _TYPICAL_DUNGEON_SHARE = 0.15
+_JUNGLE_SHARES = 0.03, 0.4  # Of the world's width. Far outside what the game makes is a slip.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +35,45 @@ class Sketch(Summary):
 
     generation: Generation
     version_given: bool  # Else the version that created it is a guess.
-    # Bare ground to measure from and to draw on: no caves, oceans, biomes or buildings.
-    backdrop: World = field(repr=False)
+    seen_jungle: tuple[int, int] | None = None  # The columns `[west, east)`, as a player read them.
+
+    @cached_property
+    def backdrop(self) -> World:
+        """Bare ground to measure from and to draw on: no caves, oceans, biomes or buildings."""
+        tiles = _bare_ground(_outline(self.generation), self.height)
+        return new_world(tiles, format=self.format, **self.header)
+
+    @cached_property
+    def land(self) -> Land | None:
+        """None before 1.4.4 and with any secret seed, for which its rules are not known."""
+        number, replay = self.generation.number, self.generation.replay
+        if number is None or replay is None or self.generation.secrets:
+            return None
+        return Land(number, replay, self.pasted.evil, self.seen_jungle)
+
+    @cached_property
+    def biomes(self) -> list[Guesses]:
+        """Those of the jungle, the snow and the desert that can be placed."""
+        if self.land or not self.seen_jungle:
+            return self.land.biomes if self.land else []
+        ground = _outline(self.generation)[:, 0].astype(np.int32)
+        return [jungle_guesses(edges_as_seen(self.seen_jungle), self.layout.underworld, ground)]
+
+    def with_jungle(self, west: int, east: int) -> "Sketch":
+        """With the first and last columns of the jungle's grass, as seen on the surface."""
+        edges = f"{self.layout.compass(west)} to {self.layout.compass(east)}"
+        if not self.width * _JUNGLE_SHARES[0] <= east - west <= self.width * _JUNGLE_SHARES[1]:
+            raise InputError(
+                f"The jungle of a {self.pasted.size} world cannot run from {edges}. "
+                "Read the Compass where its grass begins, and again where it ends."
+            )
+        if self.land and (west + east < self.width) == self.dungeon_on_left:
+            raise InputError(
+                f"In Terraria {self.generation.made_in_or_alike} this seed has its jungle on the "
+                f"other side, not from {edges}. Check the seed and the world's size.",
+                Remedy("name the version that created the world", made_in=ASK),
+            )
+        return replace(self, seen_jungle=(west, east + 1))
 
     @property
     def pasted(self) -> Seed:
@@ -99,11 +139,8 @@ def sketch_world(
     seed = seed if isinstance(seed, Seed) else parse_seed(seed, size, literal=literal)
     generation = seed.generation(seed.versions(made_in)[0])
     replay, layout, format_ = generation.replay, generation.layout, generation.made_in.format
-    if replay:
-        outline, dungeon_x = replay.outline, replay.dungeon_x
-    else:
-        outline = _level_outline(layout)
-        dungeon_x = int(layout.width * _TYPICAL_DUNGEON_SHARE)
+    outline = _outline(generation)
+    dungeon_x = replay.dungeon_entrance if replay else int(layout.width * _TYPICAL_DUNGEON_SHARE)
 
     header = {
         "name": f"Seed {seed}",
@@ -118,9 +155,9 @@ def sketch_world(
         "dungeon_y": int(outline[dungeon_x, 0]),
         **dict.fromkeys(header_flags(generation.secrets), True),
     }
-    stored = {name: header[name] for name in header.keys() & zeroed_header(format_)}
-    backdrop = new_world(_bare_ground(outline, layout.height), format=format_, **stored)
-    return Sketch(format_, backdrop.header, generation, made_in is not None, backdrop)
+    fresh = new_header(layout.width, layout.height, format_)
+    stored = fresh | {name: header[name] for name in header.keys() & fresh}
+    return Sketch(format_, MappingProxyType(stored), generation, made_in is not None)
 
 
 def terrain_of(world: World | Sketch) -> World:
@@ -131,6 +168,10 @@ def terrain_of(world: World | Sketch) -> World:
 def levelled(world: World | Sketch) -> World:
     """The world with level ground in place of its tiles: a backdrop that gives nothing away."""
     return terrain_of(world).with_tiles(_bare_ground(_level_outline(world.layout), world.height))
+
+
+def _outline(generation: Generation) -> NDArray[np.int16]:
+    return generation.replay.outline if generation.replay else _level_outline(generation.layout)
 
 
 def _level_outline(layout: Layout) -> NDArray[np.int16]:

@@ -18,7 +18,12 @@ _NO_MANIFEST = '{"GenPassResults":[],"Version":null,"GitSHA":null,"FinalHash":nu
 
 def new_world(tiles: Tiles, *, format: int = 279, **header: Any) -> World:
     """A world around `tiles`, with the header of a freshly generated one, but for `header`."""
-    width, height = tiles.box.shape
+    powers = DEFAULT_POWERS if format >= _POWERS_SINCE else {}
+    fields = MappingProxyType(new_header(*tiles.box.shape, format))
+    return World(format, fields, tiles, powers=powers).with_header(**header)
+
+
+def new_header(width: int, height: int, format: int) -> dict[str, Any]:
     fresh = {
         "name": "World",
         "generator_version": format << 32 | 1,
@@ -47,6 +52,4 @@ def new_world(tiles: Tiles, *, format: int = 279, **header: Any) -> World:
         "ore_mythril": -1,
         "ore_adamantite": -1,
     }
-    fields = {name: fresh.get(name, zero) for name, zero in zeroed_header(format).items()}
-    powers = DEFAULT_POWERS if format >= _POWERS_SINCE else {}
-    return World(format, MappingProxyType(fields), tiles, powers=powers).with_header(**header)
+    return {name: fresh.get(name, zero) for name, zero in zeroed_header(format).items()}

@@ -13,7 +13,9 @@ from terravane.answers.spread import DEFAULT_DAYS
 from terravane.cli.command import world_command
 from terravane.cli.options import (
     AREA_HELP,
+    BASE,
     GAME,
+    JUNGLE,
     LAYOUT,
     RANDOM_SEED,
     RESTARTED,
@@ -84,6 +86,8 @@ command = world_command(
             default=None,
             help="Open the page in the browser.  [default: when run from a terminal]",
         ),
+        BASE,
+        JUNGLE,
         RESTARTED,
         LAYOUT,
         GAME,

@@ -1,11 +1,13 @@
-"""`terravane aether find` for many seeds: as a table, CSV or JSON."""
+"""A question about many seeds: as a table, CSV or JSON."""
 
 import sys
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, BinaryIO, NoReturn
 
 import click
 
-from terravane.answers.aether.seed_list import COLUMNS, seed_rows, tell_seed_rows
+from terravane.answers.answer import Answer
+from terravane.answers.seed_lists import SeedRow
 from terravane.cli.delivery import Result, finish
 from terravane.cli.spreadsheet import print_csv
 from terravane.cli.text import answer_lines, notice_text
@@ -13,7 +15,14 @@ from terravane.seeds.lists import ListedSeed, read_seed_list
 
 
 def print_seed_list(
-    seeds: tuple[str, ...], seed_file: BinaryIO | None, as_csv: bool, **options: Any
+    columns: Sequence[str],
+    rows_of: Callable[..., Iterable[SeedRow]],
+    tell: Callable[[Sequence[SeedRow]], Answer],
+    *,
+    seeds: tuple[str, ...],
+    seed_file: BinaryIO | None,
+    as_csv: bool,
+    **options: Any,
 ) -> NoReturn:
     given = click.get_current_context().params
     if given["map_path"]:
@@ -26,10 +35,10 @@ def print_seed_list(
         entries += read_seed_list(sys.stdin.buffer)
     if seed_file:
         entries += read_seed_list(seed_file)
-    rows = list(seed_rows(entries, in_words=notice_text, **options))
+    rows = list(rows_of(entries, in_words=notice_text, **options))
     lines = []
     if as_csv:
-        print_csv([COLUMNS, *(row.values() for row in rows)])
+        print_csv([columns, *(row.values() for row in rows)])
     elif not given["as_json"]:
-        lines = answer_lines(tell_seed_rows(rows, hint=options["hint"]))
+        lines = answer_lines(tell(rows))
     finish(Result(lines, rows, int(any(row["error"] for row in rows))), given["as_json"])
