@@ -5,8 +5,9 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from timeit import timeit
 from typing import NamedTuple
 
 PEER = "terraria-world-file@1.1.0"
@@ -29,31 +30,40 @@ def run_process(
     done = subprocess.run(
         measured, cwd=folder, capture_output=True, text=True, timeout=600, check=False
     )
-    status, seconds, mebibytes = done.stderr.split()[-3:]
-    return Run(float(seconds), float(mebibytes), done.stdout) if int(status) in allowed else None
+    *complaint, figures = done.stderr.splitlines()
+    status, seconds, mebibytes = figures.split()
+    if int(status) not in allowed:
+        print(*arguments, "ended with", status, *complaint[-2:], file=sys.stderr)
+        return None
+    return Run(float(seconds), float(mebibytes), done.stdout)
+
+
+def turns(patience: float) -> Iterator[None]:
+    """One turn, and more until so many seconds have passed."""
+    end = time.perf_counter() + patience
+    yield
+    while time.perf_counter() < end:
+        yield
 
 
 def best_process(
-    arguments: Sequence[object], folder: Path, repeats: int, allowed: Sequence[int] = (0,)
+    arguments: Sequence[object], folder: Path, patience: float, allowed: Sequence[int] = (0,)
 ) -> Run | None:
     runs = []
-    for _ in range(repeats):
+    for _ in turns(patience):
         for written in folder.glob("out.*"):
             written.unlink()
-        runs.append(run_process(arguments, folder, allowed))
-    return min((run for run in runs if run), default=None)
+        if not (run := run_process(arguments, folder, allowed)):
+            return None
+        runs.append(run)
+    return min(runs)
 
 
-def best_call(function: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        function()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def best_call(function: Callable[[], object], patience: float) -> float:
+    return min(timeit(function, number=1) for _ in turns(patience))
 
 
-def peer(task: str, world: Path, repeats: int) -> tuple[Run, float]:
+def peer(task: str, world: Path, patience: float) -> tuple[Run, float]:
     """The peer's best whole process, and its best seconds in process."""
     if not (_PEER_FOLDER / "node_modules").exists():
         _PEER_FOLDER.mkdir(parents=True, exist_ok=True)
@@ -64,7 +74,7 @@ def peer(task: str, world: Path, repeats: int) -> tuple[Run, float]:
     ).stdout
     flags = ["--harmony-rab-gsab-transfer"] if version.startswith("v20") else []
     command = ["node", *flags, "peer.mjs", task, world.resolve()]
-    runs = [run for _ in range(repeats) if (run := run_process(command, _PEER_FOLDER))]
+    runs = [run for _ in turns(patience) if (run := run_process(command, _PEER_FOLDER))]
     if not runs:
         raise SystemExit(f"The peer cannot {task} {world.name}.")
     return min(runs), min(float(run.output) for run in runs)

@@ -1,19 +1,25 @@
 """What is timed, and on which worlds."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import terravane as tv
 
 WORLDS = {
-    "small": "v279-small-corruption-d.wld",
-    "medium": "v279-medium-corruption-hm-a.wld",
+    "small": "../cases/third-candidate-v279.wld",
+    "medium": "../cases/spread-v279.later.wld",
     "large": "v279-large-stitched.wld",
-    "1.3": "v194-medium-crimson-a.pre.wld",
-    "1.4.5": "v318-small-corruption-a.wld",
+    "1.3": "v194-small-corruption-a.pre.wld",
+    "1.4.6": "../cases/laid-out-as-329.wld",
     "modded": "v279-small-corruption-c.pre.wld",
     "much built": "v248-small-crimson-hm-a.wld",
+}
+SIDECARS = {
+    "small": WORLDS["modded"],
+    "medium": WORLDS["medium"],
+    "with 20 million values": "../cases/big-sidecar-v279.wld",
 }
 
 
@@ -42,11 +48,22 @@ class Subject:
     def contents(self) -> bytes:
         return self.path.read_bytes()
 
-    def before_path(self) -> Path:
-        return self._saved(self.before, "before") if self.world.hardmode else self.path
+    def anew(self) -> "Subject":
+        """With its worlds worked out, but with nothing that an earlier call has learnt of them."""
+        fresh = Subject(self.path, self.scratch)
+        fresh.contents = self.contents
+        for stage in ("world", "before", "after"):
+            world = getattr(self, stage)
+            setattr(fresh, stage, replace(world, tiles=replace(world.tiles)))
+        return fresh
 
-    def after_path(self) -> Path:
-        return self.path if self.world.hardmode else self._saved(self.after, "after")
+    def file(self, word: str) -> Path | str:
+        """A word of a command line, with the file in the place of "{before}" or "{after}"."""
+        if word not in ("{before}", "{after}"):
+            return word
+        stage = word.strip("{}")
+        is_as_given = stage == ("after" if self.world.hardmode else "before")
+        return self.path if is_as_given else self._saved(getattr(self, stage), stage)
 
     def _saved(self, world: tv.World, stage: str) -> Path:
         path = self.scratch / f"{self.path.stem}-{stage}.wld"
@@ -78,7 +95,8 @@ COMMANDS = {
     "aether find": "aether find {before}",
     "aether zones": "aether zones {before}",
     "aether add": f"aether add {{before}} --another {_OUT}",
-    "spread": "spread {after} --days 100 --runs 1 --random-seed 1",
+    "spread": "spread {after} --days 100 --random-seed 1",
+    "spread, written": f"spread {{after}} --days 100 --random-seed 1 {_OUT}",
     "leaks": "leaks {after} --protect spawn",
     "leaks, jungle": "leaks {after} --protect jungle",
     "quarantine": "quarantine {after} --protect spawn",
@@ -86,8 +104,33 @@ COMMANDS = {
     "spray": "spray {after}",
     "purify": f"purify {{after}} {_OUT}",
     "freeze": f"freeze {{after}} {_OUT}",
-    "report": "report {before} --random-seed 1 --no-open",
+    "report": "report {before} --random-seed 1 --no-open -o out.html",
 }
+# The most time that each may take on the large world, in the peer's bare loads of it.
+TARGETS = {
+    "info": 1 / 3,
+    "aether find": 0.5,
+    "forecast --map": 0.5,
+    "hardmode": 0.5,
+    "aether add": 0.5,
+    "purify": 0.5,
+    "leaks": 0.5,
+    "leaks, jungle": 0.5,
+    "spread": 1,
+    "spread, written": 1.3,
+    "quarantine, jungle": 1,
+    "spray": 1,
+    "report": 1.5,
+}
+# To save minutes, these variants of other commands are not run on ten times the tiles.
+NOT_AT_SCALE = (
+    "forecast",
+    "hardmode --avoid",
+    "aether zones",
+    "spread, written",
+    "leaks",
+    "quarantine",
+)
 
 
 def _whole_forecast(subject: Subject) -> object:

@@ -14,6 +14,7 @@ from terravane.world.changes import Changes
 from terravane.world.flood import flood, regions
 from terravane.world.objects import object_box, object_cells
 from terravane.world.records import Chest, Item
+from terravane.world.tiles import Tiles
 
 
 def test_tiles_cannot_be_written_to():
@@ -133,3 +134,12 @@ def test_a_tree_is_one_object_and_each_bamboo_stalk_another():
     tiles = drawn(".t.bb tt.bb .t.bb", {"t": Block.TREES, "b": Block.BAMBOO}).tiles
     assert len(object_cells(tiles, 1, 2)[0]) == 4
     assert object_cells(tiles, 3, 2)[0].tolist() == [3, 3, 3]
+
+
+def test_a_long_list_of_tiles_each_gets_its_own_value():
+    draft = Tiles.empty(400, 400).draft()
+    xs, ys = np.indices((400, 400), np.int32).reshape(2, -1)
+    draft.set_each(xs, ys, block=Block.STONE, block_paint=(xs + ys) % 30)
+    tiles = draft.finish()
+    assert (tiles.block == Block.STONE).all()
+    assert (tiles.block_paint[xs, ys] == (xs + ys) % 30).all()
