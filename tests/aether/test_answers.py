@@ -120,3 +120,7 @@ def test_one_is_added_to_an_odd_world():
     added = cli_json("aether", "add", "odd.wld", "--at", "700,300", "--map", "a.png")
     found = cli_json("aether", "find", added["output"])
     assert (found["x"], found["y"], found["counts_as_biome"]) == (700, 300, True)
+
+
+def test_refilling_gives_the_place_away(drained):
+    assert answer_aether_add(drained, refill=True).spoils == "aether"

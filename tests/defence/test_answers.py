@@ -180,7 +180,7 @@ def test_a_pylon_can_be_stopped_from_outside():
 def test_purifying_states_its_consequences():
     world = set_tiles(LAND, Box(180, 101, 220, 110), block="Pearlstone")
     answer = answer_quarantine(with_pylon(world, 2), "towns", purify=True)
-    assert "1 pylon stops working" in answer.headline
+    assert "The Hallow Pylon stops working" in answer.headline
     assert answer.facts["consequences"]["pylons_stopped"] == ["Hallow Pylon"]
 
 

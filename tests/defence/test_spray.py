@@ -329,7 +329,7 @@ def test_mushrooms_that_go_are_counted_and_can_be_kept():
 def test_a_hallow_pylon_stops_unless_it_is_kept():
     world = town(land(Box(100, 100, 400, 130), block="pearlstone"), 300, pylon_style=2)
     answer = answer_spray(world)
-    assert "1 pylon stops working." in answer.headline
+    assert "Pylon stops working." in answer.headline
     (remedy,) = (remedy for notice in answer.notices for remedy in notice.remedies)
     answer = answer_spray(world, **dict(remedy.options))
     assert not answer.facts["consequences"]["pylons_stopped"]

@@ -6,7 +6,8 @@ import pytest
 from support import flat_world
 
 import terravane
-from terravane import Block, Box, replace_tiles, set_tiles
+from terravane import Block, Box, Wall, replace_tiles, set_tiles
+from terravane.answers.answer import Answer
 from terravane.edits.plan import Plan
 from terravane.notices import Level, warning
 
@@ -30,7 +31,9 @@ def test_a_harmless_edit_has_none():
 
 def test_homes_and_the_pylon_that_needs_them():
     plan = plan_of(DEMO, replace_tiles(DEMO, "Nurse's town+60", blocks=TO_EVIL))
-    assert plan.consequences.summary == "3 NPCs lose a home and 1 pylon stops working."
+    assert plan.consequences.summary == (
+        "The Arms Dealer, Nurse and Dye Trader each lose a home. The Desert Pylon stops working."
+    )
     assert "The Desert Pylon stops working." in warnings(plan)
     assert plan.to_json()["consequences"]["homes_lost"][0] == "Arms Dealer"
 
@@ -49,6 +52,28 @@ def test_the_share_of_a_biome(name, block):
 def test_evil_in_the_jungle_counts_though_it_takes_no_grass():
     plan = plan_of(DEMO, replace_tiles(DEMO, "jungle", blocks=TO_EVIL))
     assert "evil gets into the jungle" in plan.consequences.summary.lower()
+
+
+@pytest.mark.parametrize(("game", "is_told"), [("1.3.5", True), ("1.4.4", False)])
+def test_how_much_evil_is_a_biome_goes_by_the_version(game, is_told):
+    world = set_tiles(flat_world(1200, 300), Box(512, 128, 640, 192), block=Block.JUNGLE_GRASS)
+    world = set_tiles(world, patch := Box(560, 150, 585, 160), block=Block.STONE)
+    after = set_tiles(world, patch, block=Block.EBONSTONE)
+    plan = Plan(before=world, after=after, game=world.played_in(game), suffix="edited")
+    assert ("jungle" in plan.consequences.summary) == is_told
+
+
+def test_an_answer_does_not_repeat_its_headline():
+    plan = plan_of(DEMO, replace_tiles(DEMO, "Nurse's town+60", blocks=TO_EVIL))
+    told = Answer(headline=plan.consequences.summary, plan=plan)
+    assert "Pylon" not in str(told.notices)
+    assert "Pylon" in str(Answer(headline="Done.", plan=plan).notices)
+
+
+def test_a_floating_island_is_no_build():
+    world = set_tiles(flat_world(), Box(50, 20, 70, 30), block=Block.STONE, wall=Wall.CLOUD)
+    world = set_tiles(world, Box(55, 15, 65, 20), wall="Disc Wall")  # Its house.
+    assert plan_of(world, replace_tiles(world, blocks=TO_EVIL)).consequences.builds == ()
 
 
 def test_the_aether():

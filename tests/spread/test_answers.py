@@ -10,7 +10,8 @@ import terravane
 from terravane import Box, RefusedError, plan_spread, set_tiles, simulate_spread
 from terravane.answers.spread import answer_spread, tell_spread
 from terravane.cli.text import answer_lines
-from terravane.world.records import Mods, TownNpc
+from terravane.spread.rules import SpreadRules
+from terravane.world.records import Chest, Mods, TownNpc
 
 STONE = flat_world(900, 700, ground=300, hardmode=True, world_surface=400.0, rock_layer=450.0)
 VILLAGE = replace(
@@ -55,7 +56,17 @@ def test_the_jungle_is_told_first_and_labelled_where_evil_gets_in():
 def test_a_written_spread_states_its_consequences():
     plan = plan_spread(VILLAGE, 10, random_seed=1)
     assert plan.consequences.homes_lost == VILLAGE.npcs
-    assert "1 NPC loses a home." in tell_spread(plan.simulation, write=True).headline
+    assert "The Guide loses a home." in tell_spread(plan.simulation, write=True).headline
+
+
+def test_a_modded_world_spreads_alike_with_its_sidecar_and_without():
+    with_it = replace(STONE, mods=Mods(("Calamity",), True, b""))
+    without = replace(STONE, chests=tuple(Chest(10 * n, 20) for n in range(1, 7)))
+    plain, modded, moved = (
+        SpreadRules(world, world.played_in("1.4.4")).sources(terravane.Biome.CORRUPTION)
+        for world in (STONE, with_it, without)
+    )
+    assert plain != modded == moved
 
 
 def test_a_modded_world_gets_no_v_by_way_of_the_spread():

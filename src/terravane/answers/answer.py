@@ -1,6 +1,6 @@
 """What every task gives to every door."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -57,12 +57,18 @@ class Answer:
         """Each once, warnings first."""
         notices = dict.fromkeys(
             [
-                *(self.plan.notices if self.plan else ()),
+                *self._plans_notices(),
                 *self.own_notices,
                 *standing_notices(self.about, self.rules),
             ]
         )
         return tuple(sorted(notices, key=lambda notice: notice.level is not Level.WARNING))
+
+    def _plans_notices(self) -> Iterable[Notice]:
+        if self.plan is None:
+            return ()
+        costs, notices = self.plan.consequences, self.plan.notices
+        return costs.after_summary(notices) if costs.summary in self.headline else notices
 
     def to_json(self) -> dict[str, Any]:
         notices = [notice.to_json() for notice in self.notices]

@@ -163,7 +163,7 @@ def _as_sample(plan: HardmodePlan, outlook: Forecast) -> Answer:
     return replace(
         told,
         headline=f"{lead} {told.headline}",
-        own_notices=[*plan.consequences.notices, *mods],
+        own_notices=[*plan.consequences.after_summary(plan.consequences.notices), *mods],
         plan=None,
     )
 

@@ -59,7 +59,7 @@ def tell_spray(plan: SprayPlan) -> Answer:
     return Answer(
         headline=f"{_headline(plan)} {losses.summary}".strip(),
         sections=sections,
-        own_notices=[*plan.losses.notices, *_notes(plan)],
+        own_notices=[*losses.after_summary(plan.losses.notices), *_notes(plan)],
         facts=plan.to_json(),
         about=plan.world,
         rules=plan.game,

@@ -14,7 +14,7 @@ from terravane.game.biomes import EVILS, Biome, biome_tables
 from terravane.game.ids import Block, Liquid, Wall, id_table
 from terravane.game.versions import GameVersion
 from terravane.world.area import Area, Box
-from terravane.world.builds import has_house_wall, is_painted
+from terravane.world.builds import has_house_wall, is_painted, looks_built
 from terravane.world.changes import Changes
 from terravane.world.clusters import clusters
 from terravane.world.places import region
@@ -51,6 +51,7 @@ def compare(
         shimmer_lost,
         tuple(biome for biome in Biome if _is_wiped_out(biome, census, game)),
         _builds_touched(before, changes),
+        evil_for_a_biome=biome_tables(game.era).biome.threshold[before.evil],
     )
 
 
@@ -126,11 +127,11 @@ def _in_the_aether(world: World, changes: Changes, aether: Aether) -> tuple[int,
 def _builds_touched(world: World, changes: Changes) -> tuple[BuildTouched, ...]:
     """Solid blocks that are painted, or have a house's wall behind or beside them."""
     tiles, palette = changes.before, changes.before.palette
-    # The generator's cabins and shrines have such walls too. Those count only where someone lives.
-    of_cabins = id_table(map(Wall.id, aether_tables().cabin_walls))[palette["wall"]]
+    # The game's cabins, shrines and sky houses have such walls too. They count if someone is home.
+    of_cabins = id_table(map(Wall.id, (*aether_tables().cabin_walls, "DiscWall")))[palette["wall"]]
     west, east = changes.cells[0][[0, -1]].tolist()
     near = Box(west - 1, 0, east + 2, tiles.height)
-    xs, ys = tiles.find(has_house_wall(palette) | is_painted(palette), near)
+    xs, ys = tiles.find(looks_built(palette), near)
     built = (is_painted(palette) | ~of_cabins)[tiles.grid[xs, ys]]
     for npc in world.npcs:
         built |= Box.around(npc.home_x, npc.home_y, _ONE_BUILD).holds_each(xs, ys)

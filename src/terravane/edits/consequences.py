@@ -1,13 +1,12 @@
 """What an edit costs the player, and the words for it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from terravane.game.biomes import EVILS, Biome, biome_tables
+from terravane.game.biomes import Biome
 from terravane.game.units import Layout, percent
-from terravane.game.versions import Era
-from terravane.notices import Notice, note, warning
+from terravane.notices import Level, Notice, note, warning
 from terravane.words import capitalised, counted, listed
 from terravane.world.area import Box
 from terravane.world.records import Pylon, TownNpc
@@ -44,27 +43,41 @@ class Consequences:
     shimmer_lost: int = 0
     wiped_out: tuple[Biome, ...] = ()  # They had blocks enough to count as a biome.
     builds: tuple[BuildTouched, ...] = ()  # Largest first.
+    evil_for_a_biome: int = 1  # Blocks, by the rules that the edit follows.
 
     @property
     def summary(self) -> str:
-        """A sentence for the headline; empty if nothing that matters is lost."""
-        losses = []
-        if homes := len(self.homes_lost):
-            losses.append(f"{counted(homes, 'NPC loses', 'NPCs lose')} a home")
-        if pylons := len(self.pylons_stopped):
-            losses.append(f"{counted(pylons, 'pylon stops', 'pylons stop')} working")
+        """Sentences for the headline; empty if nothing that matters is lost."""
+        towns, losses = [], []
+        if self.homes_lost[_MOST_NAMED:]:
+            towns.append(f"{len(self.homes_lost)} NPCs lose a home.")
+        elif self.homes_lost:
+            towns.append(f"The {self._who_loses_a_home}.")
+        if self.pylons_stopped:
+            stop = "stop" if self.pylons_stopped[1:] else "stops"
+            towns.append(f"The {listed(p.name for p in self.pylons_stopped)} {stop} working.")
         grave = [loss for loss in self._told_biomes if loss.name in _GONE_WITH_THEIR_GRASS]
         losses += [f"{percent(loss.share)} of the {loss.name} goes" for loss in grave]
         if self._jungle_is_entered:
             losses.append("evil gets into the jungle")
         if self.shimmer_lost:
             losses.append("the Aether loses shimmer")
-        losses += [f"the last of the {biome.label} goes" for biome in self.wiped_out]
-        return f"{capitalised(listed(losses))}." if losses else ""
+        if self.wiped_out:
+            losses.append(f"the last of the {listed(b.label for b in self.wiped_out)} goes")
+        return " ".join(towns + [f"{capitalised(listed(losses))}."] * bool(losses))
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        return *self._of_towns(), *self._of_biomes(), *self._of_the_aether(), *self._of_builds()
+        towns = *self._of_homes(), *self._of_pylons()
+        return *towns, *self._of_biomes(), *self._of_the_aether(), *self._of_builds()
+
+    def after_summary(self, notices: Iterable[Notice]) -> Iterator[Notice]:
+        """`notices` for one who has read the summary: what it told is no news, but a detail."""
+        named = {*self._of_pylons(), *(() if self.homes_lost[_MOST_NAMED:] else self._of_homes())}
+        told = {*self._of_homes(), *self._of_biomes(), *self._of_the_aether()}
+        for notice in notices:
+            if notice not in named:
+                yield replace(notice, level=Level.NOTE) if notice in told else notice
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -86,17 +99,22 @@ class Consequences:
     def _jungle_is_entered(self) -> bool:
         """Before 1.4.4 the V takes no jungle grass, but the spread then does."""
         already_told = any(loss.name == "jungle" for loss in self._told_biomes)
-        needed = biome_tables(Era.V1_4_4).biome.threshold
-        return self.evil_in_jungle >= min(needed[evil] for evil in EVILS) and not already_told
+        return self.evil_in_jungle >= self.evil_for_a_biome and not already_told
 
-    def _of_towns(self) -> Iterator[Notice]:
+    @property
+    def _who_loses_a_home(self) -> str:
+        lose = "each lose" if self.homes_lost[1:] else "loses"
+        return f"{listed(npc.kind for npc in self.homes_lost)} {lose} a home"
+
+    def _of_homes(self) -> Iterator[Notice]:
         if self.homes_lost:
-            first, names = self.homes_lost[0], listed(npc.kind for npc in self.homes_lost)
-            lose = "each lose" if self.homes_lost[1:] else "loses"
+            first = self.homes_lost[0]
             yield warning(
-                f"With so much evil near, the {names} {lose} a home.",
+                f"With so much evil near, the {self._who_loses_a_home}.",
                 at=(first.home_x, first.home_y),
             )
+
+    def _of_pylons(self) -> Iterator[Notice]:
         for pylon in self.pylons_stopped:
             yield warning(f"The {pylon.name} stops working.", at=(pylon.x, pylon.y))
 
@@ -110,11 +128,11 @@ class Consequences:
         if self._jungle_is_entered:
             blocks = counted(self.evil_in_jungle, "block")
             yield warning(f"{blocks} inside the jungle turn evil, and it will spread from there.")
-        for biome in self.wiped_out:
-            needs = "Souls of Night and its boss need an evil biome"
-            if biome is Biome.HALLOW:
-                needs = "Souls of Light and the Hallow Pylon need the Hallow"
-            yield warning(f"{needs}, and no {biome.label} is left.")
+        if evils := " or ".join(b.label for b in self.wiped_out if b is not Biome.HALLOW):
+            needs = "Souls of Night and the evil's boss need an evil biome"
+            yield warning(f"{needs}, and no {evils} is left.")
+        if Biome.HALLOW in self.wiped_out:
+            yield warning("Souls of Light and the Hallow Pylon need the Hallow, and none is left.")
 
     def _of_the_aether(self) -> Iterator[Notice]:
         if self.shimmer_lost:

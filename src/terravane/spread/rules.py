@@ -42,7 +42,7 @@ class Rules:
         self.remix = world.flag("remix")
         self.hardmode = world.hardmode or worst_case
         self.frozen = world.frozen and not worst_case
-        self._modded = world.mods is not None
+        self._world = world
         self._bees = world.flag("not_the_bees") and not self.remix
 
         special, spread = self.tables.special_spread, self.tables.spread
@@ -90,7 +90,7 @@ class Rules:
 
     def sources(self, biome: Biome) -> list[int]:
         # tModLoader took over 1.4.5's list a version early.
-        early = self._modded and self.game.era is Era.V1_4_4
+        early = self.game.era is Era.V1_4_4 and self._world.is_modded
         tables = biome_tables(Era.V1_4_5) if early else self.tables
         return list(tables.spread.sources[biome])
 

@@ -1,6 +1,6 @@
 """Whether a player built something. No file says, so this goes by what nature never leaves."""
 
-from terravane.game.ids import Wall
+from terravane.game.ids import Block, Wall
 from terravane.world.area import Mask
 from terravane.world.tile import Records, TileFlag
 
@@ -21,4 +21,8 @@ def has_house_wall(records: Records) -> Mask:
 
 
 def looks_built(records: Records) -> Mask:
-    return is_painted(records) | has_house_wall(records)
+    """Floating islands come with a wall that would do for a house, and some with painted clouds."""
+    walled = has_house_wall(records)
+    of_an_island = (records["wall"] == Wall.CLOUD) | ((records["block"] == Block.CLOUD) & ~walled)
+    built: Mask = (is_painted(records) | walled) & ~of_an_island
+    return built

@@ -11,6 +11,7 @@ from terravane.answers.aether.wording import what_it_brings
 from terravane.answers.answer import Answer, Row, Section
 from terravane.areas.parsing import PositionLike
 from terravane.game.versions import GameVersion
+from terravane.layers.spoilers import Spoils
 from terravane.notices import Remedy, note
 from terravane.words import counted
 from terravane.world.area import Box
@@ -53,7 +54,13 @@ def tell_aether_add(plan: AetherPlan) -> Answer:
     where = plan.before.layout.position(*plan.center)
     if plan.changes_nothing:
         headline = f"The Aether's pool at {where} is already full."
-        return Answer(headline=headline, facts=plan.to_json(), about=plan.before, plan=plan)
+        return Answer(
+            headline=headline,
+            facts=plan.to_json(),
+            about=plan.before,
+            plan=plan,
+            spoils=Spoils.AETHER,
+        )
     done = (
         f"The new Aether is at {where}." if plan.site else f"The Aether at {where} is full again."
     )
@@ -72,6 +79,7 @@ def tell_aether_add(plan: AetherPlan) -> Answer:
         rules=plan.game if plan.site else None,
         plan=plan,
         layer=lambda: _layer(plan),
+        spoils=Spoils.AETHER,
     )
 
 

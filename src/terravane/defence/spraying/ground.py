@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from terravane.aether.building.survey import blocks, is_scenery
 from terravane.defence.spraying.passes import SHAFT_WIDTH
-from terravane.game.ids import AIR, NO_WALL, Block, Liquid, Wall, id_table, tile_set
+from terravane.game.ids import AIR, NO_WALL, Liquid, id_table, tile_set
 from terravane.game.units import OUT_OF_REACH
 from terravane.world.area import Box, Mask, dilate
-from terravane.world.builds import has_house_wall, looks_built
+from terravane.world.builds import looks_built
 from terravane.world.flood import flood
 from terravane.world.places import ground_rows
 from terravane.world.tile import Records, is_solid
@@ -42,7 +42,7 @@ class Underground:
         self._marks = _prices(palette)
         self._marks[self.solid] |= _SOLID
         self._marks[self.solid & ~_is_natural(palette)] |= _NOT_NATURAL
-        self._guarded = is_built(palette) | _is_object(palette)
+        self._guarded = looks_built(palette) | _is_object(palette)
 
         # Of one column, as a tunnel crosses it.
         self.tunnel_price = np.full((tiles.width, -(-tiles.height // BAND)), FORBIDDEN, np.uint16)
@@ -123,13 +123,6 @@ class Underground:
         clear = self.tiles.look_up(~passable, rows).view(np.uint64) == 0
         clear[:-1] &= clear[1:].copy()
         return bands, clear
-
-
-def is_built(records: Records) -> Mask:
-    """Floating islands come with a wall that would do for a house, and some with painted clouds."""
-    is_cloud = (records["block"] == Block.CLOUD) & ~has_house_wall(records)
-    built: Mask = looks_built(records) & (records["wall"] != Wall.CLOUD) & ~is_cloud
-    return built
 
 
 def _is_natural(records: Records) -> Mask:

@@ -23,14 +23,14 @@ from terravane.world.world import World
 class Losses(Consequences):
     truffle: TownNpc | None = None  # If he is among `homes_lost` for want of mushrooms.
 
-    def _of_towns(self) -> Iterator[Notice]:
+    def _of_homes(self) -> Iterator[Notice]:
         if self.truffle:
             yield warning(
                 "With so few mushrooms near, the Truffle loses a home.",
                 at=(self.truffle.home_x, self.truffle.home_y),
             )
         others = tuple(npc for npc in self.homes_lost if npc is not self.truffle)
-        yield from Consequences._of_towns(replace(self, homes_lost=others))
+        yield from Consequences._of_homes(replace(self, homes_lost=others))
 
 
 def losses_of(

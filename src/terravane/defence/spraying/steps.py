@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from terravane.defence.spraying.ground import CLEAR_OF_SHIMMER, is_built
+from terravane.defence.spraying.ground import CLEAR_OF_SHIMMER
 from terravane.defence.spraying.passes import SprayPass, runs
 from terravane.defence.spraying.shafts import Shaft
 from terravane.defence.spraying.targets import TileList
@@ -17,6 +17,7 @@ from terravane.game.ids import Liquid, id_table, tile_set
 from terravane.game.pickaxes import Pickaxe, pickaxe_needed
 from terravane.game.sprayers import Sprayer
 from terravane.world.area import Box, Mask
+from terravane.world.builds import looks_built
 from terravane.world.places import places, region
 from terravane.world.tile import is_solid
 from terravane.world.world import World
@@ -220,7 +221,7 @@ class _Site:
             ("lava", liquid == Liquid.LAVA, 1),
             ("water", liquid == Liquid.WATER, 1),
             ("honey", liquid == Liquid.HONEY, 1),
-            ("build", is_built(palette), _NEAR_A_BUILD),
+            ("build", looks_built(palette), _NEAR_A_BUILD),
             ("shimmer", liquid == Liquid.SHIMMER, _NEAR_SHIMMER),
         ]
 
