@@ -3,13 +3,15 @@
 import re
 import runpy
 import shlex
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from support import ROOT
+from support import ROOT, flat_world
 
 import terravane
 from terravane.cli.main import main
+from terravane.saves.folders import save_folder
 
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
 TEXTS = {name: page.read_text("utf-8") for name, page in PAGES.items()}
@@ -22,6 +24,18 @@ EXAMPLES = sorted(
         )
     }
 )
+# In the order of a page, as one may build on another.
+WITH_OWN_FILES = {
+    name: lines
+    for name, text in TEXTS.items()
+    if (
+        lines := [
+            line
+            for line in re.findall(r"(?:^ *|`|\$ )terravane ([^`\n>]*)", text, re.MULTILINE)
+            if line.strip() not in EXAMPLES and re.search(r"My_\w*World|--seed(-file)? \S", line)
+        ]
+    )
+}
 
 
 @pytest.mark.parametrize("name", [name for name, text in TEXTS.items() if "```python" in text])
@@ -34,6 +48,24 @@ def test_python_examples_run(name, capsys):
 def test_command_examples_run(line):
     result = CliRunner().invoke(main, shlex.split(line, comments=True), catch_exceptions=False)
     assert result.exit_code in ((0, 3) if line.startswith("leaks") else (0,)), result.output
+
+
+@pytest.mark.parametrize("name", WITH_OWN_FILES)
+def test_examples_with_a_players_own_files_run(name, monkeypatch):
+    (folder := save_folder() / "Worlds").mkdir(parents=True)
+    monkeypatch.chdir(folder)
+    Path("seeds.txt").write_text("436095035\n", "utf-8")
+    rock = flat_world(4200, 1200, ground=300, seed="7", dungeon_x=600, format=319)
+    terravane.save(rock, "My_Old_World.wld")
+    own = rock if name == "aether.md" else terravane.demo_world()
+    for _ in range(3):  # Which leaves two backups.
+        terravane.save(own.with_header(name="My_World"), "My_World.wld", overwrite=True)
+    for line in WITH_OWN_FILES[name]:
+        if "--refill" in line:
+            drained = terravane.set_tiles(terravane.add_aether(rock), liquid="none")
+            terravane.save(drained, "My_World.wld", overwrite=True)
+        # The demo has no Hallow yet.
+        test_command_examples_run(line.replace("Hallow Pylon", "Forest Pylon"))
 
 
 def test_the_command_reference_is_current():

@@ -10,7 +10,7 @@ import terravane
 from terravane import Box, RefusedError, plan_spread, set_tiles, simulate_spread
 from terravane.answers.spread import answer_spread, tell_spread
 from terravane.cli.text import answer_lines
-from terravane.spread.rules import SpreadRules
+from terravane.spread.rules import Rules
 from terravane.world.records import Chest, Mods, TownNpc
 
 STONE = flat_world(900, 700, ground=300, hardmode=True, world_surface=400.0, rock_layer=450.0)
@@ -63,7 +63,7 @@ def test_a_modded_world_spreads_alike_with_its_sidecar_and_without():
     with_it = replace(STONE, mods=Mods(("Calamity",), True, b""))
     without = replace(STONE, chests=tuple(Chest(10 * n, 20) for n in range(1, 7)))
     plain, modded, moved = (
-        SpreadRules(world, world.played_in("1.4.4")).sources(terravane.Biome.CORRUPTION)
+        Rules(world, world.played_in("1.4.4")).sources(terravane.Biome.CORRUPTION)
         for world in (STONE, with_it, without)
     )
     assert plain != modded == moved

@@ -51,6 +51,27 @@ def test_a_scenario_changes_the_map_the_labels_and_the_list_together(visit, demo
     assert len(seen) == 3
 
 
+def test_no_tab_offers_a_v_that_the_chosen_scenario_rules_out(visit, demo):
+    page, hallow = visit(""), terravane.plan_hardmode(demo, random_seed=1).stripes[0]
+    for number, scenario in enumerate(terravane.forecast(demo).scenarios, 1):
+        page.locator("#views button").nth(number).click()
+        for name in ("Before/after", "Spread"):
+            tab = page.get_by_role("tab", name=name)
+            expect(tab).to_be_enabled(enabled=scenario.hallow.side is hallow.side)
+
+
+def test_the_dryads_figures_are_a_chart_and_the_aether_has_its_zones(visit):
+    page = visit("view=spread")
+    expect(page.locator(".chart .name")).to_have_text(["Hallow", "Corruption"])
+    points = page.locator(".chart polyline").first.get_attribute("points")
+    assert len(points.split()) == DAYS + 1
+    press(page, "Aether", "tab")
+    press(page, "Where the game can put it")
+    expect(page.locator("#answer")).not_to_contain_text("First try")
+    page.locator(".lead button").click()
+    expect(page.locator("#answer")).to_contain_text("First try")
+
+
 def test_before_is_the_real_world(visit):
     page = visit(at(2585, 285) + "&view=sample")
     assert readout(page)["Block"] == Block.name(Block.EBONSAND)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from terravane.answers.cells import Cell
 from terravane.answers.standing import standing_notices
+from terravane.game.biomes import Biome
 from terravane.game.versions import GameVersion
 from terravane.layers.spoilers import Spoils
 from terravane.notices import Level, Notice
@@ -27,6 +28,12 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Curve:
+    biome: Biome
+    percents: Sequence[int]  # One for each day, from day 0.
+
+
+@dataclass(frozen=True)
 class Section:
     title: str = ""
     text: Sequence[str] = ()  # Sentences, which come before the rows.
@@ -37,6 +44,7 @@ class Section:
     most_shown: int | None = None
     # UNDERGROUND holds back the rows that lie below the surface, or the text if it has no rows.
     spoils: Spoils = Spoils.NOTHING
+    chart: Sequence[Curve] = ()  # What its rows sample, for a door that can draw.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

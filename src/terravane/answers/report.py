@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from terravane.aether.finding.find import Aether, find_aether
 from terravane.answers.aether.find import answer_aether_find, tell_aether_find
+from terravane.answers.aether.zones import answer_aether_zones
 from terravane.answers.answer import Answer, Section
 from terravane.answers.forecast import scenario_names, tell_forecast
 from terravane.answers.hardmode import tell_hardmode
@@ -35,6 +36,7 @@ class Tab(NamedTuple):
     id: str
     title: str
     answers: Sequence[tuple[str, Answer]]  # Where there are several, each has a name to pick it by.
+    ruled_out_by: Sequence[int] = ()  # The forecast's answers in which its V cannot come.
 
     @classmethod
     def of(cls, id_: str, title: str, answer: Answer) -> "Tab":
@@ -79,7 +81,7 @@ def report_contents(
                 "A seed does not tell the blocks, so it cannot show leaks. Give a world."
             )
         tabs, random_seed = [_forecast_tab(outlook)], None
-        tabs += [Tab.of("aether", "Aether", answer_aether_find(world))] if spoilers else []
+        tabs += [_aether_tab(world, answer_aether_find(world))] if spoilers else []
     else:
         random_seed = pick_random_seed(random_seed)
         tabs = _future_tabs(world, outlook, days, random_seed)
@@ -88,7 +90,7 @@ def report_contents(
             tabs.append(Tab.of("spray", "Spraying", answer_spray(world, game=outlook.game)))
         if spoilers:
             aether = find_aether(world)
-            tabs.append(Tab.of("aether", "Aether", tell_aether_find(world, aether)))
+            tabs.append(_aether_tab(world, tell_aether_find(world, aether)))
     about = [*_about(outlook, layout, restarted), *["no spoilers"] * (not spoilers)]
     return ReportContents(world, outlook.game, random_seed, spoilers, aether, about, tabs)
 
@@ -140,6 +142,11 @@ def _forecast_tab(outlook: Forecast) -> Tab:
     return Tab("forecast", "The V" if outlook.world.hardmode else "Forecast", answers)
 
 
+def _aether_tab(world: World | Sketch, found: Answer) -> Tab:
+    answers = [("Where it is", found), ("Where the game can put it", answer_aether_zones(world))]
+    return Tab("aether", "Aether", answers)
+
+
 def _future_tabs(world: World, outlook: Forecast, days: int, random_seed: int) -> list[Tab]:
     """Before Hardmode the V is what to fear, and afterwards the spread."""
     layout = outlook.scenarios[0].layout if outlook.scenarios else None
@@ -151,6 +158,8 @@ def _future_tabs(world: World, outlook: Forecast, days: int, random_seed: int) -
         return [*spread, infection, _forecast_tab(outlook)]
     the_v = (run and run.the_v) or plan_hardmode(world, allow_modded=True, **options)
     sample = Tab.of("sample", "Before/after", _as_sample(the_v, outlook))
+    others = [n for n, each in enumerate(outlook.scenarios, 1) if not each.allows(the_v.stripes)]
+    sample, *spread = (tab._replace(ruled_out_by=others) for tab in (sample, *spread))
     return [_forecast_tab(outlook), sample, infection, *spread]
 
 

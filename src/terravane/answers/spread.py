@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from terravane.answers.answer import Answer, Row, Section
+from terravane.answers.answer import Answer, Curve, Row, Section
 from terravane.answers.cells import Cell, Count, Position
 from terravane.game.biomes import Biome
 from terravane.notices import Notice, Remedy, note
@@ -131,6 +131,7 @@ def _dryad(spread: SpreadSimulation, biomes: list[Biome]) -> Section:
             for day in days
             if biomes
         ],
+        chart=[Curve(biome, [day.percent(biome) for day in spread.dryad]) for biome in biomes],
     )
 
 

@@ -1,6 +1,6 @@
 """What the first kill of the Wall of Flesh may do to a world, and how likely each outcome is."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -14,7 +14,7 @@ from terravane.game.hardmode_rules import HARDMODE_RULES, SMALL_WORLD, HardmodeR
 from terravane.game.random_kernel import GameRandom
 from terravane.game.seeds import seed_number
 from terravane.game.versions import GameVersion
-from terravane.hardmode.stripe import Side
+from terravane.hardmode.stripe import Side, Stripe
 from terravane.seeds.sketch import Sketch
 from terravane.world.area import Box
 from terravane.world.world import Summary, World
@@ -68,6 +68,10 @@ class Scenario:
 
     def stripe_of(self, biome: Biome) -> StripeRange:
         return self.hallow if biome is Biome.HALLOW else self.evil
+
+    def allows(self, stripes: Iterable[Stripe]) -> bool:
+        """Whether that V is one of its own."""
+        return all(each.start_x in self.stripe_of(each.biome).starts for each in stripes)
 
     def bent(self, starts: Mapping[Side, int], hallow_side: Side | None) -> "Scenario":
         """With the starts, and the side of the Hallow, that a player has fixed."""

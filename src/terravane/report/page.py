@@ -36,7 +36,12 @@ def page_of(contents: ReportContents) -> str:
         return {"name": name, "answer": exhibit.answer(answer), "layer": layer}
 
     tabs = [
-        {"id": tab.id, "title": tab.title, "views": [view(*each) for each in tab.answers]}
+        {
+            "id": tab.id,
+            "title": tab.title,
+            "views": [view(*each) for each in tab.answers],
+            "ruledOutBy": list(tab.ruled_out_by),
+        }
         for tab in contents.tabs
     ]
     report = {"world": frozen(exhibit.world()), "tabs": tabs}

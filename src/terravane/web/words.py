@@ -1,6 +1,6 @@
 """An answer for a page's panel."""
 
-from terravane.answers.answer import Answer, Row, Section
+from terravane.answers.answer import Answer, Curve, Row, Section
 from terravane.answers.cells import Cell, Chance, Position, cell_json
 from terravane.layers.colours import BIOME_COLOURS
 from terravane.layers.spoilers import Spoils
@@ -47,11 +47,17 @@ def _section(section: Section, included: Box | None) -> Json | None:
             }
             for number, row, at in rows
         ],
+        "chart": [*map(_curve, section.chart)],
         "numbered": section.numbered,
         "mostShown": section.most_shown,
         "spoils": section.spoils,
         "leftOut": len(section.rows) - len(rows),
     }
+
+
+def _curve(curve: Curve) -> Json:
+    colour = colour_number(BIOME_COLOURS[curve.biome])
+    return {"name": curve.biome.label, "colour": colour, "percents": [*map(int, curve.percents)]}
 
 
 def _place_of(row: Row) -> tuple[int, int] | None:

@@ -28,7 +28,15 @@ async function show(tab, scenario) {
   shown = wanted;
   for (const [number, each] of tabButtons.entries()) {
     const chosen = report.tabs[number] === tab;
-    Object.assign(each, { ariaSelected: String(chosen), tabIndex: chosen ? 0 : -1 });
+    const disabled =
+      tab.id === "forecast" && report.tabs[number].ruledOutBy.includes(wanted.scenario);
+    const title = disabled ? `This is of another V. Choose "${tab.views[0].name}" to see it.` : "";
+    Object.assign(each, {
+      ariaSelected: String(chosen),
+      tabIndex: chosen ? 0 : -1,
+      disabled,
+      title,
+    });
     if (chosen) each.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
   for (const [number, chip] of [...part("views").children].entries()) {
@@ -85,7 +93,9 @@ part("tabs").append(...tabButtons);
 part("tabs").addEventListener("keydown", ({ key }) => {
   const stride = { ArrowLeft: -1, ArrowRight: 1 }[key];
   if (!stride) return;
-  const next = tabButtons.at((report.tabs.indexOf(shown.tab) + stride) % tabButtons.length);
+  const offered = tabButtons.filter((each) => !each.disabled);
+  const now = offered.indexOf(tabButtons[report.tabs.indexOf(shown.tab)]);
+  const next = offered.at((now + stride) % offered.length);
   next?.focus();
   next?.click();
 });

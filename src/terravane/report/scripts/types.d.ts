@@ -10,6 +10,8 @@ interface ReportTab {
   id: string;
   title: string;
   views: { name: string; answer: AnswerData; layer: FrozenParcel<LayerData> | null }[];
+  /** The forecast's views in which the V of this tab cannot come. */
+  ruledOutBy: number[];
 }
 
 interface ReportData {

@@ -1,6 +1,7 @@
 /** Lays out any answer. It adds no words but those for what is covered or folded away. */
 
 import { spanning } from "web/boxes.js";
+import { chartOf } from "web/chart.js";
 import { button, keyed, make } from "web/dom.js";
 import { icon } from "web/shapes.js";
 import { grouped } from "web/words.js";
@@ -110,6 +111,7 @@ export class Panel {
       "",
       title && make("h2", "", title),
       ...(textCover ? [] : text.map((sentence) => make("p", "", sentence))),
+      section.chart.length > 0 && chartOf(section.chart),
       shown.length > 0 && this.#table(section, shown),
     );
     if (shown.length < open.length) {

@@ -183,6 +183,8 @@ interface SectionData {
   text: string[];
   columns: string[];
   rows: RowData[];
+  /** Each has a figure for every day, from day 0. */
+  chart: { name: string; colour: number; percents: number[] }[];
   numbered: boolean;
   mostShown: number | null;
   spoils: Spoils;
