@@ -54,7 +54,7 @@ def test_command_examples_run(line):
 def test_examples_with_a_players_own_files_run(name, monkeypatch):
     (folder := save_folder() / "Worlds").mkdir(parents=True)
     monkeypatch.chdir(folder)
-    Path("seeds.txt").write_text("436095035\n", "utf-8")
+    Path("seeds.txt").write_text("1.1.2.436095035\n", "utf-8")
     rock = flat_world(4200, 1200, ground=300, seed="7", dungeon_x=600, format=319)
     terravane.save(rock, "My_Old_World.wld")
     own = rock if name == "aether.md" else terravane.demo_world()
