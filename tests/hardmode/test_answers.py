@@ -4,7 +4,7 @@ from functools import cache
 import numpy as np
 import pytest
 from specimens import sidecar
-from support import case, flat_world, needs_real_worlds, real_world, snapshot
+from support import case, cli, flat_world, needs_real_worlds, real_world, snapshot
 
 import terravane
 from terravane import Block, Box, forecast, set_tiles, sketch_world
@@ -115,3 +115,8 @@ def test_the_newest_formats_get_the_answers_of_1_4_5(name):
         assert (new.headline, new.sections) == (old.headline, old.sections)
         assert {**new.facts, "game": None} == {**old.facts, "game": None}
         assert text(new).count("is assumed to follow") == ("329" in name)
+
+
+def test_a_tiny_chance_is_said_in_words():
+    said = cli("forecast", "--seed", "1.1.1.1395236827", "--at", "1240 west").output
+    assert "has under a 1% chance" in said

@@ -204,7 +204,9 @@ def may_be_for_1_4_4(outlook: Forecast) -> bool:
 
 
 def _a(chance: float) -> str:
-    return f"{_article(chance)} {percent(chance)}"
+    if (figure := percent(chance))[0] in "<>":
+        return f"{'under' if figure[0] == '<' else 'over'} a {figure[1:]}"
+    return f"{_article(chance)} {figure}"
 
 
 def _article(chance: float) -> str:

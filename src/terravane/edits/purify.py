@@ -17,7 +17,7 @@ from terravane.game.biomes import Biome, biome_tables, biomes_named
 from terravane.game.ids import AIR, Block, id_table
 from terravane.game.versions import Era, GameVersion
 from terravane.notices import ASK, Level, Notice, Remedy, note
-from terravane.words import listed
+from terravane.words import counted
 from terravane.world.area import Area, Box
 from terravane.world.tiles import Draft
 from terravane.world.world import World
@@ -63,8 +63,9 @@ class PurifyPlan(Plan):
         elif self.wiped_out:
             notices.append(note("", Remedy("leave some of it", spare=ASK)))
         if self.uprooted:
-            lost = listed(f"{tiles:,} {Block.name(id_)}" for id_, tiles in self.uprooted.items())
-            notices.append(note(f"Deathweed and its like cannot grow on pure ground: {lost} go."))
+            lost = counted(sum(self.uprooted.values()), "tile")
+            text = f"Deathweed and its like cannot grow on pure ground: you lose {lost} of them."
+            notices.append(note(text))
         return tuple(notices)
 
 
