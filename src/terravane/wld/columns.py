@@ -13,7 +13,7 @@ from terravane.wld.binary import MalformedError
 from terravane.world.area import Box, Mask
 from terravane.world.palette_kernel import Palette
 from terravane.world.tile import RECORD, TileFlag, Wire, as_words, copy_of, from_words
-from terravane.world.tiles import Grid, StoredColumns, Tiles
+from terravane.world.tiles import Grid, StoredColumns, Tiles, fit_grid
 
 _LONGEST_REPEAT = 32767
 _UNBATCHED_SINCE = 232  # From about this format on, some blocks never start a run.
@@ -89,7 +89,9 @@ def holds_tiles(data: memoryview, framed: Mask, tiles: Tiles) -> bool:
 
     offsets = np.zeros(tiles.width + 1, np.int64)
     for left, right in _batches(0, tiles.width, tiles.height):
-        found = np.empty((right - left, tiles.height), np.uint32)
+        # A record that does not fit is not one of ours, and leaves the last offset short.
+        shape = right - left, tiles.height
+        found = fit_grid(np.empty(shape, np.uint16), len(in_file) + tiles.height)
         try:
             columns_kernel.decode(data, framed.view(np.uint8), palette, found, offsets[left:], 0)
         except IndexError:
