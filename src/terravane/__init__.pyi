@@ -8,6 +8,7 @@ from .aether.finding.predict import AetherPrediction as AetherPrediction
 from .aether.finding.predict import predict_aether as predict_aether
 from .aether.finding.zones import AetherZones as AetherZones
 from .aether.finding.zones import aether_zones as aether_zones
+from .answers.answer import Answer as Answer
 from .answers.seeds import answer_seeds as answer_seeds
 from .answers.seeds import seed_map as seed_map
 from .answers.seeds import tell_seeds as tell_seeds

@@ -311,7 +311,7 @@ def test_refill_restores_the_pool_and_closes_a_hole():
 @needs_real_worlds
 @pytest.mark.parametrize("name", real_names(lambda facts: facts["aether"]))
 def test_refill_gives_a_real_pool_back(name):
-    world = real_world(name)
+    world = without_mods_land(real_world(name))
     full = find_aether(world)
     draft = world.tiles.draft()
     draft.set(Box.around(*full.center, 45), liquid=0)

@@ -2,7 +2,7 @@
 
 from terravane.answers.answer import Row, Section
 from terravane.answers.cells import Count
-from terravane.game.ids import Block, Wall
+from terravane.game.ids import AIR, NO_WALL, Block, BlockOrWall, Wall
 from terravane.world.changes import Changes
 
 _MOST_SHOWN = 6
@@ -13,7 +13,7 @@ def change_sections(changes: Changes) -> list[Section]:
         Section(
             title,
             rows=[
-                Row([Count(tiles), f"{catalog.name(old)} to {catalog.name(new)}"])
+                Row([Count(tiles), _change(catalog, old, new)])
                 for (old, new), tiles in tally.most_common()
             ],
             most_shown=_MOST_SHOWN,
@@ -24,3 +24,10 @@ def change_sections(changes: Changes) -> list[Section]:
         )
         if tally
     ]
+
+
+def _change(catalog: BlockOrWall, old: int, new: int) -> str:
+    nothing = AIR if catalog is Block else NO_WALL
+    if old == nothing:
+        return f"{catalog.name(new)} added"
+    return f"{catalog.name(old)} {'removed' if new == nothing else f'to {catalog.name(new)}'}"
