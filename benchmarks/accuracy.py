@@ -5,8 +5,10 @@ from pathlib import Path
 
 import aether_accuracy
 import hardmode_accuracy
+import prepare_accuracy
 import seed_accuracy
 import spread_accuracy
+import taking_back_accuracy
 from markdown import DOCS, fill
 
 
@@ -24,6 +26,9 @@ def main(folder: Path) -> None:
     fill(page, "calibration", hardmode_accuracy.calibration_table(calibrated.pre))
     fill(page, "spread", spread_accuracy.rate_table(folder.resolve().parent / "cases"))
     fill(page, "seeds", seed_accuracy.tables(folder))
+    fill(page, "taken back", taking_back_accuracy.real_table(pairs))
+    fill(page, "never struck", taking_back_accuracy.simulated_table(pairs))
+    fill(page, "prepare", prepare_accuracy.tables(folder))
     fill(page, "aether", aether_accuracy.tables(folder))
 
 

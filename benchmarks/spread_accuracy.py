@@ -14,12 +14,10 @@ from terravane.game.ids import id_table
 from terravane.game.versions import Era
 from terravane.spread.rules import Rules
 from terravane.spread.run import Run
+from terravane.world.history import days_between
 
 RUNS = 20
 _TABLES = biome_tables(Era.V1_4_4)
-_TICKS_PER_DAY = _TABLES.spread.ticks_per_day
-_TICKS_OF_DAYLIGHT = 54_000
-_MOON_PHASES = 8
 _FAMILIES = [
     _TABLES.block_families[name] for name in ("stone", "sand", "ice", "sandstone", "hardened_sand")
 ]
@@ -39,16 +37,6 @@ def pairs(folder: Path) -> Iterator[tuple[str, World, World]]:
     for path in sorted(folder.glob("*.earlier.wld")):
         name = path.name.removesuffix(".earlier.wld")
         yield name, terravane.load(path), terravane.load(folder / f"{name}.later.wld")
-
-
-def days_between(earlier: World, later: World) -> float:
-    """A file has no date, only the moon's phase and the time, so this is modulo 8 days."""
-
-    def ticks(world: World) -> float:
-        since_dawn = world.header["time"] + (0 if world.flag("day_time") else _TICKS_OF_DAYLIGHT)
-        return world.header["moon_phase"] * _TICKS_PER_DAY + since_dawn
-
-    return (ticks(later) - ticks(earlier)) / _TICKS_PER_DAY % _MOON_PHASES
 
 
 def growth(earlier: World, later: World, runs: int = RUNS) -> Growth:

@@ -92,6 +92,9 @@ COMMANDS = {
     "hardmode": f"hardmode {{before}} --allow-modded --random-seed 1 {_OUT}",
     "hardmode --avoid": "hardmode {before} --allow-modded --random-seed 1 --avoid jungle "
     f"--avoid spawn --least-harmful {_OUT}",
+    "hardmode --before": f"hardmode {{after}} --before {{before}} --random-seed 2 {_OUT}",
+    "prepare": "prepare {before}",
+    "changes": "changes {before} {after}",
     "aether find": "aether find {before}",
     "aether zones": "aether zones {before}",
     "aether add": f"aether add {{before}} --another {_OUT}",
@@ -120,6 +123,9 @@ TARGETS = {
     "spread, written": 1.3,
     "quarantine, jungle": 1,
     "spray": 1,
+    "prepare": 2,
+    "changes": 1,
+    "hardmode --before": 1,
     "report": 1.5,
 }
 # To save minutes, these variants of other commands are not run on ten times the tiles.

@@ -34,11 +34,19 @@ from .defence.leaks.find import find_leaks as find_leaks
 from .defence.leaks.homes import AtRisk as AtRisk
 from .defence.leaks.report import Leak as Leak
 from .defence.leaks.report import LeakReport as LeakReport
+from .defence.preparing.exposure import PlaceChances as PlaceChances
+from .defence.preparing.moves import Move as Move
+from .defence.preparing.plan import Preparation as Preparation
+from .defence.preparing.plan import plan_preparation as plan_preparation
+from .defence.preparing.shafts import ShaftStep as ShaftStep
 from .defence.spraying.passes import SprayPass as SprayPass
 from .defence.spraying.plan import Leftover as Leftover
 from .defence.spraying.plan import SprayPlan as SprayPlan
 from .defence.spraying.plan import plan_spray as plan_spray
 from .defence.spraying.steps import SprayStep as SprayStep
+from .defence.watching.alarms import Alarm as Alarm
+from .defence.watching.compare import InfectionChanges as InfectionChanges
+from .defence.watching.compare import compare_saves as compare_saves
 from .demo.build import demo_world as demo_world
 from .edits.consequences import Consequences as Consequences
 from .edits.freeze import FreezePlan as FreezePlan
@@ -78,6 +86,8 @@ from .hardmode.risks import RegionRisk as RegionRisk
 from .hardmode.scenarios import Scenario as Scenario
 from .hardmode.scenarios import StripeRange as StripeRange
 from .hardmode.stripe import Stripe as Stripe
+from .hardmode.taking_back import TakenBack as TakenBack
+from .hardmode.taking_back import take_back_v as take_back_v
 from .notices import Notice as Notice
 from .notices import Remedy as Remedy
 from .render.terrain import draw_map as draw_map
@@ -86,6 +96,7 @@ from .report.build import report_page as report_page
 from .report.build import write_report as write_report
 from .saves.backups import Backup as Backup
 from .saves.backups import list_backups as list_backups
+from .saves.backups import load_save as load_save
 from .saves.finding import FoundWorld as FoundWorld
 from .saves.finding import find_worlds as find_worlds
 from .saves.plans import SavedPlan as SavedPlan

@@ -27,6 +27,8 @@ COMMANDS = [
     "spray --map a.png",
     "purify --map a.png",
     "freeze",
+    "prepare --map a.png",
+    "changes --spray --protect spawn --map a.png odd.wld",
     "report --days 2 --protect spawn --no-open",
 ]
 

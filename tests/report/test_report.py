@@ -86,6 +86,7 @@ def test_a_world_in_hardmode_has_its_spraying_route(page):
     [
         ("forecast", "forecast demo"),
         ("infection", "info demo"),
+        ("prepare", "prepare demo"),
         ("spread", f"spread demo --hardmode --days {DAYS} --random-seed 1"),
         ("leaks", "leaks demo --protect towns"),
         ("quarantine", "quarantine demo --protect towns"),

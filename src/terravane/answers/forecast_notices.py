@@ -9,7 +9,7 @@ from terravane.game.hardmode_rules import DRUNK_EVIL, HARDMODE_RULES
 from terravane.game.versions import LAST_1_4_4, NEWEST_GAME
 from terravane.hardmode.aftermath import SEED_TOLERANCE
 from terravane.hardmode.forecast import Forecast
-from terravane.hardmode.scenarios import Strike
+from terravane.hardmode.scenarios import REPLACE_THE_V, Strike
 from terravane.hardmode.stripe import Side
 from terravane.notices import ASK, Notice, Remedy, note, warning
 from terravane.seeds.sketch import Sketch
@@ -37,12 +37,13 @@ def forecast_notices(outlook: Forecast) -> Iterator[Notice]:
             yield note("No trench stops the V: it passes through gaps, bricks and sunflowers.")
     if isinstance(outlook.world, Sketch) and outlook.strike is not Strike.NONE:
         yield from what_a_seed_lacks(outlook.world, outlook)
-    yield _of_the_version(outlook)
+    yield version_notice(outlook)
 
 
 def _after_the_fact(outlook: Forecast) -> Iterator[Notice]:
     if outlook.landed:
         yield note(f"This is read from the infected rock, to within about {SEED_TOLERANCE} tiles.")
+        yield note("", Remedy(REPLACE_THE_V, task="hardmode", again=True, before=ASK))
     elif outlook.scenarios:
         yield note(
             "It may have been purified or overgrown, or an editor started Hardmode without one.",
@@ -101,7 +102,7 @@ def _of_secrets(outlook: Forecast) -> Iterator[Notice]:
         yield note(f"The V works as usual with {listed(names)}.")
 
 
-def _of_the_version(outlook: Forecast) -> Notice:
+def version_notice(outlook: Forecast) -> Notice:
     text = f"This goes by the rules of Terraria {outlook.game}."
     if may_be_for_1_4_4(outlook):
         other = LAST_1_4_4.short_name

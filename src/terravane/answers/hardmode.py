@@ -33,7 +33,7 @@ def tell_hardmode(plan: HardmodePlan) -> Answer:
     announced = Section(text=[] if plan.before.hardmode else [_ANNOUNCEMENT])
     sections = announced, _stripes(plan), _places(plan), _kept(plan), *change_sections(plan.changes)
     return Answer(
-        headline=f"{_where(plan)} {plan.consequences.summary}".strip(),
+        headline=f"{_taken_back(plan)} {_where(plan)} {plan.consequences.summary}".strip(),
         sections=[section for section in sections if section.rows or section.text],
         own_notices=list(_notices(plan)),
         facts=plan.to_json(),
@@ -42,6 +42,15 @@ def tell_hardmode(plan: HardmodePlan) -> Answer:
         plan=plan,
         layer=layer,
     )
+
+
+def _taken_back(plan: HardmodePlan) -> str:
+    if plan.taken_back is None:
+        return ""
+    blocks = sum(plan.taken_back.blocks.values())
+    if not blocks:
+        return "No V was found to take back."
+    return f"The old V is gone, with what spread from it: {counted(blocks, 'block')}."
 
 
 def _where(plan: HardmodePlan) -> str:
@@ -53,7 +62,7 @@ def _where(plan: HardmodePlan) -> str:
         for biome, span in plan.on_the_ground.items()
         if span
     )
-    return f"The V puts {landed or 'nothing on the ground'}."
+    return f"The {'new ' * bool(plan.taken_back)}V puts {landed or 'nothing on the ground'}."
 
 
 def _stripes(plan: HardmodePlan) -> Section:
@@ -110,6 +119,13 @@ def _kept(plan: HardmodePlan) -> Section:
 
 def _notices(plan: HardmodePlan) -> Iterator[Notice]:
     lost = plan.consequences
+    if plan.taken_back:
+        kept = sum(plan.taken_back.kept.values())
+        others = f" So do {counted(kept, 'infected block')} that did not come from the V."
+        yield note(
+            "Your loot, your builds and the evil that the world began with all stay."
+            + others * (kept > 1)
+        )
     if (lost.homes_lost or lost.pylons_stopped) and not plan.spared:
         yield note("", Remedy("keep every home and pylon working", spare=_at_stake(plan)))
     if plan.choice.follows_seed and plan.before.seed:

@@ -1,6 +1,6 @@
 """What a world is, and where its infection lies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from terravane.answers.answer import Answer, Row, Section
@@ -37,7 +37,10 @@ def answer_info(world: World, *, game: str | GameVersion | None = None) -> Answe
 
     return Answer(
         headline=f"{world.name} is {kind}, {stage}. The Dryad says {dryad_says(report)}.{left}",
-        sections=[_pocket_section(world, pockets), Section("The world", rows=[*_fact_rows(world)])],
+        sections=[
+            pocket_section(world, pockets, "Where the infection is, largest and nearest first"),
+            Section("The world", rows=[*_fact_rows(world)]),
+        ],
         own_notices=[*_notices(pockets, walls)],
         facts=_facts(world, version, report) | {"pockets": [p.to_json() for p in pockets]},
         about=world,
@@ -52,7 +55,7 @@ def dryad_says(report: Dryad) -> str:
     return listed(shares) or "that the world is completely pure"
 
 
-def _pocket_section(world: World, pockets: list[Pocket]) -> Section:
+def pocket_section(world: World, pockets: Sequence[Pocket], title: str) -> Section:
     def row(pocket: Pocket) -> Row:
         where = Position(world.layout, pocket.x, pocket.y)
         cells: list[Cell] = [pocket.biome.label, where, Count(pocket.size, "block")]
@@ -64,7 +67,7 @@ def _pocket_section(world: World, pockets: list[Pocket]) -> Section:
             kind="pocket",
         )
 
-    title = "Where the infection is, largest and nearest first" if pockets else ""
+    title = title if pockets else ""
     return Section(
         title,
         rows=[*map(row, pockets)],

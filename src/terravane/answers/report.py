@@ -13,10 +13,13 @@ from terravane.answers.forecast import scenario_names, tell_forecast
 from terravane.answers.hardmode import tell_hardmode
 from terravane.answers.info import answer_info
 from terravane.answers.leaks import answer_leaks
+from terravane.answers.prepare import tell_prepare
 from terravane.answers.quarantine import answer_quarantine
+from terravane.answers.since import answer_changes
 from terravane.answers.spray import answer_spray
 from terravane.answers.spread import tell_spread
 from terravane.areas.parsing import Areas, Edges, PositionLike, parse_areas
+from terravane.defence.preparing.plan import prepare_for
 from terravane.errors import InputError, RefusedError
 from terravane.game.seeds import pick_random_seed
 from terravane.game.units import percent
@@ -69,6 +72,7 @@ def report_contents(
     random_seed: int | None,
     base: PositionLike | None = None,
     jungle: Edges | None = None,
+    since: World | None = None,
 ) -> ReportContents:
     is_protected = bool(parse_areas(terrain_of(world), protect))
     outlook = forecast(
@@ -80,11 +84,14 @@ def report_contents(
             raise InputError(
                 "A seed does not tell the blocks, so it cannot show leaks. Give a world."
             )
+        if since:
+            raise InputError("A seed has no earlier save to compare with. Give a world.")
         tabs, random_seed = [_forecast_tab(outlook)], None
         tabs += [_aether_tab(world, answer_aether_find(world))] if spoilers else []
     else:
         random_seed = pick_random_seed(random_seed)
-        tabs = _future_tabs(world, outlook, days, random_seed)
+        tabs = [_changes_tab(since, world, protect, game)] if since else []
+        tabs += _future_tabs(world, outlook, days, random_seed)
         tabs += _defence_tabs(world, protect, game) if is_protected else []
         if spoilers and world.hardmode:
             tabs.append(Tab.of("spray", "Spraying", answer_spray(world, game=outlook.game)))
@@ -158,9 +165,10 @@ def _future_tabs(world: World, outlook: Forecast, days: int, random_seed: int) -
         return [*spread, infection, _forecast_tab(outlook)]
     the_v = (run and run.the_v) or plan_hardmode(world, allow_modded=True, **options)
     sample = Tab.of("sample", "Before/after", _as_sample(the_v, outlook))
+    prepare = Tab.of("prepare", "Prepare", tell_prepare(prepare_for(outlook)))
     others = [n for n, each in enumerate(outlook.scenarios, 1) if not each.allows(the_v.stripes)]
     sample, *spread = (tab._replace(ruled_out_by=others) for tab in (sample, *spread))
-    return [_forecast_tab(outlook), sample, infection, *spread]
+    return [_forecast_tab(outlook), prepare, sample, infection, *spread]
 
 
 def _as_sample(plan: HardmodePlan, outlook: Forecast) -> Answer:
@@ -175,6 +183,10 @@ def _as_sample(plan: HardmodePlan, outlook: Forecast) -> Answer:
         own_notices=[*plan.consequences.after_summary(plan.consequences.notices), *mods],
         plan=None,
     )
+
+
+def _changes_tab(old: World, new: World, protect: Areas, game: str | GameVersion | None) -> Tab:
+    return Tab.of("changes", "Changes", answer_changes(old, new, protect=protect, game=game))
 
 
 def _defence_tabs(world: World, protect: Areas, game: str | GameVersion | None) -> list[Tab]:

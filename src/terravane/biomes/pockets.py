@@ -9,8 +9,9 @@ import numpy as np
 from terravane.game.biomes import Biome, biome_tables
 from terravane.game.ids import Block, id_table
 from terravane.game.versions import Era, GameVersion
-from terravane.world.area import Box, Mask
-from terravane.world.clusters import clusters
+from terravane.world.area import Box, Coordinates, Mask
+from terravane.world.clusters import cluster_numbers, clusters
+from terravane.world.tiles import TileView
 from terravane.world.world import World
 
 _CELL = 8  # Tiles in touching squares of this size are one pocket.
@@ -40,10 +41,22 @@ def infected_ids(*biomes: Biome) -> set[int]:
     return {id_ for by_biome in lists for biome in biomes for id_ in by_biome[biome]}
 
 
+def infected_records(tiles: TileView, *biomes: Biome) -> Mask:
+    """Which records of the palette hold a block of these biomes."""
+    infected: Mask = id_table(infected_ids(*biomes))[tiles.palette["block"]]
+    return infected
+
+
+def newly_infected(old: TileView, new: TileView, biome: Biome) -> tuple[Coordinates, Coordinates]:
+    """The tiles whose block is of a biome in one save of a world, and not in an `old` one."""
+    xs, ys = new.find(infected_records(new, biome))
+    fresh = ~infected_records(old, biome)[old.grid[xs, ys]]
+    return xs[fresh], ys[fresh]
+
+
 def infected_mask(world: World, *biomes: Biome | str) -> Mask:
     """For each tile `[x, y]`, whether its block is infected: by any biome, or by one of these."""
-    ids = infected_ids(*map(Biome, biomes or Biome))
-    return world.tiles.look_up(id_table(ids)[world.tiles.palette["block"]])
+    return world.tiles.look_up(infected_records(world.tiles, *map(Biome, biomes or Biome)))
 
 
 def infected_walls(world: World) -> int:
@@ -60,22 +73,34 @@ def find_pockets(
 
     The largest come first, and of equal ones the nearest to the spawn.
     """
-    tiles = world.tiles
-    counted = biome_tables(world.played_in(game).era).dryad.counted
-    pockets = []
+    tiles, pockets = world.tiles, []
     for biome in Biome:
-        infected = id_table(infected_ids(biome))[tiles.palette["block"]]
-        if not infected.any():
-            continue
-        xs, ys = tiles.find(infected)
-        if most is not None and len(xs) > most:
-            continue
-        ids = tiles.palette["block"][tiles.grid[xs, ys]]
-        for members, box, (x, y) in clusters(xs, ys, _CELL):
-            sizes = np.bincount(ids[members])
-            present = sorted(np.flatnonzero(sizes).tolist(), key=lambda id_: -sizes[id_])
-            blocks = {Block.name(id_): int(sizes[id_]) for id_ in present}
-            is_counted = not set(present).isdisjoint(counted[biome])
-            pockets.append(Pocket(biome, x, y, box, blocks, is_counted))
+        xs, ys = tiles.find(infected_records(tiles, biome))
+        if most is None or len(xs) <= most:
+            pockets += pockets_among(tiles, biome, xs, ys, world.played_in(game))
     spawn = world.header["spawn_x"], world.header["spawn_y"]
     return sorted(pockets, key=lambda p: (-p.size, math.dist((p.x, p.y), spawn)))
+
+
+def pockets_among(
+    tiles: TileView,
+    biome: Biome,
+    xs: Coordinates,
+    ys: Coordinates,
+    game: GameVersion,
+    wholly: Mask | None = None,
+) -> list[Pocket]:
+    """Those that a biome's tiles form. `wholly` keeps the ones in which it holds for every tile."""
+    if wholly is not None and len(xs):
+        numbers = cluster_numbers(xs, ys, _CELL)
+        kept = ~np.isin(numbers, np.flatnonzero(np.bincount(numbers[~wholly])))
+        xs, ys = xs[kept], ys[kept]
+    counted = biome_tables(game.era).dryad.counted[biome]
+    ids = tiles.palette["block"][tiles.grid[xs, ys]]
+    pockets = []
+    for members, box, (x, y) in clusters(xs, ys, _CELL):
+        sizes = np.bincount(ids[members])
+        present = sorted(np.flatnonzero(sizes).tolist(), key=lambda id_: -sizes[id_])
+        blocks = {Block.name(id_): int(sizes[id_]) for id_ in present}
+        pockets.append(Pocket(biome, x, y, box, blocks, not set(present).isdisjoint(counted)))
+    return pockets

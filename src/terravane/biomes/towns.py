@@ -114,9 +114,12 @@ class Home:
 
 
 class HomesAndPylons:
-    """A world's homes and pylons as they stand, ready to be judged on changed tiles."""
+    """A world's homes and pylons as they stand, ready to be judged on changed tiles.
 
-    def __init__(self, world: World, game: GameVersion) -> None:
+    The evil that a home starts with is that of the world's tiles, or of those of an earlier save.
+    """
+
+    def __init__(self, world: World, game: GameVersion, since: TileView | None = None) -> None:
         self._world = world
         self._rules = rules = biome_tables(game.era).house
         weights = dict.fromkeys(rules.evil, 1) | dict.fromkeys(rules.hallow, -1)
@@ -134,7 +137,7 @@ class HomesAndPylons:
                 room.bottom + margin.down,
             )
             evil = Tally(box.within(counted), table)
-            self.homes.append(Home(npc, evil, evil.of(world.tiles)))
+            self.homes.append(Home(npc, evil, evil.of(since or world.tiles)))
         self.windows = {pylon: BiomeWindow(world, pylon.x, pylon.y, game) for pylon in world.pylons}
 
     def of_place(self, place: Place) -> tuple[list[Home], Pylon | None]:
@@ -163,6 +166,9 @@ class HomesAndPylons:
         homes, windows = self.surroundings([area])
         whole = Area.union([area, *map(Area.of_box, (*homes, *windows))])
         return Area(whole.box, whole.mask, area.name)
+
+    def was_sound(self, home: Home) -> bool:
+        return home.evil_now < self._rules.harmless_below
 
     def is_lost(self, home: Home, count: Count, *, whatever_the_furniture: bool = False) -> Any:
         """Whether the evil has grown to where a home is usually, or always, invalid."""

@@ -10,10 +10,11 @@ import click
 
 from terravane.cli import options as shared
 from terravane.cli.delivery import Delivery, finish
-from terravane.cli.job import Job, Task
+from terravane.cli.job import Job, Task, open_world
 from terravane.errors import WorldFileError
 from terravane.saves.finding import DEMO, as_path, is_our_copy, locate
 from terravane.saves.paths import real_path
+from terravane.world.world import World
 
 
 def world_command(
@@ -76,6 +77,16 @@ def _are_seeds(*typed: str) -> bool:
     from terravane.seeds.reading import is_plainly_a_seed  # Slow to import.
 
     return all(map(is_plainly_a_seed, typed))
+
+
+def open_save(typed: str) -> World:
+    """The one world, or backup of a world, that an argument stands for."""
+    from terravane.saves.backups import load_save
+
+    source, *others = _files(typed, alone=True)
+    if others:
+        raise WorldFileError(f"{typed} stands for {1 + len(others):,} worlds. Name one of them.")
+    return load_save(source) if source else open_world(None)
 
 
 def _sources(worlds: tuple[str, ...], without_copies: bool) -> tuple[list[Path | None], list[Path]]:

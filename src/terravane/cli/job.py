@@ -8,6 +8,8 @@ from typing import Any
 from terravane.answers.answer import Answer
 from terravane.cli.delivery import Delivery, Result
 from terravane.cli.failures import without_python_warnings
+from terravane.errors import RefusedError
+from terravane.notices import ASK, Notice
 from terravane.saves.reading import load
 from terravane.world.world import World
 
@@ -25,7 +27,22 @@ class Job:
             world = open_world(source)
             if world.origin:
                 world.origin.output_stem = output_stem
-            return self.delivery.deliver(replace(self.task(world, **self.options), about=world))
+            try:
+                answer = self.task(world, **self.options)
+            except RefusedError as refusal:
+                refusal.notice = _completed(refusal.notice, world)
+                raise
+            notices = [_completed(notice, world) for notice in answer.own_notices]
+            return self.delivery.deliver(replace(answer, about=world, own_notices=notices))
+
+
+def _completed(notice: Notice, world: World) -> Notice:
+    """With the save from before the fight that a remedy asks for, if there is such a backup."""
+    if all(("before", ASK) not in remedy.options for remedy in notice.remedies):
+        return notice
+    from terravane.saves.backups import with_backup_offered  # Slow to import.
+
+    return with_backup_offered(notice, world)
 
 
 def open_world(source: Path | None) -> World:

@@ -16,6 +16,7 @@ from terravane.cli.terminal import say
 # In the order of the help. Each is the `command` of the module of that name in `commands/`.
 COMMANDS = (
     "forecast",
+    "prepare",
     "hardmode",
     "aether",
     "seeds",
@@ -23,6 +24,7 @@ COMMANDS = (
     "leaks",
     "quarantine",
     "spray",
+    "changes",
     "purify",
     "freeze",
     "info",

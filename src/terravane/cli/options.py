@@ -55,6 +55,18 @@ def what_to_clean(verb: str) -> tuple[click.Option, ...]:
     )
 
 
+ROUTE = (
+    *what_to_clean("Spray"),
+    click.Option(
+        ["--keep"],
+        metavar="AREA",
+        multiple=True,
+        help="Let no shot touch this, and keep its pylons working.",
+    ),
+    click.Option(
+        ["--terraformer"], is_flag=True, help="Plan for the Terraformer, which shoots further."
+    ),
+)
 JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print JSON, and nothing else.")
 GAME = click.Option(
     ["--game"],

@@ -259,6 +259,12 @@ class Forecast:
             found[stripe] = span and Landing(span.middle, int(self.ground[span.middle]), span)
         return found
 
+    @cached_property
+    def sampled_vs(self) -> SampledVs:
+        """Where there is to be a V."""
+        swaps = self._swaps(hives=hives_convert(self.terrain.tiles, self.game))
+        return SampledVs(self.terrain.tiles, self._model, *swaps)
+
     def to_json(self) -> dict[str, Any]:
         return forecast_json(self)
 
@@ -272,9 +278,7 @@ class Forecast:
 
     def _outcomes(self) -> Outcomes:
         if self.strike is Strike.V:
-            swaps = self._swaps(hives=hives_convert(self.terrain.tiles, self.game))
-            sampled = SampledVs(self.terrain.tiles, self._model, *swaps)
-            return Outcomes(sampled.count, sampled.chance)
+            return Outcomes(self.sampled_vs.count, self.sampled_vs.chance)
         draft = self.terrain.tiles.draft()
         if self.zone is not None:
             hallow_the_zone(draft, self.zone, self.game)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from terravane.areas.parsing import Areas
 from terravane.biomes.growth import settle_growth
 from terravane.biomes.swaps import stripe_swaps
 from terravane.biomes.towns import HomesAndPylons
+from terravane.edits.consequences import Consequences
 from terravane.edits.plan import Plan
-from terravane.errors import RefusedError
+from terravane.errors import InputError, RefusedError
 from terravane.game.biomes import EVILS, Biome
 from terravane.game.hardmode_rules import DRUNK_EVIL
 from terravane.game.seeds import pick_random_seed
@@ -26,6 +27,7 @@ from terravane.hardmode.patches import paint_patches
 from terravane.hardmode.request import hallow_side, read_areas, read_biome
 from terravane.hardmode.scenarios import (
     NO_V_TO_CHOOSE,
+    REPLACE_THE_V,
     Strike,
     parse_starts,
     strike_of,
@@ -39,6 +41,9 @@ from terravane.world.area import Area, Box, Coordinates
 from terravane.world.places import REGIONS, Place, ground_rows, places, worst_first
 from terravane.world.records import TownNpc
 from terravane.world.world import World
+
+if TYPE_CHECKING:
+    from terravane.hardmode.taking_back import TakenBack
 
 
 class PlaceOutcome(NamedTuple):
@@ -72,6 +77,14 @@ class HardmodePlan(Plan):
     avoided: tuple[Area, ...]
     lacking: tuple[str, ...]  # Names to avoid or to spare that the world has none of.
     patches: int
+    taken_back: "TakenBack | None" = None  # The earlier V, which this one replaces.
+
+    @cached_property
+    def consequences(self) -> Consequences:
+        """Where a V is replaced, the new one's: the old one's harm would hide them."""
+        if self.taken_back is None:
+            return super().consequences
+        return replace(self, before=self.taken_back.world, taken_back=None).consequences
 
     @property
     def stripes(self) -> tuple[Stripe, ...]:
@@ -153,6 +166,7 @@ class HardmodePlan(Plan):
                 for stripe in self.stripes
             ],
             "patches": self.patches,
+            "taken_back": self.taken_back and self.taken_back.to_json(),
             "conflicts": self.conflicts,
             "lacking": self.lacking,
             "places": [outcome.to_json() for outcome in self.places],
@@ -192,6 +206,7 @@ def start_hardmode(
     least_harmful: bool = False,
     spare: Areas = (),
     again: bool = False,
+    before: "World | TakenBack | None" = None,
     allow_modded: bool = False,
 ) -> World:
     """A new world in which Hardmode has begun. `plan_hardmode` explains the options."""
@@ -213,6 +228,7 @@ def plan_hardmode(
     least_harmful: bool = False,
     spare: Areas = (),
     again: bool = False,
+    before: "World | TakenBack | None" = None,
     allow_modded: bool = False,
 ) -> HardmodePlan:
     """The start of Hardmode, with an account of what it does.
@@ -225,12 +241,23 @@ def plan_hardmode(
     `least_harmful` takes the one that costs least. `spare` leaves areas as they are. Under both,
     the homes and pylons there keep working.
 
-    `again` allows a world that is in Hardmode. Without `allow_modded`, a modded world's plan can
-    be looked at, but not saved.
+    `again` allows a world that is in Hardmode. `before` is a save of it from before the fight, by
+    which its V is taken back first; to try many Vs, pass what `take_back_v` made of that.
+
+    Without `allow_modded`, a modded world's plan can be looked at, but not saved.
     """
-    if world.hardmode and not again:
+    if isinstance(before, World):
+        from terravane.hardmode.taking_back import take_back_v
+
+        before = take_back_v(world, before, game=game)
+    if before:
+        if before.original is not world:
+            raise InputError("That V was taken back from another world than this.")
+        world = before.world
+    elif world.hardmode and not again:
         raise RefusedError(
             "This world is already in Hardmode, and the game makes only one V.",
+            Remedy(REPLACE_THE_V, again=True, before=ASK),
             Remedy("place another", again=True),
         )
     version, random_seed = world.played_in(game), pick_random_seed(random_seed)
@@ -257,7 +284,7 @@ def plan_hardmode(
     if world.is_modded and not world.hardmode and not allow_modded:
         refusal = plan.after.refusal or _mods_would_be_skipped(world)
         return replace(plan, after=replace(plan.after, refusal=refusal))
-    return plan
+    return replace(plan, before=before.original, taken_back=before) if before else plan
 
 
 def _carried_out(

@@ -11,10 +11,12 @@ from terravane.biomes.towns import Count, Tally
 from terravane.game.ids import id_map
 from terravane.hardmode.chances import ChanceModel
 from terravane.hardmode.odds import SAMPLES
-from terravane.hardmode.stripe import Columns, StepSums
+from terravane.hardmode.stripe import ROWS_PER_STEP, Columns, StepSums
+from terravane.world.area import Box, Mask
 from terravane.world.tiles import Tiles
 
 _VS = 1000
+_ROUGHLY = 8  # Steps.
 _FEWEST_OF_A_SCENARIO = 100  # Enough for an unlikely one to be seen, at a lower weight each.
 
 
@@ -38,10 +40,31 @@ class SampledVs:
         ]
         self._weights = np.repeat(shares, self._sizes)
         self.count: Count = cache(self._count)
+        self._edges = cache(self._all_edges)
 
     def chance(self, happens: Any) -> float:
         """How likely something is, given whether it happens under each V."""
         return min(float((self._weights * happens).sum()), 1.0)
+
+    def covered(self, sums: StepSums, *, evil: bool) -> Columns:
+        """Under each V, the total of some values in the evil's path, or in the Hallow's."""
+        lefts, rights = self._edges(evil)
+        return sums.between(lefts[:, sums.steps], rights[:, sums.steps])
+
+    def touching(self, box: Box, *, evil: bool) -> Mask:
+        """Under each V, roughly whether that stripe passes through a box."""
+        steps = slice(box.top // ROWS_PER_STEP, box.bottom // ROWS_PER_STEP + 1, _ROUGHLY)
+        lefts, rights = self._edges(evil)
+        touched = (lefts[:, steps] < box.right) & (rights[:, steps] > box.left)
+        return np.asarray(touched.any(axis=1))
+
+    def _all_edges(self, evil: bool) -> Columns:
+        """`[left or right, V, step]`."""
+        edges = [
+            self._model.odds[each.evil if evil else each.hallow].edges(samples[evil], slice(None))
+            for each, samples in zip(self._model.scenarios, self._samples, strict=True)
+        ]
+        return np.concatenate(edges, axis=1)
 
     def _count(self, tally: Tally) -> Columns:
         box = tally.box

@@ -26,13 +26,14 @@ FORGETS_DUNGEON = 2 / 3
 
 # In thousandths of the world's width from its edge. The dungeon's stripe starts further out.
 _INNER_DRAWS, _OUTER_DRAWS = range(300, 400), range(200, 300)
-_WIDTH_DRAWS = range(200, 250)
+WIDTH_DRAWS = range(200, 250)
 HALLOW_SIDES = Side.RIGHT, Side.LEFT  # By the third draw.
 # How many results each of the first three draws has.
 OPENING_DRAWS = len(_INNER_DRAWS), len(_OUTER_DRAWS), len(HALLOW_SIDES)
 START_SHARES = _OUTER_DRAWS.start / 1000, _INNER_DRAWS.stop / 1000  # Of either stripe.
 
 NO_V = "This world's secret seed gives it no V"
+REPLACE_THE_V = "swap this V for another, using a save from before the fight"
 NO_V_TO_CHOOSE = "This world has no V still to come, so there is none to choose."
 
 
@@ -119,7 +120,7 @@ def scenarios(
     # A game of 1.4 takes a missing seed as 0. Which game it was is not known after the fact.
     has_seed = bool(world.seed) or not world.hardmode
     seed = seed_number(world.seed or "", game.era) if rules.follows_seed and has_seed else None
-    widths = _widths(world.width, rules, _WIDTH_DRAWS)
+    widths = _widths(world.width, rules, WIDTH_DRAWS)
     found = []
     for dungeon, share in _dungeon_sides(world, rules, dungeon_side, restarted).items():
         if seed is not None:
@@ -127,7 +128,7 @@ def scenarios(
             inner = dice.between(_INNER_DRAWS.start, _INNER_DRAWS.stop)
             outer = dice.between(_OUTER_DRAWS.start, _OUTER_DRAWS.stop)
             side = HALLOW_SIDES[dice.below(len(HALLOW_SIDES))]
-            width = dice.between(_WIDTH_DRAWS.start, _WIDTH_DRAWS.stop)
+            width = dice.between(WIDTH_DRAWS.start, WIDTH_DRAWS.stop)
             starts = _starts(
                 world.width, rules, dungeon, range(inner, inner + 1), range(outer, outer + 1)
             )

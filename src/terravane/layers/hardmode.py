@@ -33,7 +33,7 @@ def forecast_layer(outlook: Forecast) -> Layer:
         pins += land_pins(world, outlook.regions, outlook.evil_name)
         under = land_marks(world)
     return Layer(
-        "Hardmode forecast", world, [*under, *_chances(outlook), *pins, *_captions(outlook)]
+        "Hardmode forecast", world, [*under, *chance_marks(outlook), *pins, *_captions(outlook)]
     )
 
 
@@ -74,7 +74,7 @@ def _sides(stripe: Area) -> list[tuple[int, int]]:
     return [*zip(west, ys, strict=True), *zip(east[::-1], ys[::-1], strict=True)]
 
 
-def _chances(outlook: Forecast) -> list[Chances]:
+def chance_marks(outlook: Forecast) -> list[Chances]:
     @lru_cache(maxsize=1)  # Both marks are asked for the same grid.
     def of_grid(columns: bytes, rows: bytes) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         return outlook.chances_over(np.frombuffer(columns, np.int32), np.frombuffer(rows, np.int32))

@@ -38,16 +38,28 @@ def report_page(
     random_seed: int | None = None,
     base: PositionLike | None = None,
     jungle: Edges | None = None,
+    since: World | None = None,
 ) -> str:
     """The page for a world, or for the `sketch_world` of a seed, as HTML.
 
     `days` of spread are simulated, none if 0. `protect` adds the leaks into those areas and a
     quarantine plan. Without `spoilers` the page holds nothing of the underground or the Aether.
     `base` and `jungle` are as for `forecast`.
+    `since` is an earlier save, and adds what the infection has done since then.
     """
     return page_of(
         report_contents(
-            world, game, layout, restarted, days, protect, spoilers, random_seed, base, jungle
+            world,
+            game,
+            layout,
+            restarted,
+            days,
+            protect,
+            spoilers,
+            random_seed,
+            base,
+            jungle,
+            since,
         )
     )
 
@@ -65,6 +77,7 @@ def write_report(
     random_seed: int | None = None,
     base: PositionLike | None = None,
     jungle: Edges | None = None,
+    since: World | None = None,
     beside_world: bool = False,
     overwrite: bool = False,
 ) -> Report:
@@ -76,7 +89,7 @@ def write_report(
     from terravane.saves.pages import write_page  # A browser has no files to write.
 
     contents = report_contents(
-        world, game, layout, restarted, days, protect, spoilers, random_seed, base, jungle
+        world, game, layout, restarted, days, protect, spoilers, random_seed, base, jungle, since
     )
     page = page_of(contents).encode()
     written = write_page(

@@ -13,14 +13,16 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from terravane.errors import WorldFileError
+from terravane.notices import ASK, Notice, Remedy
 from terravane.saves import naming
 from terravane.saves.files import write_file
 from terravane.saves.folders import cloud_account, writable_folder_for
 from terravane.saves.pairs import Pair, backup_of_half_replaced, read_pair, require_within_limit
 from terravane.saves.paths import PathLike, entries_of, full_path, real_path, sidecar_of
-from terravane.saves.reading import read_summary
-from terravane.wld.codec import decode
-from terravane.world.world import Summary
+from terravane.saves.reading import load, read_summary
+from terravane.wld.codec import decode, decode_summary
+from terravane.world.history import are_different_worlds
+from terravane.world.world import Summary, World
 
 # tModLoader packs a world and its .twld into DATE-NAME.zip, in this folder beside them.
 _ARCHIVES = "Backups"
@@ -93,6 +95,40 @@ def list_backups(path: PathLike) -> list[Backup]:
     return [replace(backup, of_another_world=_differ(own, backup.summary)) for backup in backups]
 
 
+def load_save(path: PathLike) -> World:
+    """Like `load`, but it also opens the archives in which tModLoader keeps its backups."""
+    path = full_path(path)
+    if path.suffix.lower() != ".zip":
+        return load(path)
+    wld, twld = _unpack(path)
+    if wld is None:
+        raise WorldFileError(f"{path.name} has no world in it.")
+    return decode(wld, twld)
+
+
+def backup_before_hardmode(world: World) -> Path | None:
+    """The newest backup of a world from before the fight. Only headers are read."""
+    found = backup_files(world.origin.path) if world.origin else ()
+    for path, maker in sorted(found, key=lambda each: -each[0].stat().st_mtime):
+        with suppress(WorldFileError):
+            summary = _archived_summary(path) if maker is Maker.TMODLOADER else read_summary(path)
+            if not (summary.hardmode or are_different_worlds(world, summary)):
+                return path
+    return None
+
+
+def with_backup_offered(notice: Notice, world: World) -> Notice:
+    """Where a remedy asks for a save from before the fight, and there is one, it names that."""
+
+    def offered(remedy: Remedy) -> Remedy:
+        options = dict(remedy.options)
+        if options.get("before") is not ASK or not (backup := backup_before_hardmode(world)):
+            return remedy
+        return Remedy(remedy.purpose, task=remedy.task, **options | {"before": str(backup)})
+
+    return replace(notice, remedies=tuple(map(offered, notice.remedies)))
+
+
 def backup_files(path: Path) -> Iterator[tuple[Path, Maker]]:
     for stem, ending, maker in (
         (_stem(path), naming.OUR_BACKUP, Maker.TERRAVANE),
@@ -134,14 +170,15 @@ def _examined(path: Path, maker: Maker) -> Backup:
 
 
 def _differ(one: Summary | None, other: Summary | None) -> bool:
-    """Neither changes with a new name or a newer game. Old formats have only the first."""
-    if one is None or other is None:
-        return False
-    marks = {"world_id", "guid"} & one.header.keys() & other.header.keys()
-    return any(one.header[mark] != other.header[mark] for mark in marks)
+    return bool(one and other and are_different_worlds(one, other))
 
 
-def _unpack(path: Path) -> Pair:
+def _archived_summary(path: Path) -> Summary:
+    return decode_summary(lambda limit: _unpack(path, limit).wld or b"")
+
+
+def _unpack(path: Path, limit: int = -1) -> Pair:
+    """The first `limit` bytes of each file, or for -1 all of them."""
     from zipfile import BadZipFile, ZipFile
 
     files = {}
@@ -151,7 +188,8 @@ def _unpack(path: Path) -> Pair:
             for ending in by_ending.keys() & {".wld", ".twld"}:
                 require_within_limit(path.name, by_ending[ending].file_size)
                 with archive.open(by_ending[ending]) as file:
-                    files[ending] = file.read(by_ending[ending].file_size + 1)
+                    whole = by_ending[ending].file_size + 1
+                    files[ending] = file.read(whole if limit < 0 else limit)
     except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise WorldFileError(f"{path.name} is damaged, and cannot be unpacked.") from error
     return Pair(files.get(".wld"), files.get(".twld"))

@@ -43,6 +43,11 @@ class Prelude(NamedTuple):
         return cls(format_, identity, (0,) * max(sections, 10), table)
 
     @property
+    def revision(self) -> int:
+        """How often the game has saved the world; 0 in a format that does not tell."""
+        return int.from_bytes(self.identity[12:16], "little")
+
+    @property
     def framed(self) -> Mask:
         """For each block id of the file's version, whether its tiles store frames."""
         bits = np.frombuffer(self.frame_table, np.uint8, offset=2)

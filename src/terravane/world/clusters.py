@@ -19,17 +19,20 @@ def clusters(xs: Coordinates, ys: Coordinates, cell: int) -> list[Cluster]:
     """Tiles belong together if they lie in touching squares of `cell` tiles a side."""
     if not len(xs):
         return []
+    of_tile = cluster_numbers(xs, ys, cell)
+    ends = np.bincount(of_tile).cumsum()[:-1]
+    return [_cluster(xs, ys, members) for members in np.split(of_tile.argsort(kind="stable"), ends)]
+
+
+def cluster_numbers(xs: Coordinates, ys: Coordinates, cell: int) -> NDArray[np.unsignedinteger]:
+    """For each tile, which of the `clusters` it is in."""
     columns, rows = xs // cell, ys // cell
     squares = Area.of_cells(columns, rows)
     groups = regions(squares.mask, diagonal=True)
-    labels = np.zeros(
-        squares.box.shape, np.min_scalar_type(len(groups))
-    )  # Small ones sort fastest.
+    labels = np.zeros(squares.box.shape, np.min_scalar_type(len(groups)))  # Small ones sort fast.
     for label, group in enumerate(groups):
         labels[group] = label
-    of_tile = labels[columns - squares.box.left, rows - squares.box.top]
-    ends = np.bincount(of_tile).cumsum()[:-1]
-    return [_cluster(xs, ys, members) for members in np.split(of_tile.argsort(kind="stable"), ends)]
+    return labels[columns - squares.box.left, rows - squares.box.top]
 
 
 def _cluster(xs: Coordinates, ys: Coordinates, members: NDArray[np.intp]) -> Cluster:

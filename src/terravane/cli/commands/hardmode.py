@@ -1,19 +1,34 @@
 """`terravane hardmode`."""
 
+from typing import Any
+
 import click
 
+from terravane.answers.answer import Answer
 from terravane.answers.hardmode import answer_hardmode
-from terravane.cli.command import world_command
+from terravane.cli.command import open_save, world_command
 from terravane.cli.options import ALLOW_MODDED, AREA_HELP, GAME, LAYOUT, RANDOM_SEED, YOUR_V
+from terravane.world.world import World
+
+
+def hardmode(world: World, before: str | None, **options: Any) -> Answer:
+    if before is not None:
+        from terravane.hardmode.taking_back import take_back_v
+
+        # So the earlier save is out of memory again before the new V is laid.
+        options["before"] = take_back_v(world, open_save(before), game=options["game"])
+    return answer_hardmode(world, **options)
+
 
 command = world_command(
     "hardmode",
-    answer_hardmode,
+    hardmode,
     """Start Hardmode, as the game would or as you choose.
 
     \b
     terravane hardmode My_World
     terravane hardmode My_World --avoid towns --avoid jungle --dry-run --map v.png
+    terravane hardmode My_World --again --before My_World.wld.bak --avoid towns
     """,
     [
         *YOUR_V,
@@ -46,6 +61,11 @@ command = world_command(
         ),
         click.Option(
             ["--again"], is_flag=True, help="Place a V in a world that is already in Hardmode."
+        ),
+        click.Option(
+            ["--before"],
+            metavar="OLD",
+            help="First take back the world's V, by this save or backup from before the fight.",
         ),
         ALLOW_MODDED,
         LAYOUT,

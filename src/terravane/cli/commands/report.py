@@ -10,7 +10,7 @@ import click
 
 from terravane.answers.answer import Answer
 from terravane.answers.spread import DEFAULT_DAYS
-from terravane.cli.command import world_command
+from terravane.cli.command import open_save, world_command
 from terravane.cli.options import (
     AREA_HELP,
     BASE,
@@ -33,8 +33,10 @@ def report(
     no_spoilers: bool,
     show: bool | None,
     replace: bool,
+    since: str | None,
     **options: Any,
 ) -> Answer:
+    options["since"] = None if since is None else open_save(since)
     written = write_report(world, path, spoilers=not no_spoilers, overwrite=replace, **options)
     if show is None:  # A batch runs in workers, and would open a tab for every world.
         show = sys.stdout.isatty() and parent_process() is None
@@ -68,6 +70,11 @@ command = world_command(
             metavar="AREA",
             multiple=True,
             help=f"Add the leaks into this, and a quarantine plan. {AREA_HELP}",
+        ),
+        click.Option(
+            ["--since"],
+            metavar="OLD",
+            help="Add what the infection has done since this earlier save or backup.",
         ),
         click.Option(
             ["--days"],

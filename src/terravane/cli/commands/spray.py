@@ -1,10 +1,8 @@
 """`terravane spray`."""
 
-import click
-
 from terravane.answers.spray import answer_spray
 from terravane.cli.command import world_command
-from terravane.cli.options import GAME, what_to_clean
+from terravane.cli.options import GAME, ROUTE
 
 command = world_command(
     "spray",
@@ -16,18 +14,6 @@ command = world_command(
     terravane spray My_World --only evil --area jungle
     terravane spray My_World --keep "Hallow Pylon" --keep mushroom
     """,
-    [
-        *what_to_clean("Spray"),
-        click.Option(
-            ["--keep"],
-            metavar="AREA",
-            multiple=True,
-            help="Let no shot touch this, and keep its pylons working.",
-        ),
-        click.Option(
-            ["--terraformer"], is_flag=True, help="Plan for the Terraformer, which shoots further."
-        ),
-        GAME,
-    ],
+    [*ROUTE, GAME],
     draws=True,
 )

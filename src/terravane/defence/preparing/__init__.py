@@ -1,0 +1,1 @@
+"""What to do before the Wall of Flesh."""

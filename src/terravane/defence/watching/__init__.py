@@ -1,0 +1,1 @@
+"""What happened between two saves of a world."""

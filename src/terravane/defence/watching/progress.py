@@ -1,0 +1,120 @@
+"""How far a player has got with a plan.
+
+No plan is stored: the earlier save gives the same one again, and the later shows what is done.
+"""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from terravane.biomes.pockets import infected_ids, infected_records
+from terravane.game.biomes import Biome, biome_tables
+from terravane.game.ids import Block, id_table
+from terravane.game.versions import GameVersion
+from terravane.world.area import Area, Box, Mask
+from terravane.world.tile import is_solid
+from terravane.world.world import World
+
+if TYPE_CHECKING:
+    from terravane.defence.barriers.plan import QuarantinePlan
+    from terravane.defence.leaks.report import LeakReport
+    from terravane.defence.spraying.plan import SprayPlan
+
+
+class StepLeft(NamedTuple):
+    number: int  # In the plan, from 1.
+    box: Box  # Round what is left of it.
+    dig: int = 0  # Blocks.
+    place: int = 0
+    spray: int = 0
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"box": self.box._asdict()}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PlanProgress:
+    kind: str  # "barrier" or "spray"
+    steps: int
+    steps_left: tuple[StepLeft, ...]
+    blocks: int  # That the whole plan digs and places, or cleans.
+    left: Area = field(repr=False)  # The tiles that still need work.
+    check: "LeakReport | None" = field(default=None, repr=False)  # Of a barrier, as it is now.
+
+    @property
+    def done(self) -> float:
+        """As a share of the blocks."""
+        return max(1 - self.left.size / self.blocks, 0.0) if self.blocks else 1.0
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "done": round(self.done, 4),
+            "blocks": self.blocks,
+            "blocks_left": self.left.size,
+            "steps": self.steps,
+            "steps_left": [step.to_json() for step in self.steps_left],
+            "sealed": self.check and self.check.sealed,
+        }
+
+
+def barrier_progress(plan: "QuarantinePlan", new: World, check: "LeakReport") -> PlanProgress:
+    """Any block that cannot carry infection does as well as the plan's lining, or as a gap."""
+    tiles, work = new.tiles, plan.barrier.work
+    blocks = tiles.palette["block"]
+    carries, solid = _carriers(plan.game)[blocks], Block.having("solid")[blocks]
+
+    def among(area: Area, wanted: Mask) -> Area:
+        return Area(area.box, area.mask & tiles.look_up(wanted, area.box))
+
+    to_dig, to_place = among(work.to_dig, solid & carries), among(work.to_place, ~solid | carries)
+    steps = [step for leg in plan.legs for step in leg.stretches]
+    steps_left = []
+    for number, step in enumerate(steps, 1):
+        is_digging = step.work == "dig"
+        left = (to_dig if is_digging else to_place).within(step.box)
+        if left.size:
+            counts = (left.size, 0) if is_digging else (0, left.size)
+            steps_left.append(StepLeft(number, Box.of_cells(*left.cells), *counts))
+    return PlanProgress(
+        kind="barrier",
+        steps=len(steps),
+        steps_left=tuple(steps_left),
+        blocks=_joined(work.to_dig, work.to_place).size,
+        left=_joined(to_dig, to_place),
+        check=check,
+    )
+
+
+def spray_progress(plan: "SprayPlan", new: World) -> PlanProgress:
+    """A step is done once nothing is left for it to clean, whether or not its shaft was dug."""
+    tiles = new.tiles
+    infected = Area.of_cells(*tiles.find(infected_records(tiles, *plan.biomes))).without(*plan.kept)
+    if plan.area:
+        infected = Area(infected.box, infected.mask & plan.area.mask_over(infected.box))
+    solid, steps_left = is_solid(tiles.palette), []
+    for number, step in enumerate(plan.steps, 1):
+        to_spray = _joined(*(infected.within(one.swath(plan.sprayer)) for one in step.passes))
+        if to_spray.size:
+            to_dig = _joined(*(Area.of_cells(*tiles.find(solid, box)) for box in step.boxes))
+            steps_left.append(StepLeft(number, to_spray.box, to_dig.size, spray=to_spray.size))
+    return PlanProgress(
+        kind="spray",
+        steps=len(plan.steps),
+        steps_left=tuple(steps_left),
+        blocks=plan.infected,
+        left=infected,
+    )
+
+
+def _joined(*areas: Area) -> Area:
+    return Area.of_cells(*np.concatenate([area.cells for area in areas], axis=1))
+
+
+def _carriers(game: GameVersion) -> Mask:
+    """An `id_table` of the blocks that are infected, or may be one day."""
+    spread = biome_tables(game.era).spread
+    takeable = (id_ for targets in spread.targets.values() for id_ in targets)
+    soil = Block.DIRT, Block.MUD
+    return id_table([*infected_ids(*Biome), *takeable, *spread.taken_like_stone, *soil])
