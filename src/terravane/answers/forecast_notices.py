@@ -64,12 +64,7 @@ def _of_the_starts(outlook: Forecast) -> Iterator[Notice]:
             f"is in the {dungeon.compass}.",
             Remedy("go by the dungeon", layout=None),
         )
-    if outlook.restarting_helps:
-        yield note(
-            "Restart the game before the fight, and create no world in between: that rules out "
-            f"the Vs further {Side.RIGHT.compass}.",
-            Remedy("see that forecast", restarted=True),
-        )
+    yield from restart_notices(outlook)
     if outlook.is_toss_up:
         why = "the V does not follow the seed" if world.seed else "the V is drawn at random"
         if rules.follows_seed:
@@ -78,6 +73,15 @@ def _of_the_starts(outlook: Forecast) -> Iterator[Notice]:
         yield note(
             f"In Terraria {outlook.game.short_name} {why}, so only the ranges are known.",
             *([] if isinstance(world, Sketch) else [choose]),
+        )
+
+
+def restart_notices(outlook: Forecast) -> Iterator[Notice]:
+    if outlook.restarting_helps:
+        yield note(
+            "Restart the game before the fight, and create no world in between: that rules out "
+            f"the Vs further {Side.RIGHT.compass}.",
+            Remedy("see that forecast", restarted=True),
         )
 
 

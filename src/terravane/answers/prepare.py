@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from terravane.answers.answer import Answer, Row, Section
 from terravane.answers.cells import Cell, Chance
-from terravane.answers.forecast_notices import version_notice
+from terravane.answers.forecast_notices import restart_notices, version_notice
 from terravane.areas.parsing import DEFAULT_MARGIN
 from terravane.defence.preparing.approach import DAYS
 from terravane.defence.preparing.moves import Move
@@ -13,7 +13,6 @@ from terravane.defence.preparing.plan import Preparation, plan_preparation
 from terravane.defence.preparing.shafts import WIDTH, WORTH_DIGGING, Saving, ShaftStep
 from terravane.game.biomes import Biome
 from terravane.game.units import FEET_PER_TILE, Layout, percent
-from terravane.hardmode.stripe import Side
 from terravane.notices import ASK, Notice, Remedy, note
 from terravane.spread.rules import MINUTES_PER_DAY, MODS_MAY_SPREAD
 from terravane.words import counted, listed
@@ -91,9 +90,6 @@ def _checklist(plan: Preparation) -> Iterator[Row]:
     is_new = plan.forecast.is_toss_up
     again = "fight again in the copy for a new one" if is_new else "use the copy to swap it"
     yield Row(["Keep a copy of the world's file."], [f"If you do not like your V, {again}."])
-    if plan.forecast.restarting_helps:
-        why = f"That rules out the Vs further {Side.RIGHT.compass}."
-        yield Row(["Restart the game, and create no world before the fight."], [why])
 
 
 def _move_row(move: Move, layout: Layout) -> Row:
@@ -179,4 +175,5 @@ def _notices(plan: Preparation) -> Iterator[Notice]:
         yield note("The spread is switched off in this world, so only the V itself counts.")
     if plan.world.is_modded:
         yield note(MODS_MAY_SPREAD)
+    yield from restart_notices(plan.forecast)  # No step: the Vs that remain may be the worse.
     yield version_notice(plan.forecast)

@@ -65,11 +65,10 @@ def tell_changes(
         f"That is past your limit of {limit or 0:,}." * is_past_limit,
         _what_is_new(changes),
     )
-    pockets = () if changes.hardmode_began else changes.new_pockets  # A V is hundreds of them.
     sections = (
         *(progress_section(plan, new.layout) for plan in plans),
         Section("Places newly at risk", rows=[_alarm_row(new, alarm) for alarm in changes.alarms]),
-        pocket_section(new, pockets, "New pockets, the largest first"),
+        pocket_section(new, changes.new_pockets, "New pockets, the largest first"),
         _blocks(changes),
         Section(text=[_time_between(changes.days), _dryad(changes)]),
     )
@@ -101,7 +100,7 @@ def _what_is_new(changes: InfectionChanges) -> str:
     news = []
     if names := [alarm.place.name for alarm in changes.alarms]:
         news.append(f"Newly at risk: {listed(names, most=_PLACES_NAMED)}.")
-    if not changes.hardmode_began and (pockets := len(changes.new_pockets)):
+    if pockets := len(changes.new_pockets):
         news.append(f"It has turned up in {counted(pockets, 'new place')}.")
     return " ".join(news)
 

@@ -34,7 +34,7 @@ def changes_layer(changes: InfectionChanges, plans: Sequence[PlanProgress]) -> L
     for number, pocket in enumerate(changes.new_pockets[:_RINGED_POCKETS], 1):
         name, colour = f"{number}. {pocket.biome.label}", BIOME_COLOURS[pocket.biome]
         marks.append(Pin(pocket.x, pocket.y, "pocket", name, colour=colour, box=pocket.box))
-        marks += [Ring(pocket.box, WHITE, legend="Circled: new")] * (not changes.hardmode_began)
+        marks.append(Ring(pocket.box, WHITE, legend="Circled: new"))
     alarmed = {(alarm.place.kind, alarm.place.name) for alarm in changes.alarms}
     marks += [Pin.of_place(p) for p in places(changes.new) if (p.kind, p.name) not in alarmed]
     return Layer("what changed", changes.new, marks, before=changes.old)

@@ -67,7 +67,12 @@ class InfectionChanges:
 
     @cached_property
     def new_pockets(self) -> tuple[Pocket, ...]:
-        """Those of which no block was infected before, the largest first."""
+        """Those of which no block was infected before, the largest first.
+
+        None if Hardmode began in between: a V falls into hundreds of them.
+        """
+        if self.hardmode_began:
+            return ()
         old, new = self.old.tiles, self.new.tiles
         found = []
         for biome in (biome for biome, blocks in self.gained.items() if blocks):
