@@ -1,5 +1,6 @@
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -36,4 +37,9 @@ def _own_folders(tmp_path, monkeypatch):
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, os.fspath(tmp_path / "home"))
     monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    if sys.platform == "win32":  # There the system is asked, whatever the variables say.
+        monkeypatch.setattr("platformdirs.user_documents_path", lambda: Path.home() / "Documents")
+        monkeypatch.setattr(
+            "terravane.saves.folders._steam_folders", lambda: [Path.home() / "Steam"]
+        )
     monkeypatch.chdir(tmp_path)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -28,6 +29,11 @@ needs_real_worlds = pytest.mark.skipif(
 )
 
 CASES = REAL_WORLDS.parent / "cases"
+
+TERRAVANE = [sys.executable, "-m", "terravane"]
+WINDOWS = sys.platform == "win32"
+windows_only = pytest.mark.skipif(not WINDOWS, reason="needs Windows: .ci/windows runs it in Wine")
+posix_only = pytest.mark.skipif(WINDOWS, reason="needs POSIX signals, links, modes or limits")
 
 
 def real_names(keep=lambda facts: True):

@@ -11,6 +11,7 @@ from pathlib import Path
 from terravane.answers.freeze import answer_freeze
 from terravane.cli import delivery, workers
 from terravane.cli.command import world_command
+from terravane.cli.terminal import prepare_streams
 
 
 def stall(name):
@@ -40,4 +41,5 @@ if __name__ == "__main__":
     Path("command.pid").write_text(str(os.getpid()))
     workers.START_METHOD = sys.argv[1]
     os.cpu_count = lambda: 2
+    prepare_streams()
     world_command("freeze", freeze, "", writes=True)(sys.argv[2:])

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 from specimens import specimen
-from support import cli, cli_json
+from support import cli, cli_json, posix_only
 
 from terravane import WorldFileError, encode, load
 from terravane.saves.finding import locate
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes and limits")
+pytestmark = posix_only
 NOBODY = 65534
 
 

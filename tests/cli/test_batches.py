@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 from specimens import specimen
-from support import cli, cli_json, flat_world
+from support import WINDOWS, cli, cli_json, flat_world, posix_only
+from windows_console import OWN_CONSOLE, press_ctrl_c
 
 from terravane import Block, Box, encode, load, save, set_tiles
 from terravane.cli import workers
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no such signals")
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 PATIENCE = 200  # Seconds. Only a failing test waits so long.
 
@@ -50,8 +50,9 @@ def batch():
             [sys.executable, script, method, *files, "--in-place", *options],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            text=True,
+            encoding="utf-8",
             start_new_session=True,
+            **OWN_CONSOLE,
         )
         started.append(process)
         for name in names[1:3]:
@@ -77,28 +78,39 @@ def frozen():
     return sorted(path.stem for path in Path().glob("*.wld") if load(path).frozen)
 
 
-@posix_only
+def ctrl_c(process):
+    if WINDOWS:
+        press_ctrl_c(process)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
+
+
+def terminate_all(process):
+    os.killpg(process.pid, signal.SIGTERM)
+
+
 @pytest.mark.parametrize(
-    ("stop", "whole_group", "method"),
-    [("SIGINT", True, "fork"), ("SIGTERM", False, "fork"), ("SIGTERM", True, "spawn")],
+    ("stop", "status", "method"),
+    [
+        (ctrl_c, 130, workers.START_METHOD),
+        pytest.param(subprocess.Popen.terminate, 143, "fork", marks=posix_only),
+        pytest.param(terminate_all, 143, "spawn", marks=posix_only),
+    ],
 )
-def test_a_stopped_batch_stops_its_workers_and_lists_what_it_changed(
-    batch, stop, whole_group, method
-):
+def test_a_stopped_batch_stops_its_workers_and_lists_what_it_changed(batch, stop, status, method):
     process = batch("done", "thinking1", "thinking2", "later", method=method)
-    (os.killpg if whole_group else os.kill)(process.pid, getattr(signal, stop))
+    stop(process)
     row, *_, last = ended(process).splitlines()
-    assert process.returncode == 128 + getattr(signal, stop)
+    assert process.returncode == status
     assert row.startswith("done.wld")
     assert "Backup:" in row
     assert last == "Stopped, with 3 worlds not done and not changed."
     assert frozen() == ["done"]
 
 
-@posix_only
 def test_a_world_that_is_being_written_is_finished_and_listed(batch):
     process = batch("done", "thinking", "writing", "later", options=["--json"])
-    os.killpg(process.pid, signal.SIGTERM)
+    ctrl_c(process)
     time.sleep(0.3)  # For the stop to be noticed while the write is held up.
     Path("go").touch()
     listed = {entry["file"]: "error" not in entry for entry in json.loads(ended(process))}

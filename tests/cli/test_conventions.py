@@ -9,12 +9,10 @@ from pathlib import Path
 
 import pytest
 from specimens import specimen
-from support import REAL_WORLDS, cli, cli_json, drawn, flat_world, needs_real_worlds
+from support import REAL_WORLDS, TERRAVANE, cli, cli_json, drawn, flat_world, needs_real_worlds
 
 import terravane
 from terravane import load
-
-TERRAVANE = [sys.executable, "-m", "terravane"]
 
 
 @pytest.fixture

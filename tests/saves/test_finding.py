@@ -1,11 +1,11 @@
 import os
 import sys
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 from specimens import specimen
-from support import cli, cli_json, snapshot
+from support import WINDOWS, cli, cli_json, snapshot
 
 from terravane import WorldFileError, encode, find_worlds, load
 from terravane.saves import folders
@@ -13,10 +13,12 @@ from terravane.saves.finding import locate
 from terravane.wld.container import wrap
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="lays out Linux's folders")
-STEAM = ".local/share/Steam"
+not_on_macos = pytest.mark.skipif(sys.platform == "darwin", reason="lays out other folders")
+STEAM = "Steam" if WINDOWS else ".local/share/Steam"
+SAVES = "Documents/My Games/Terraria" if WINDOWS else ".local/share/Terraria"
 FLATPAK = ".var/app/com.valvesoftware.Steam/.local/share"
 PROTON = "games/steamapps/compatdata/105600/pfx/drive_c/users/steamuser"
-LOCAL = ".local/share/Terraria/Worlds"
+LOCAL = f"{SAVES}/Worlds"
 
 
 def put(folder, file, name=None):
@@ -66,19 +68,19 @@ def test_macos_ignores_xdg_data_home_as_the_game_does(monkeypatch, tmp_path):
 def test_the_welcome():
     empty = cli().output
     put(LOCAL, "Zeroed.wld").write_bytes(bytes(99))
-    put(".local/share/Terraria/tModLoader/Worlds", "My_World.wld", "My World")
+    put(f"{SAVES}/tModLoader/Worlds", "My_World.wld", "My World")
     for day, path in enumerate(sorted(Path.home().rglob("*.wld")), 1):
         os.utime(path, (0, datetime(2020, 1, day).timestamp()))
     snapshot("welcome", f"{empty}\n{cli().output}".replace(str(Path.home()), "~"))
 
 
-@linux_only
+@not_on_macos
 def test_the_copy_of_tmodloaders_cloud_world_goes_to_its_local_worlds():
     path = put(f"{STEAM}/userdata/11/105600/remote/tModLoader/worlds", "A.wld")
     assert Path(cli_json("freeze", path)["output"]).parent.match("Terraria/tModLoader/Worlds")
 
 
-@linux_only
+@not_on_macos
 def test_the_list_needs_only_headers_and_survives_a_bad_file():
     path = put(LOCAL, "Cut.wld")
     path.write_bytes(path.read_bytes()[:-300])
@@ -91,14 +93,23 @@ def test_the_list_needs_only_headers_and_survives_a_bad_file():
     assert "terravane forecast" in cli().output
 
 
-@linux_only
+@not_on_macos
 def test_1_4_5_stores_when_a_world_was_last_played():
     stamp = 1 << 62 | 639_000_000_000_000_000
     put(LOCAL, "A.wld").write_bytes(encode(specimen(319).with_header(last_played=stamp)))
     assert find_worlds()[0].last_played.timestamp() == 1_764_403_200
 
 
-@linux_only
+@not_on_macos
+def test_a_file_dated_before_1970():
+    path = put(LOCAL, "A.wld")
+    for file in (path, put(LOCAL, "A.wld.bak")):
+        os.utime(file, (0, datetime(1969, 1, 2, tzinfo=UTC).timestamp()))
+    assert cli_json("worlds")[0]["error"] is None
+    assert "A.wld.bak" in cli("restore", path).output
+
+
+@not_on_macos
 def test_names():
     path = put(LOCAL, "Ünder_Hill.wld", "Ünder Hill!")
     for typed in (
@@ -118,7 +129,7 @@ def test_names():
     assert str(twin) in str(error.value)
 
 
-@linux_only
+@not_on_macos
 def test_nothing_new_is_put_in_the_cloud_folder():
     path = put(f"{STEAM}/userdata/11/105600/remote/worlds", "A.wld")
     namesake = put(LOCAL, "A.wld", "Another")

@@ -123,8 +123,8 @@ def test_a_restore_killed_between_its_renames_is_noticed_and_put_right(twld):
 @pytest.mark.parametrize("held", ["A.wld", "A.twld"])
 def test_a_file_that_another_program_holds_open_loses_nothing(held, monkeypatch):
     put("A.wld.bak", *EARLIER)
+    replace = Path.replace
     if os.name != "nt":  # Only Windows minds.
-        replace = Path.replace
 
         def unless_held(path, target):
             if target.name == held:
@@ -137,3 +137,6 @@ def test_a_file_that_another_program_holds_open_loses_nothing(held, monkeypatch)
     assert ("has it open" in str(error.value)) == (os.name == "nt")
     assert pair() == TODAY
     assert not [*Path().glob("*.part"), *Path().glob("*.unfinished")]
+    monkeypatch.setattr(Path, "replace", replace)
+    restore(PATH)
+    assert pair() == EARLIER

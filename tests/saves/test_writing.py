@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from filelock import FileLock
 from specimens import sidecar, specimen
+from support import posix_only
 
 import terravane
 from terravane import SaveError, encode, list_backups, load, restore, save
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes and permissions")
 ORIGINAL = encode(specimen())
 SIDECAR = sidecar(np.zeros((12, 40), int))
 NOBODY = 65534
@@ -92,12 +92,12 @@ def test_in_place_keeps_owner_and_mode_and_writes_through_a_link(path):
         assert (stat.S_IMODE(file.stat().st_mode), file.stat().st_uid) == (0o640, before.st_uid)
 
 
+@posix_only
 def test_the_sidecar_of_a_linked_world_is_found_beside_its_target(path):
     Path("link.wld").symlink_to(path)
     assert load("link.wld").mods.sidecar == SIDECAR
 
 
-@posix_only
 @pytest.mark.parametrize(("how", "at_least"), [("kill", 80), ("ctrl-c", 80), ("full", 6)])
 def test_interrupted_at_any_point_the_world_is_whole(path, how, at_least):
     folder = path.parent.parent

@@ -10,7 +10,7 @@ import click
 
 from terravane.answers.answer import Answer
 from terravane.answers.saving import NOTHING_WRITTEN, tell_dry_run, tell_saved
-from terravane.cli.terminal import say
+from terravane.cli.terminal import say, write
 from terravane.cli.text import answer_lines, notice_text, warning_lines
 from terravane.saves.files import write_output
 
@@ -30,7 +30,7 @@ class Result(NamedTuple):
 def finish(result: Result, as_json: bool) -> NoReturn:
     """Prints a result and exits with its status."""
     if as_json:
-        click.echo(json.dumps(result.data, indent=2))
+        write(f"{json.dumps(result.data, indent=2)}\n")
     else:
         say(result.lines)
     click.get_current_context().exit(result.status)

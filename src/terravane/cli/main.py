@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import io
 import os
 import sys
 from importlib import import_module
@@ -11,7 +10,7 @@ from typing import Any
 import click
 
 from terravane.cli.failures import EXPECTED_FAILURES, failure_text, without_python_warnings
-from terravane.cli.terminal import say
+from terravane.cli.terminal import prepare_streams, say
 
 # In the order of the help. Each is the `command` of the module of that name in `commands/`.
 COMMANDS = (
@@ -97,7 +96,5 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Nor is there any need to look for garbage on the way out, which takes a tenth of a short run.
     atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # An old console lacks most of Unicode.
+    prepare_streams()
     main(prog_name="terravane", windows_expand_args=False)

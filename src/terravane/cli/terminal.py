@@ -1,6 +1,10 @@
 """Printing to a terminal."""
 
+import errno
+import io
+import os
 import re
+import sys
 from collections.abc import Iterable, Sequence
 
 import click
@@ -9,10 +13,28 @@ import click
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+def prepare_streams() -> None:
+    # Windows would redirect text in a code page, which turns names and paths into "???".
+    encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")  # Old terminals lack letters.
+
+
+def write(text: str, *, err: bool = False) -> None:
+    """Prints text that is known to be safe."""
+    try:
+        click.echo(text, err=err, nl=False)
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # How Windows tells that nobody is reading any more.
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error
+        raise
+
+
 def say(lines: Iterable[str], *, err: bool = False) -> None:
     """Prints lines. All text for people goes through here."""
     if text := "".join(f"{_UNSAFE.sub('?', line)}\n" for line in lines):
-        click.echo(text, err=err, nl=False)
+        write(text, err=err)
 
 
 def table(

@@ -75,7 +75,7 @@ class Workers(Generic[Outcome]):
         for worker in self._workers:
             self._assign(worker)
         while busy := self._busy():
-            for pipe in wait(list(busy), _SECONDS_TO_NOTICE_A_STOP):
+            for pipe in _ready(list(busy)):
                 worker, task = busy[pipe]
                 message = self._hear(worker)
                 if isinstance(message, Path):
@@ -127,6 +127,13 @@ def _end(worker: _Worker) -> None:
     worker.process.kill()
     worker.process.join()
     worker.pipe.close()
+
+
+def _ready(pipes: list[Any]) -> list[Any]:
+    try:
+        return wait(pipes, _SECONDS_TO_NOTICE_A_STOP)
+    except InterruptedError:  # By Ctrl-C, on Windows.
+        return []
 
 
 def _tell(worker: _Worker, message: object) -> None:

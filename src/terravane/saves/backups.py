@@ -4,7 +4,7 @@ import os
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -18,7 +18,14 @@ from terravane.saves import naming
 from terravane.saves.files import write_file
 from terravane.saves.folders import cloud_account, writable_folder_for
 from terravane.saves.pairs import Pair, backup_of_half_replaced, read_pair, require_within_limit
-from terravane.saves.paths import PathLike, entries_of, full_path, real_path, sidecar_of
+from terravane.saves.paths import (
+    PathLike,
+    entries_of,
+    full_path,
+    last_written,
+    real_path,
+    sidecar_of,
+)
 from terravane.saves.reading import load, read_summary
 from terravane.wld.codec import decode, decode_summary
 from terravane.world.history import are_different_worlds
@@ -65,22 +72,35 @@ class Backup:
         }
 
 
-def back_up(path: Path, present: Pair) -> Path | None:
-    """Keeps what is at `path`, if anything is, under a dated name."""
+@contextmanager
+def backed_up(path: Path, present: Pair) -> Iterator[Path | None]:
+    """Keeps what is at `path` under a dated name, unless replacing it fails and leaves it whole."""
     if present == Pair():
-        return None
+        yield None
+        return
     stem = _stem(path)
     # Halves of two saves would make a trap of a backup. The last whole pair has one already.
     if (earlier := backup_of_half_replaced(path)) and os.path.isfile(stem.parent / earlier):
-        return stem.parent / earlier
+        yield stem.parent / earlier
+        return
     dated = f"{stem}.{datetime.now():%Y-%m-%d_%H-%M-%S}"
     names = (Path(f"{dated}{f'_{n}' * (n > 1)}{naming.BACKUP_SUFFIX}") for n in count(1))
     backup = next(name for name in names if not (name.exists() or sidecar_of(name).exists()))
     stem.parent.mkdir(parents=True, exist_ok=True)
-    for file, kept in ((sidecar_of(backup), present.twld), (backup, present.wld)):
-        if kept is not None:
-            write_file(file, kept, overwrite=False, like=path)
-    return backup if present.wld is not None else sidecar_of(backup)
+    written = []
+    try:
+        for file, kept in ((sidecar_of(backup), present.twld), (backup, present.wld)):
+            if kept is not None:
+                write_file(file, kept, overwrite=False, like=path)
+                written.append(file)
+        yield written[-1]
+    except Exception:
+        # It would be the newest backup, which a second try at restoring would then choose.
+        with suppress(OSError, WorldFileError):
+            if read_pair(path) == present:
+                for file in reversed(written):
+                    file.unlink()
+        raise
 
 
 def list_backups(path: PathLike) -> list[Backup]:
@@ -160,7 +180,7 @@ def _stem(path: Path) -> Path:
 
 
 def _examined(path: Path, maker: Maker) -> Backup:
-    backup = Backup(path, datetime.fromtimestamp(path.stat().st_mtime), maker)
+    backup = Backup(path, last_written(path), maker)
     with suppress(WorldFileError):
         wld, twld = backup.read()
         world = decode(wld or b"", twld)  # All of it: a sound header does not make a sound world.

@@ -13,7 +13,7 @@ from terravane.notices import Notice, Remedy
 from terravane.saves.folders import in_mods_folder, save_folder, world_folders
 from terravane.saves.naming import is_named_as_copy
 from terravane.saves.pairs import mismatch
-from terravane.saves.paths import entries_of, explained, full_path, sidecar_of
+from terravane.saves.paths import entries_of, explained, full_path, last_written, sidecar_of
 from terravane.saves.reading import about_file, read_summary
 from terravane.world.world import Summary
 
@@ -179,4 +179,4 @@ def _last_played(path: Path, summary: Summary | None) -> datetime:
     seconds = ticks // _TICKS_PER_SECOND - _SECONDS_BEFORE_1970
     if 0 < seconds < 2**32:
         return datetime.fromtimestamp(seconds)
-    return datetime.fromtimestamp(path.stat().st_mtime) if os.path.exists(path) else datetime.min
+    return last_written(path) if os.path.exists(path) else datetime.min

@@ -1,11 +1,14 @@
 """Paths, and the files that go with a world's."""
 
 import os
+from datetime import datetime
 from pathlib import Path
 
 from terravane.errors import WorldFileError
 
 PathLike = str | os.PathLike[str]
+
+_EARLIEST_TIME = 24 * 60 * 60  # In 1970 in every time zone.
 
 
 def full_path(path: PathLike) -> Path:
@@ -25,6 +28,11 @@ def sidecar_of(path: Path) -> Path:
     if os.path.islink(path) and os.path.isfile(path) and not os.path.exists(beside):
         return sidecar_of(real_path(path))
     return beside
+
+
+def last_written(path: Path) -> datetime:
+    """Copying can leave a file with a date before 1970, for which Windows has no local time."""
+    return datetime.fromtimestamp(max(path.stat().st_mtime, _EARLIEST_TIME))
 
 
 def entries_of(folder: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from terravane.errors import SaveError
-from terravane.saves.backups import back_up
+from terravane.saves.backups import backed_up
 from terravane.saves.files import (
     already_exists,
     as_save_error,
@@ -69,8 +69,7 @@ def write_world_file(
                     f"{path.name} has changed since it was read, so it was left alone. "
                     "Close the game or stop the server, then try again."
                 )
-            backup = back_up(path, old)
-            with _sidecar_first(path, old, Pair(wld, twld), backup):
+            with backed_up(path, old) as backup, _sidecar_first(path, old, Pair(wld, twld), backup):
                 publish(temporary, path, overwrite=old.wld is not None)
     return Saved(path, None if twld is None else sidecar_of(path), backup)
 
