@@ -10,7 +10,7 @@ from setuptools import Extension, setup
 SOURCE = Path("src")
 
 # A fused multiply-add rounds differently from the game, which breaks the replay of seeds.
-FLAGS = [] if sys.platform == "win32" else ["-ffp-contract=off", "-g0"]
+UNIX_FLAGS = ["-ffp-contract=off", "-g0"]
 
 # Cython's support code for arrays goes here, once, and not into every kernel.
 SHARED = "terravane._cython_support"
@@ -22,22 +22,30 @@ def extension(name: str, *sources: Path) -> Extension:
         [source.as_posix() for source in sources],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
-        extra_compile_args=FLAGS,
+        extra_compile_args=[] if sys.platform == "win32" else UNIX_FLAGS,
     )
 
 
-kernels = [
-    extension(".".join(path.relative_to(SOURCE).with_suffix("").parts), path)
-    for path in sorted(SOURCE.rglob("*_kernel.py"))
-]
-
-setup(
-    ext_modules=cythonize(
+def extensions() -> list[Extension]:
+    """The kernels, translated to C. The app's build compiles these too, to WebAssembly."""
+    kernels = [
+        extension(".".join(path.relative_to(SOURCE).with_suffix("").parts), path)
+        for path in sorted(SOURCE.rglob("*_kernel.py"))
+    ]
+    return cythonize(
         [*kernels, extension(SHARED)],
         shared_utility_qualified_name=SHARED,
         build_dir="build/cython",
         include_path=[str(SOURCE)],
         compiler_directives={"language_level": 3, "wraparound": False},
-    ),
-    options={"bdist_wheel": {"py_limited_api": "cp311"}, "build_ext": {"parallel": os.cpu_count()}},
-)
+    )
+
+
+if __name__ == "__main__":
+    setup(
+        ext_modules=extensions(),
+        options={
+            "bdist_wheel": {"py_limited_api": "cp311"},
+            "build_ext": {"parallel": os.cpu_count()},
+        },
+    )

@@ -1,0 +1,1 @@
+"""The app: one call that does its work, and the hosts that carry it."""

@@ -1,0 +1,67 @@
+"""The kernels as WebAssembly modules that Pyodide can import, compiled by Zig's Clang."""
+
+import contextlib
+import os
+import runpy
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import distribution
+from pathlib import Path
+
+from app_build.cache import ROOT, Files, cached, slot
+
+_CONFIG = Path(__file__).with_name("pyconfig.h")
+
+# The kernels need only declarations from the C library, so Zig's for WASI do for Emscripten's.
+_C_HEADERS = ("include", "libc/include/wasm-wasi-musl", "libc/include/generic-musl")
+_COMPILE = (
+    *("clang", "-c", "--target=wasm32-unknown-emscripten", "-D__wasi__", "-nostdinc"),
+    *("-O2", "-fPIC", "-fwrapv", "-fvisibility=default", "-DNDEBUG"),
+)
+_LINK = (
+    *("wasm-ld", "--experimental-pic", "-shared", "--unresolved-symbols=import-dynamic"),
+    *("--export-if-defined=__wasm_call_ctors", "--export-if-defined=__wasm_apply_data_relocs"),
+    "--strip-all",
+)
+
+
+def kernel_files() -> Files:
+    """Every extension that setup.py builds, with its settings."""
+    with contextlib.chdir(ROOT):
+        settings = runpy.run_path("setup.py")
+        extensions = settings["extensions"]()
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        headers = Path(scratch, "python")
+        shutil.copytree(sysconfig.get_path("include"), headers)
+        shutil.copy(_CONFIG, headers)
+        jobs = {}
+        for extension in extensions:
+            (source,) = extension.sources
+            macros = [f"-D{name}={value}" for name, value in extension.define_macros]
+            flags = [*settings["UNIX_FLAGS"], *macros]
+            job = pool.submit(_compiled, extension.name, ROOT / source, flags, headers)
+            jobs[f"{extension.name.replace('.', '/')}.abi3.so"] = job
+        return {path: job.result() for path, job in jobs.items()}
+
+
+def _compiled(module: str, source: Path, flags: list[str], python_headers: Path) -> bytes:
+    zig = distribution("ziglang")
+
+    def make() -> bytes:
+        print(f"Compiling {module} to WebAssembly", flush=True)
+        unlinked, linked = (python_headers.with_name(module + end) for end in (".o", ".so"))
+        includes = [f"-isystem{zig.locate_file(f'ziglang/lib/{each}')}" for each in _C_HEADERS]
+        _zig(*_COMPILE, *flags, *includes, f"-I{python_headers}", source, "-o", unlinked)
+        _zig(*_LINK, f"--export=PyInit_{module.rpartition('.')[2]}", unlinked, "-o", linked)
+        return linked.read_bytes()
+
+    tools = (zig.version, sys.version, _CONFIG.read_text("utf-8"), *_COMPILE, *_LINK, *flags)
+    return cached(slot("kernels", source.read_bytes(), *tools), make)
+
+
+def _zig(*arguments: str | Path) -> None:
+    subprocess.run([sys.executable, "-m", "ziglang", *arguments], check=True)
