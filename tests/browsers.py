@@ -1,4 +1,4 @@
-"""One tab of Chromium or of Firefox, with the same two methods."""
+"""Chromium through Playwright, and one tab of Firefox."""
 
 import json
 import shutil
@@ -17,17 +17,11 @@ CHROMIUM = _first_on_path("chromium", "chromium-browser", "google-chrome")
 FIREFOX = _first_on_path("firefox-esr", "firefox")
 
 
-class _ChromiumTab:
-    def __init__(self, page):
-        self.open = page.goto
-        self.evaluate = page.evaluate
-
-
 class _FirefoxTab:
     def __init__(self, driver):
         self._driver = driver
 
-    def open(self, address):
+    def goto(self, address):
         self._ask(open=address)
 
     def evaluate(self, expression):
@@ -41,10 +35,9 @@ class _FirefoxTab:
 
 
 @contextmanager
-def chromium_tab():
+def launched_chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
-        yield _ChromiumTab(browser.new_page())
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
 
 
 @contextmanager

@@ -43,3 +43,14 @@ def _own_folders(tmp_path, monkeypatch):
             "terravane.saves.folders._steam_folders", lambda: [Path.home() / "Steam"]
         )
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """One browser for every test that needs it."""
+    from browsers import CHROMIUM, launched_chromium
+
+    if not CHROMIUM and not os.environ.get("CI"):
+        pytest.skip("needs Chromium on the PATH")
+    with launched_chromium() as browser:
+        yield browser

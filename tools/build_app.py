@@ -7,28 +7,15 @@ import sys
 from pathlib import Path
 
 from app_build.engine import build_engine
-from app_build.page import script_tags, with_engine
+from app_build.page import with_engine
+
+from terravane.app.page import interface
 
 MOST_BYTES = 16_000_000
 
 
-def interface() -> str:
-    return f"""<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<title>Terravane</title>
-</head>
-<body>
-<h1>Terravane</h1>
-{script_tags('import { startEngine } from "app/bridge.js"; window.engine = startEngine();')}
-</body>
-</html>
-"""
-
-
 def main(output: Path) -> None:
-    page = with_engine(interface(), build_engine()).encode()
+    page = with_engine(interface("file"), build_engine()).encode()
     if len(page) > MOST_BYTES:
         raise SystemExit(f"The app would be {len(page):,} bytes. The limit is {MOST_BYTES:,}.")
     output.write_bytes(page)

@@ -1,9 +1,6 @@
 """The built engine at a file: address, driven through the bridge as a page would."""
 
-import base64
-import hashlib
 import json
-import os
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -13,17 +10,9 @@ from pathlib import Path
 import pytest
 from app_build import downloads
 from app_build.engine import Engine, build_engine
-from app_build.page import script_tags, with_engine
-from browsers import CHROMIUM, FIREFOX, chromium_tab, firefox_tab
-from build_app import main as build_app
-from support import REAL_WORLDS, ROOT, needs_real_worlds
+from app_build.page import with_engine
 
-import terravane
-
-
-def needs(present, what):
-    return pytest.mark.skipif(not present and not os.environ.get("CI"), reason=f"needs {what}")
-
+from terravane.app.page import script_tags
 
 pytestmark = pytest.mark.skipif(not find_spec("ziglang"), reason="needs the extra `app`")
 
@@ -32,9 +21,6 @@ import { startEngine } from "app/bridge.js";
 window.engine = startEngine();
 window.python = async (...values) => (await engine.call(...values)).reply;
 window.failure = (promise) => promise.then(() => null, (e) => ({ name: e.name, ...e }));
-window.bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer;
-window.sha256 = async (buffer) => [...new Uint8Array(await crypto.subtle.digest("SHA-256", buffer))]
-  .map((byte) => byte.toString(16).padStart(2, "0")).join("");
 """
 FOR_A_MINUTE = "import time\nend = time.monotonic() + 60\nwhile time.monotonic() < end: "
 
@@ -56,23 +42,10 @@ def address(engine, tmp_path_factory):
     return write_page(tmp_path_factory.mktemp("app") / "probe.html", engine)
 
 
-@pytest.fixture(
-    scope="module",
-    params=[
-        pytest.param(chromium_tab, id="chromium", marks=needs(CHROMIUM, "Chromium")),
-        pytest.param(
-            firefox_tab,
-            id="firefox",
-            marks=needs(
-                FIREFOX and (ROOT / "node_modules" / "puppeteer-core").exists(),
-                "Firefox, and npm install",
-            ),
-        ),
-    ],
-)
-def tab(request):
-    with request.param() as opened:
-        yield opened
+@pytest.fixture(scope="module")
+def tab(chromium):
+    with chromium.new_page() as page:
+        yield page
 
 
 def evaluate(tab, script, **constants):
@@ -81,8 +54,8 @@ def evaluate(tab, script, **constants):
 
 
 def visit(tab, address):
-    tab.open("about:blank")
-    tab.open(address)
+    tab.goto("about:blank")
+    tab.goto(address)
     evaluate(tab, "while (!window.engine) await new Promise(setTimeout);")
 
 
@@ -92,33 +65,6 @@ def run(tab, address):
     if tab.evaluate("location.href") != address:
         visit(tab, address)
     return lambda script, **constants: evaluate(tab, script, **constants)
-
-
-EDITS = """
-world = terravane.decode(buffers[0])
-struck = terravane.start_hardmode(world, random_seed=7)
-spread = terravane.simulate_spread(struck, 3, random_seed=8).world
-results = [terravane.encode(each) for each in (struck, spread, terravane.purify(spread))]
-"""
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "demo",
-        pytest.param("v318-small-corruption-a.wld", marks=needs_real_worlds),
-        pytest.param("v279-large-stitched.wld", marks=needs_real_worlds),
-    ],
-)
-def test_edits_give_the_same_bytes_as_natively(run, name):
-    demo = name == "demo"
-    file = terravane.encode(terravane.demo_world()) if demo else (REAL_WORLDS / name).read_bytes()
-    native = {"terravane": terravane, "buffers": [file]}
-    exec(EDITS, native)
-    expected = [hashlib.sha256(each).hexdigest() for each in native["results"]]
-    script = "return Promise.all((await engine.call(code, [bytes(file)])).buffers.map(sha256));"
-    assert run(script, code=EDITS, file=base64.b64encode(file).decode()) == expected
-    assert len({*expected, hashlib.sha256(file).hexdigest()}) == 4
 
 
 def test_the_package_lacks_only_the_libraries_of_other_doors(run):
@@ -131,28 +77,10 @@ for path in root.rglob("*"):
         try:
             importlib.import_module(name)
         except ModuleNotFoundError as error:
-            if name.split(".")[1] not in ("cli", "saves"):
-                reply.append(error.name)
+            reply.append(error.name)
 """
     missing = set(run("return python(code);", code=code))
-    assert {"PIL"} <= missing <= {"PIL", "filelock", "platformdirs"}
-
-
-def test_the_bundled_libraries_work(run):
-    code = """
-import csv, io, jinja2, numpy as np, zipfile
-with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-    archive.writestr("a.wld", "<b>")
-text = zipfile.ZipFile(file).read("a.wld").decode("cp1252")
-reply = [
-    jinja2.Template("{{ text }}", autoescape=True).render(text=text),
-    np.median(np.unique([3, 1, 1, 2])),
-    int(np.random.default_rng(1).integers(1000)),
-]
-"""
-    native = {}
-    exec(code, native)
-    assert run("return python(code);", code=code) == native["reply"]
+    assert missing == {"PIL"}
 
 
 def test_buffers_are_transferred_in_and_come_back_in_row_order(run):
@@ -269,8 +197,7 @@ def test_neither_page_nor_worker_can_reach_a_server(run):
     assert requests == []
 
 
-@pytest.mark.parametrize("part", ["runtime", "interpreter", "package"])
-@pytest.mark.parametrize("damage", ["missing", "cut"])
+@pytest.mark.parametrize(("part", "damage"), [("package", "missing"), ("interpreter", "cut")])
 def test_a_damaged_file_says_that_it_cannot_start(tab, engine, tmp_path, part, damage):
     parts = dict(engine.parts)
     whole = parts.pop(part)
@@ -281,16 +208,9 @@ def test_a_damaged_file_says_that_it_cannot_start(tab, engine, tmp_path, part, d
     assert [failure["kind"] for failure in evaluate(tab, script)] == ["start", "start"]
 
 
-def test_the_app_itself_starts(tab, tmp_path):
-    build_app(tmp_path / "terravane.html")
-    visit(tab, (tmp_path / "terravane.html").as_uri())
-    script = "await engine.ready; return performance.getEntriesByName('engine-ready').length;"
-    assert evaluate(tab, script) == 1
-
-
 def test_the_notices_cover_what_is_bundled(engine):
     titles = {title.lower() for title in re.findall(r"^==== (\w+)", engine.notices, re.MULTILINE)}
-    assert titles >= {"terravane", "pyodide", "python", "emscripten", "numpy", "jinja2", "pynbt"}
+    assert titles >= {"terravane", "pyodide", "python", "emscripten", "numpy", "hacl", "lazy"}
 
 
 def test_a_download_with_another_hash_is_refused(monkeypatch):

@@ -1,25 +1,16 @@
 """One Chromium for all these tests. Each also fails on a console message or a request."""
 
-import os
-import shutil
 from itertools import count
 
 import pytest
 from pages import DAYS, DEVICES, settled
-from playwright.sync_api import sync_playwright
 
 import terravane
 
 
 @pytest.fixture(scope="session")
-def devices():
-    programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    chromium = next(filter(None, programs), None)
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        yield {name: browser.new_context(**each, offline=True) for name, each in DEVICES.items()}
+def devices(chromium):
+    return {name: chromium.new_context(**each, offline=True) for name, each in DEVICES.items()}
 
 
 @pytest.fixture(scope="session")

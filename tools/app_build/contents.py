@@ -6,8 +6,8 @@ from importlib.metadata import distribution
 from app_build.cache import ROOT, Files
 from app_build.downloads import numpy_files, standard_library_files
 
-# Taken as installed, at the versions of the extra `app`. Those with C parts run without them.
-LIBRARIES = ("Jinja2", "lazy-loader", "MarkupSafe", "mutf8", "PyNBT")
+# Taken as installed, at the versions of the extra `app`.
+LIBRARIES = ("lazy-loader",)
 
 # A test imports the whole package in the browser, and so finds a module that is wrongly here.
 _UNUSED_STANDARD_MODULES = """
@@ -23,7 +23,10 @@ _UNUSED_IN_NUMPY = """
     */tests/* *_tests.* */_examples/* _core/_simd.* _pyinstaller/* conftest.py core/* doc/* f2py/*
     fft/* linalg/lapack_lite.* matlib.py polynomial/* testing/*
 """
-_NOT_IN_THE_PACKAGE = "*_kernel.py *.pxd *.c *.so *.pyd *.pyc *.d.ts */.* terravane/app/scripts/*"
+_NOT_IN_THE_PACKAGE = """
+    *_kernel.py *.pxd *.c *.so *.pyd *.pyc *.d.ts */.* terravane/cli/* terravane/app/scripts/*
+    terravane/app/styles/* terravane/app/page.* terravane/app/local.py terravane/app/server.py
+"""
 
 
 def standard_library() -> Files:

@@ -22,6 +22,16 @@ def tell_dry_run() -> Answer:
     return Answer(headline="", own_notices=[said], facts=NOTHING_WRITTEN)
 
 
+def tell_download(file_name: str, name: str, *, zipped: bool) -> Answer:
+    """Of a copy that a browser was handed. `name` is the world's in the game."""
+    move = "Unzip it, and move both of its files" if zipped else "Move it"
+    return Answer(
+        headline=f"Your browser is downloading {file_name}. {move} to the game's Worlds folder. "
+        f'The game then lists it as "{name}".',
+        own_notices=[_OF_A_COPY],
+    )
+
+
 def tell_saved(saved: "SavedPlan") -> Answer:
     notices = [_OF_A_COPY] if saved.is_copy else []
     if saved.backup:

@@ -14,6 +14,7 @@ from terravane.cli.terminal import prepare_streams, say
 
 # In the order of the help. Each is the `command` of the module of that name in `commands/`.
 COMMANDS = (
+    "app",
     "forecast",
     "prepare",
     "hardmode",

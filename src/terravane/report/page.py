@@ -1,10 +1,8 @@
 """Answers and layers, frozen into one HTML file that asks for nothing else."""
 
 import html
-import json
 from importlib.resources import files
 from string import Template
-from typing import Any
 
 from terravane.answers.answer import Answer
 from terravane.answers.report import ReportContents
@@ -12,7 +10,7 @@ from terravane.notices import Level
 from terravane.report.planes import deflate_plane
 from terravane.web.exhibit import Exhibit
 from terravane.web.parcel import Json, Parcel
-from terravane.web.sources import import_map, styles
+from terravane.web.sources import as_script, import_map, styles
 
 
 def page_of(contents: ReportContents) -> str:
@@ -53,17 +51,12 @@ def page_of(contents: ReportContents) -> str:
         about=_as_text(" · ".join(contents.about)),
         answer=_as_text(" ".join([first.headline, *warnings])),
         styles=styles("web", "report"),
-        report=_as_script(report),
+        report=as_script(report),
         planes="\n".join(f'<script type="text/plain">{plane}</script>' for plane in planes),
-        modules=_as_script(import_map("web", "report")),
+        modules=as_script(import_map("web", "report")),
     )
 
 
 def _as_text(text: str) -> str:
     """A world's name can hold bytes that are no letters."""
     return html.escape(text).encode(errors="replace").decode()
-
-
-def _as_script(data: Any) -> str:
-    """JSON in which no text can end the element that holds it."""
-    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")

@@ -2,22 +2,22 @@
 
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from itertools import count
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from terravane.errors import WorldFileError
 from terravane.notices import ASK, Notice, Remedy
 from terravane.saves import naming
+from terravane.saves.archives import unzip_world
 from terravane.saves.files import write_file
 from terravane.saves.folders import cloud_account, writable_folder_for
-from terravane.saves.pairs import Pair, backup_of_half_replaced, read_pair, require_within_limit
+from terravane.saves.pairs import Pair, backup_of_half_replaced, read_pair
 from terravane.saves.paths import (
     PathLike,
     entries_of,
@@ -198,18 +198,6 @@ def _archived_summary(path: Path) -> Summary:
 
 
 def _unpack(path: Path, limit: int = -1) -> Pair:
-    """The first `limit` bytes of each file, or for -1 all of them."""
-    from zipfile import BadZipFile, ZipFile
-
-    files = {}
-    try:
-        with ZipFile(path) as archive:
-            by_ending = {PureWindowsPath(m.filename).suffix.lower(): m for m in archive.infolist()}
-            for ending in by_ending.keys() & {".wld", ".twld"}:
-                require_within_limit(path.name, by_ending[ending].file_size)
-                with archive.open(by_ending[ending]) as file:
-                    whole = by_ending[ending].file_size + 1
-                    files[ending] = file.read(whole if limit < 0 else limit)
-    except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
-        raise WorldFileError(f"{path.name} is damaged, and cannot be unpacked.") from error
+    unzipped = unzip_world(path, path.name, limit)
+    files = {Path(name).suffix.lower(): contents for name, contents in unzipped.items()}
     return Pair(files.get(".wld"), files.get(".twld"))

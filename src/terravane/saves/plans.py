@@ -35,10 +35,15 @@ def save_plan(
     if plan.changes_nothing:
         return None
     path = destination(plan, output, in_place=in_place, overwrite=overwrite)
+    return save_edited(plan.after, plan.suffix, path, overwrite=in_place or overwrite)
+
+
+def save_edited(world: World, suffix: str, path: Path | None, *, overwrite: bool) -> SavedPlan:
+    """Writes a world to `path`, or without one as a copy that bears `suffix`."""
     if path is None:
-        world, saved = _save_copy(plan.after, plan.suffix)
+        world, saved = _save_copy(world, suffix)
     else:
-        world, saved = plan.after, save(plan.after, path, overwrite=in_place or overwrite)
+        saved = save(world, path, overwrite=overwrite)
     in_cloud = cloud_account(saved.path) is not None
     return SavedPlan(saved.path, saved.sidecar, saved.backup, world.name, path is None, in_cloud)
 

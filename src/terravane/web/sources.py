@@ -1,8 +1,10 @@
 """The scripts and the styles of a page, ready to be put into it. There is no build step."""
 
 import base64
+import json
 from collections.abc import Iterator
 from importlib.resources import files
+from typing import Any
 
 
 def styles(*packages: str) -> str:
@@ -19,6 +21,11 @@ def import_map(*packages: str) -> dict[str, dict[str, str]]:
             for name, text in _read(package, "scripts", ".js")
         }
     }
+
+
+def as_script(data: Any) -> str:
+    """JSON in which no text can end the element that holds it."""
+    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _read(package: str, folder: str, ending: str) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,4 @@
-/** The page's one way to the engine. */
+/** The single file's way to its engine. */
 
 import { readParts } from "app/parts.js";
 
@@ -7,7 +7,8 @@ const FAILURES = {
   start: "Terravane could not start. Download it again, or try an up-to-date browser.",
   memory: "There is not enough memory for that. Close other tabs or programs, and try again.",
   fault: "Terravane ran into a fault of its own, and could not do that.",
-  crash: "Terravane had to start again. Open your world once more: its file is untouched.",
+  crash: "Terravane had to start again, and could not do that.",
+  gone: "Terravane is not running any more. Start it again, and open the address that it prints.",
 };
 
 export class EngineError extends Error {

@@ -10,7 +10,17 @@ interface CallOptions {
 }
 
 /** After "memory" and "fault" the engine is as it was. After "crash" it starts anew, empty. */
-type EngineFailure = "start" | "memory" | "fault" | "crash";
+type EngineFailure = "start" | "memory" | "fault" | "crash" | "gone";
+
+/** What both hosts give the page. */
+interface Engine {
+  ready: Promise<unknown>;
+  call<Reply>(
+    request: unknown,
+    buffers?: ArrayBuffer[],
+    options?: CallOptions,
+  ): Promise<EngineResult<Reply>>;
+}
 
 type ToWorker =
   | { kind: "part"; name: string; base64: string }

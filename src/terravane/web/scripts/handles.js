@@ -1,11 +1,12 @@
 /** Knobs that the player drags along a row of the map, each within its range. */
 
-import { clamp } from "web/boxes.js";
+import { around, clamp } from "web/boxes.js";
 import { keyed, make } from "web/dom.js";
 
 /** @typedef {{handle: Handle, track: HTMLElement, knob: HTMLElement}} Shown */
 
 const SHIFT_KEY_TILES = 20;
+const RADIUS = 16;
 
 export class Handles {
   element = make("div", "handles");
@@ -40,10 +41,20 @@ export class Handles {
       const shown = this.#shown.get(handle.id) ?? this.#add(handle);
       const x = shown === this.#held ? shown.handle.x : handle.x;
       shown.handle = { ...handle, x: clamp(x, handle.least, handle.most) };
-      shown.knob.replaceChildren(make("span", "", handle.name));
+      shown.knob.title = handle.name;
       for (const part of [shown.track, shown.knob]) keyed(part, handle.colour);
     }
     this.#place();
+  }
+
+  /** What the knobs cover, in pixels. */
+  get boxes() {
+    return [...this.#shown.values()].map(({ handle }) => around(this.#pixelOf(handle), RADIUS));
+  }
+
+  /** @param {Handle} handle */
+  #pixelOf({ x, y, shift = 0 }) {
+    return this.#camera.middleOf({ x: x + shift, y });
   }
 
   /** @param {Handle} handle */
@@ -92,9 +103,10 @@ export class Handles {
 
   #place() {
     for (const { handle, track, knob } of this.#shown.values()) {
-      const { x, y } = this.#camera.middleOf(handle);
+      const { shift = 0 } = handle;
+      const { x, y } = this.#pixelOf(handle);
       const [from, to] = [handle.least, handle.most].map((end) =>
-        clamp(this.#camera.middleOf({ x: end, y: 0 }).x, 0, this.#camera.width),
+        clamp(this.#camera.middleOf({ x: end + shift, y: 0 }).x, 0, this.#camera.width),
       );
       knob.style.translate = `${x}px ${y}px`;
       Object.assign(track.style, { translate: `${from}px ${y}px`, width: `${to - from}px` });

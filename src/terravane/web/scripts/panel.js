@@ -7,6 +7,7 @@ import { icon } from "web/shapes.js";
 import { grouped } from "web/words.js";
 
 /** @typedef {"underground" | "aether"} Cover */
+/** @typedef {{has: (row: RowData) => boolean, set: (row: RowData, done: boolean) => void}} Ticks */
 
 const COVER_NAMES = { underground: "the underground", aether: "the Aether" };
 
@@ -20,6 +21,8 @@ export class Panel {
   /** @type {Set<SectionData>} */
   #unfolded = new Set();
   #revealed = "";
+  /** @type {Ticks | null} */
+  #ticks = null;
   #viewer;
   #onRemedy;
 
@@ -35,8 +38,10 @@ export class Panel {
     viewer.addEventListener("change", () => this.#reveals() === this.#revealed || this.#layOut());
   }
 
-  /** @param {AnswerData | null} answer */
-  setAnswer(answer) {
+  /** @param {AnswerData | null} answer
+   * @param {Ticks | null} ticks With these, numbered rows are steps that can be ticked off. */
+  setAnswer(answer, ticks = null) {
+    this.#ticks = ticks;
     this.#answer = answer;
     this.#unfolded.clear();
     this.#layOut();
@@ -62,12 +67,15 @@ export class Panel {
       const words = `No spoilers: ${COVER_NAMES[cover]} stays hidden until you ask.`;
       this.lead.append(make("p", "headline", words), this.#revealButton(cover));
     } else if (answer) {
-      const notices = (/** @type {NoticeData["level"]} */ level) =>
-        answer.notices.flatMap((notice) => (notice.level === level ? this.#notice(notice) : []));
-      this.lead.append(make("p", "headline", answer.headline), ...notices("warning"));
+      // A note that is only a button is a next step, which belongs by the answer.
+      const notices = (/** @type {boolean} */ leads) =>
+        answer.notices
+          .filter(({ level, text }) => (level === "warning" || !text) === leads)
+          .flatMap((notice) => this.#notice(notice));
+      this.lead.append(make("p", "headline", answer.headline), ...notices(true));
       const sections = answer.sections.flatMap((section) => this.#section(section));
       this.details.append(make("div", "sections", ...sections));
-      const notes = notices("note");
+      const notes = notices(false);
       if (notes.length) this.details.append(make("section", "notes", ...notes));
     }
     // The button that was pressed is gone, and the keyboard must not start again from the top.
@@ -89,12 +97,17 @@ export class Panel {
     });
     if (at) {
       const tile = { x: at[0], y: at[1] };
-      actions.unshift(
-        button("action", "Show where", () => this.#viewer.flyTo(spanning(tile, tile))),
-      );
+      actions.unshift(button("action", "Show where", () => this.#uncover(spanning(tile, tile))));
     }
     if (!text && !actions.length) return [];
-    return [make("p", `notice ${level}`, text && make("span", "", text), ...actions)];
+    return [
+      make(
+        "p",
+        text ? `notice ${level}` : "notice bare",
+        text && make("span", "", text),
+        ...actions,
+      ),
+    ];
   }
 
   /** @param {SectionData} section */
@@ -147,6 +160,7 @@ export class Panel {
       const cells = row.cells.map((cell, number) => cellOf(cell, columns[number]));
       const mark = make("td", "mark", numbered ? `${row.number}.` : row.kind && icon(row.kind));
       const body = table.appendChild(make("tbody", "", make("tr", "", marked && mark, ...cells)));
+      if (numbered && this.#ticks) mark.replaceChildren(tickOf(row, this.#ticks));
       if (row.details.length) {
         const list = make("ul", "", ...row.details.map((detail) => make("li", "", detail)));
         const under = Object.assign(make("td", "", list), { colSpan: span });
@@ -166,9 +180,28 @@ export class Panel {
       for (const other of this.details.querySelectorAll(".place")) {
         other.ariaCurrent = String(other === row);
       }
-      this.#viewer.flyTo(box);
+      if (this.#ticks) this.#uncover(box);
+      else this.#viewer.flyTo(box);
     });
   }
+
+  /** Goes to a place that the player must see, even if it is underground. @param {Box} box */
+  #uncover(box) {
+    const cover = this.#viewer.hiding("underground", { x: box[0], y: box[3] - 1 });
+    if (cover === "underground") this.#viewer.choose({ underground: true });
+    this.#viewer.flyTo(box);
+  }
+}
+
+/** @param {RowData} row @param {Ticks} ticks */
+function tickOf(row, ticks) {
+  const ariaLabel = `Step ${row.number} is done`;
+  const box = Object.assign(make("input", ""), { type: "checkbox", ariaLabel });
+  box.checked = ticks.has(row);
+  box.addEventListener("change", () => ticks.set(row, box.checked));
+  const label = make("label", "tick", box, `${row.number}.`);
+  label.addEventListener("click", (event) => event.stopPropagation());
+  return label;
 }
 
 /** @param {CellData} cell @param {string | undefined} column */

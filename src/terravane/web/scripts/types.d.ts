@@ -237,6 +237,8 @@ interface Handle extends Point {
   name: string;
   least: number;
   most: number;
+  /** It is drawn this many columns from its value. */
+  shift?: number;
   colour: number;
 }
 

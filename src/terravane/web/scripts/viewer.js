@@ -38,7 +38,7 @@ export class Viewer extends EventTarget {
   /** @type {Point | null} */
   #mouse = null;
   #camera = new Camera();
-  #map = new MapCanvas(this.#camera, () => this.#obstacles());
+  #map = new MapCanvas(this.#camera, () => [...this.#obstacles(), ...this.#handles.boxes]);
   #bar = new Bar((changes) => this.choose(changes));
   #tooltip = new Tooltip();
   #card = new Card(() => this.#close());
@@ -161,6 +161,7 @@ export class Viewer extends EventTarget {
   /** @param {Handle[]} handles */
   setHandles(handles) {
     this.#handles.show(handles, this.#layer?.world.data.compass ?? []);
+    this.#map.redraw();
   }
 
   focusSearch() {

@@ -1,0 +1,322 @@
+"""Every task of the app, with its form. To add one, add it here: the page needs no change."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+from terravane.answers.answer import Answer
+from terravane.app.controls import Control, Kind, Options, Place, Subject, choice, on_remedy
+from terravane.app.hosting import Progress
+from terravane.game.biomes import Biome
+from terravane.game.hardmode_rules import HARDMODE_RULES
+from terravane.world.places import places
+from terravane.world.world import World
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str  # The command's name, which is also what a remedy calls it.
+    group: str
+    title: str
+    about: str
+    answer: str  # "module:function", so that it is imported only when it is asked for.
+    controls: Sequence[Control] = ()
+    _: KW_ONLY
+    takes_seeds: bool = False
+    apply: str = "Apply"  # On the button that keeps its edit.
+    checklist: bool = False  # Its numbered rows are steps to tick off.
+    reveals: Sequence[str] = ()  # The covers that asking for it lifts.
+    has_handles: bool = False  # A V's starts can be dragged.
+    reports_progress: bool = False  # Its function takes the app's `progress`.
+
+    def fits(self, subject: Subject) -> bool:
+        return self.takes_seeds or isinstance(subject, World)
+
+    def ask(self, subject: Subject, options: Options, progress: Progress) -> Answer:
+        more = {"progress": progress} if self.reports_progress else {}
+        answer: Answer = resolve_name(f"terravane.{self.answer}")(subject, **options, **more)
+        return answer
+
+    def to_json(self, subject: Subject) -> dict[str, Any]:
+        fitting = (each for each in self.controls if not each.fits or each.fits(subject))
+        return {
+            "id": self.id,
+            "group": self.group,
+            "title": self.title,
+            "about": self.about,
+            "controls": [control.to_json(subject) for control in fitting],
+            "apply": self.apply,
+            "checklist": self.checklist,
+            "reveals": self.reveals,
+        }
+
+
+def _before_hardmode(subject: Subject) -> bool:
+    return not subject.hardmode
+
+
+def _may_mistake_the_dungeon(subject: Subject) -> bool:
+    era = subject.played_in().era
+    return not (subject.hardmode or HARDMODE_RULES[era].reads_own_dungeon)
+
+
+def _home(world: World) -> list[str]:
+    return ["towns" if any(place.kind == "town" for place in places(world)) else "spawn"]
+
+
+_VERSIONS = {name: name for name in ("1.4.6", "1.4.5", "1.4.4", "1.4.3", "1.3.5")}
+_SIDES = {"left": "West", "right": "East"}
+_BIOMES = {biome.value: biome.label for biome in Biome}
+
+_GAME = choice(
+    "game",
+    "Terraria version",
+    {None: "As the world says", **_VERSIONS},
+    place=Place.MORE,
+    shared=True,
+)
+_LAYOUT = choice(
+    "layout",
+    "Side that the game takes the dungeon to be on",
+    {None: "Not sure", **_SIDES},
+    place=Place.MORE,
+    shared=True,
+)
+_RESTARTED = Control(
+    "restarted",
+    Kind.SWITCH,
+    "I will restart the game before the fight",
+    shared=True,
+    fits=_may_mistake_the_dungeon,
+)
+_DICE = Control("random_seed", Kind.DICE, "Random seed", place=Place.MORE)
+_ALLOW_MODDED = on_remedy("allow_modded", "Skip the mods' own Hardmode steps")
+_PROTECT = Control("protect", Kind.AREAS, "Protect", default=_home, shared=True)
+_WHAT_TO_CLEAN = (
+    choice("only", "Remove", {None: "All infection", "evil": "The evil", **_BIOMES}),
+    Control("area", Kind.AREAS, "Where", hint="Everywhere"),
+)
+
+
+def _your_v(place: Place, **more: Any) -> list[Control]:
+    def start(side: str) -> Control:
+        label = f"{_SIDES[side]} stripe starts at"
+        return Control(
+            f"{side}_start", Kind.COLUMN, label, hint="Drag its handle", place=Place.MORE, **more
+        )
+
+    hallow = choice("hallow", "Hallow in the", {None: "Either", **_SIDES}, place=place, **more)
+    return [hallow, *map(start, _SIDES)]
+
+
+SEED_CONTROLS = (
+    choice(
+        "size",
+        "World size",
+        {None: "As the seed says", "small": "Small", "medium": "Medium", "large": "Large"},
+        place=Place.MORE,
+    ),
+    choice("made_in", "Created in Terraria", {None: "Not sure", **_VERSIONS}, place=Place.MORE),
+    on_remedy("literal", "Take it exactly as typed"),
+)
+
+_TASKS = (
+    Task(
+        "forecast",
+        "Hardmode",
+        "Forecast",
+        "Where the Hallow and the evil land when the Wall of Flesh dies.",
+        "answers.forecast:answer_forecast",
+        [
+            Control("at", Kind.SPOT, "Ask about one spot", hint="Such as 1240 west"),
+            _RESTARTED,
+            *_your_v(Place.FRONT, fits=_before_hardmode),
+            _LAYOUT,
+            _GAME,
+        ],
+        takes_seeds=True,
+        has_handles=True,
+    ),
+    Task(
+        "hardmode",
+        "Hardmode",
+        "Choose a V",
+        "Start Hardmode with the stripes where you want them. Drag them on the map.",
+        "answers.hardmode:answer_hardmode",
+        [
+            Control("avoid", Kind.AREAS, "Steer clear of", hint="Nothing"),
+            *_your_v(Place.FRONT),
+            Control("spare", Kind.AREAS, "Leave as it is", hint="Nothing", place=Place.MORE),
+            choice(
+                "evil",
+                "Evil",
+                {None: "The world's own", "corruption": "Corruption", "crimson": "Crimson"},
+                place=Place.MORE,
+            ),
+            choice(
+                "only",
+                "Stripes",
+                {None: "Both", "hallow": "Hallow", "evil": "Evil"},
+                place=Place.MORE,
+            ),
+            on_remedy("least_harmful", "Take the V that costs least"),
+            on_remedy("again", "Place another V"),
+            _ALLOW_MODDED,
+            _LAYOUT,
+            _GAME,
+            _DICE,
+        ],
+        apply="Start Hardmode",
+        has_handles=True,
+    ),
+    Task(
+        "aether find",
+        "Aether",
+        "Find it",
+        "Where the shimmer is, or just a hint.",
+        "answers.aether.find:answer_aether_find",
+        [
+            choice(
+                "hint",
+                "How much do you want to know?",
+                {1: "Which side", 2: "Roughly", 3: "Where to dig", None: "Everything"},
+                required=True,
+            )
+        ],
+        takes_seeds=True,
+    ),
+    Task(
+        "aether zones",
+        "Aether",
+        "Where it can be",
+        "All the places where the game could have put it.",
+        "answers.aether.zones:answer_aether_zones",
+        takes_seeds=True,
+    ),
+    Task(
+        "aether add",
+        "Aether",
+        "Add or refill",
+        "For a world from before 1.4.4, or a pool that ran dry. This shows the underground.",
+        "answers.aether.add:answer_aether_add",
+        [
+            choice(
+                "refill",
+                "What does your world need?",
+                {None: "A new Aether", True: "Its pool refilled"},
+                required=True,
+            ),
+            Control("at", Kind.SPOT, "Build it at", hint="A harmless place", place=Place.MORE),
+            Control("drain", Kind.SWITCH, "Empty the lakes around it", place=Place.MORE),
+            on_remedy("another", "Build a second one"),
+            _GAME,
+            _DICE,
+        ],
+        apply="Keep this Aether",
+        reveals=("underground", "aether"),
+    ),
+    Task(
+        "spread",
+        "Infection",
+        "Play the spread",
+        "What the infection reaches, and when, if nobody stops it.",
+        "app.adapters:spread",
+        [
+            Control("days", Kind.NUMBER, "Days in the game", default=30),
+            Control(
+                "hardmode",
+                Kind.SWITCH,
+                "Start Hardmode first",
+                default=True,
+                fits=_before_hardmode,
+            ),
+            Control("runs", Kind.NUMBER, "Times to play it", hint="1", place=Place.MORE),
+            Control("write", Kind.SWITCH, "Let me keep the result", place=Place.MORE),
+            _ALLOW_MODDED,
+            _LAYOUT,
+            _GAME,
+            _DICE,
+        ],
+        apply="Let it spread",
+        reports_progress=True,
+    ),
+    Task(
+        "info",
+        "Infection",
+        "Where it is",
+        "The Dryad's figures, and every pocket that is left.",
+        "answers.info:answer_info",
+        [_GAME],
+    ),
+    Task(
+        "leaks",
+        "Defend",
+        "Check a trench",
+        "Whether infection can ever get in, and where.",
+        "app.adapters:leaks",
+        [_PROTECT, _GAME],
+    ),
+    Task(
+        "quarantine",
+        "Defend",
+        "Plan a barrier",
+        "Steps to dig by hand, or a world with the barrier in it.",
+        "app.adapters:quarantine",
+        [
+            _PROTECT,
+            choice(
+                "contain",
+                "Or hold in",
+                {None: "Nothing", "all": "All infection", "evil": "The evil", **_BIOMES},
+            ),
+            Control("build", Kind.SWITCH, "Build it for me"),
+            Control("purify", Kind.SWITCH, "Purify what is inside", place=Place.MORE),
+            Control("lining", Kind.TEXT, "Line it with", hint="Gray Brick", place=Place.MORE),
+            _GAME,
+        ],
+        apply="Build it",
+        checklist=True,
+    ),
+    Task(
+        "spray",
+        "Cleanse",
+        "Spray it by hand",
+        "A Clentaminator route to 0%: where to dig, and where to spray.",
+        "answers.spray:answer_spray",
+        [
+            *_WHAT_TO_CLEAN,
+            Control("keep", Kind.AREAS, "Leave as it is", hint="Nothing"),
+            Control("terraformer", Kind.SWITCH, "I have the Terraformer"),
+            _GAME,
+        ],
+        checklist=True,
+    ),
+    Task(
+        "purify",
+        "Cleanse",
+        "Purify",
+        "Remove the infection: its blocks, its walls and what grows on them.",
+        "answers.purify:answer_purify",
+        [
+            *_WHAT_TO_CLEAN,
+            Control("spare", Kind.AREAS, "Leave as it is", hint="Nothing"),
+            _GAME,
+        ],
+        apply="Purify",
+    ),
+    Task(
+        "freeze",
+        "Cleanse",
+        "Freeze",
+        "Switch the spread off, in any game mode.",
+        "answers.freeze:answer_freeze",
+        [choice("undo", "Switch the spread", {None: "Off", True: "On"})],
+    ),
+)
+TASKS = {task.id: task for task in _TASKS}
+
+
+def first_task(subject: Subject) -> str:
+    """Before Hardmode the forecast, and afterwards what is at risk."""
+    return "spread" if subject.hardmode and isinstance(subject, World) else "forecast"
