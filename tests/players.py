@@ -38,9 +38,9 @@ class Player:
         self.wait()
 
     def type(self, label, text):
-        field = self.page.locator(f'input[aria-label="{label}"]')
+        field = self.page.locator(f'main:visible input[aria-label="{label}"]')
         if not field.is_visible():
-            self.page.locator("#form summary").click()
+            self.page.locator("main:visible summary").click()
         field.fill(str(text))
         field.press("Enter")
         self.wait()

@@ -183,6 +183,20 @@ def test_a_seed_on_a_phone(visit, server):
     assert player.page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+def test_seeds_are_found_as_by_the_command_and_opened(player):
+    player.press("Find me a seed", "Small", "1.4.4 or tModLoader")
+    for label, value in (("Seeds to find", 2), ("Random seed", 5)):
+        player.type(label, value)
+    player.press("Search")
+    player.page.locator("#found canvas").nth(1).wait_for()
+    wishes = "--size small --game 1.4.4 --jungle-risk 10 --count 2 --random-seed 5"
+    seeds = [each["seed"] for each in cli_json("seeds", *wishes.split())["seeds"]]
+    assert player.page.locator("#found code").all_inner_texts() == seeds
+    player.press(f"Open {seeds[1]}")
+    expected = cli_json("forecast", "--seed", seeds[1], "--made-in", "1.4.4")
+    assert expected["answer"] in player.text()
+
+
 def test_a_worlds_name_stays_text(visit, server, home_world):
     name = '<img src="x" id="markup"></script>'
     home_world.write_bytes(terravane.encode(terravane.load(home_world).with_header(name=name)))

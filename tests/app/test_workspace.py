@@ -6,6 +6,7 @@ import click
 import pytest
 
 from terravane.app.hosting import Cancelled
+from terravane.app.seed_search import SEARCH_CONTROLS
 from terravane.app.tasks import SEED_CONTROLS, TASKS
 from terravane.app.workspace import Workspace
 from terravane.cli import options as shared
@@ -54,7 +55,8 @@ def purposes(notices):
 @pytest.mark.parametrize(("name", "command"), [*commands()], ids=[*dict(commands())])
 def test_every_command_is_a_task_with_all_its_options(name, command):
     options = {each.name for each in command.params if isinstance(each, click.Option)}
-    assert options - NOT_CONTROLS <= {control.name for control in TASKS[name].controls}
+    controls = SEARCH_CONTROLS if name == "seeds" else TASKS[name].controls
+    assert options - NOT_CONTROLS <= {control.name for control in controls}
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ Options = dict[str, Any]
 
 class Kind(StrEnum):
     CHOICE = "choice"
+    SEVERAL = "several"  # Any number of the choices.
     SWITCH = "switch"
     NUMBER = "number"
     TEXT = "text"

@@ -7,6 +7,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any, Literal
 
+from terravane.app.seed_search import SEARCH_CONTROLS
 from terravane.app.tasks import SEED_CONTROLS
 from terravane.saves.usual import SYSTEMS
 from terravane.web.sources import as_script, import_map, styles
@@ -22,6 +23,7 @@ def interface(host: Literal["file", "local"], first_request: dict[str, Any] | No
         "firstRequest": first_request,
         "largestFile": LARGEST_FILE,
         "seedControls": [control.to_json() for control in SEED_CONTROLS],
+        "searchControls": [control.to_json() for control in SEARCH_CONTROLS],
         "systems": [
             system._asdict() | {"folders": [folder._asdict() for folder in system.folders]}
             for system in SYSTEMS

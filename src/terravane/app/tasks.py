@@ -1,55 +1,21 @@
 """Every task of the app, with its form. To add one, add it here: the page needs no change."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
-from pkgutil import resolve_name
 from typing import Any
 
-from terravane.answers.answer import Answer
-from terravane.app.controls import Control, Kind, Options, Place, Subject, choice, on_remedy
-from terravane.app.hosting import Progress
+from terravane.app.controls import Control, Kind, Place, Subject, choice, on_remedy
+from terravane.app.task import Task
 from terravane.game.biomes import Biome
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.world.places import places
 from terravane.world.world import World
 
 
-@dataclass(frozen=True)
-class Task:
-    id: str  # The command's name, which is also what a remedy calls it.
-    group: str
-    title: str
-    about: str
-    answer: str  # "module:function", so that it is imported only when it is asked for.
-    controls: Sequence[Control] = ()
-    _: KW_ONLY
-    takes_seeds: bool = False
-    apply: str = "Apply"  # On the button that keeps its edit.
-    checklist: bool = False  # Its numbered rows are steps to tick off.
-    reveals: Sequence[str] = ()  # The covers that asking for it lifts.
-    has_handles: bool = False  # A V's starts can be dragged.
-    reports_progress: bool = False  # Its function takes the app's `progress`.
+def _is_a_file(subject: Subject) -> bool:
+    return isinstance(subject, World)
 
-    def fits(self, subject: Subject) -> bool:
-        return self.takes_seeds or isinstance(subject, World)
 
-    def ask(self, subject: Subject, options: Options, progress: Progress) -> Answer:
-        more = {"progress": progress} if self.reports_progress else {}
-        answer: Answer = resolve_name(f"terravane.{self.answer}")(subject, **options, **more)
-        return answer
-
-    def to_json(self, subject: Subject) -> dict[str, Any]:
-        fitting = (each for each in self.controls if not each.fits or each.fits(subject))
-        return {
-            "id": self.id,
-            "group": self.group,
-            "title": self.title,
-            "about": self.about,
-            "controls": [control.to_json(subject) for control in fitting],
-            "apply": self.apply,
-            "checklist": self.checklist,
-            "reveals": self.reveals,
-        }
+def _is_a_seed(subject: Subject) -> bool:
+    return not _is_a_file(subject)
 
 
 def _before_hardmode(subject: Subject) -> bool:
@@ -129,7 +95,25 @@ _TASKS = (
         "Where the Hallow and the evil land when the Wall of Flesh dies.",
         "answers.forecast:answer_forecast",
         [
-            Control("at", Kind.SPOT, "Ask about one spot", hint="Such as 1240 west"),
+            Control(
+                "at", Kind.SPOT, "Ask about one spot", hint="Such as 1240 west", fits=_is_a_file
+            ),
+            Control(
+                "base",
+                Kind.SPOT,
+                "My base is at",
+                hint="Such as 300 west",
+                shared=True,
+                fits=_is_a_seed,
+            ),
+            Control(
+                "jungle",
+                Kind.TEXT,
+                "My jungle runs from",
+                hint="Such as 1900 east to 3100 east",
+                shared=True,
+                fits=_is_a_seed,
+            ),
             _RESTARTED,
             *_your_v(Place.FRONT, fits=_before_hardmode),
             _LAYOUT,
@@ -319,4 +303,4 @@ TASKS = {task.id: task for task in _TASKS}
 
 def first_task(subject: Subject) -> str:
     """Before Hardmode the forecast, and afterwards what is at risk."""
-    return "spread" if subject.hardmode and isinstance(subject, World) else "forecast"
+    return "spread" if subject.hardmode and _is_a_file(subject) else "forecast"

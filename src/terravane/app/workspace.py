@@ -4,14 +4,15 @@ import json
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from terravane.answers.answer import Answer
 from terravane.answers.saving import tell_download
 from terravane.app.controls import Kind, Options, Subject, keywords
 from terravane.app.history import History
 from terravane.app.hosting import Progress
-from terravane.app.tasks import SEED_CONTROLS, TASKS, Task, first_task
+from terravane.app.task import Task
+from terravane.app.tasks import SEED_CONTROLS, TASKS, first_task
 from terravane.edits.plan import Plan
 from terravane.errors import InputError, NewerFormatWarning, RefusedError, TerravaneError
 from terravane.layers.layer import Layer, Pin
@@ -26,6 +27,9 @@ from terravane.web.words import pack_answer
 from terravane.wld.codec import encode
 from terravane.world.places import places
 from terravane.world.world import World
+
+if TYPE_CHECKING:
+    from terravane.app.seed_search import RunningSearch
 
 
 class Reply(NamedTuple):
@@ -52,6 +56,7 @@ class Workspace:
         self._exhibit: Exhibit | None = None
         self._preview: _Preview | None = None
         self._other_saves: dict[str, World] = {}
+        self._search: RunningSearch | None = None
         self._files: list[bytes] = []
         self._progress: Progress = lambda _fraction, _stage: None
 
@@ -170,8 +175,31 @@ class Workspace:
         from terravane.report.build import report_page
 
         self._progress(0, "Making the report")
-        how = {name: options[name] for name in ("game", "layout", "restarted") if options.get(name)}
-        return Reply({}, [report_page(self._shown, **how).encode()])
+        shared = [control for task in TASKS.values() for control in task.controls if control.shared]
+        return Reply({}, [report_page(self._shown, **keywords(shared, options)).encode()])
+
+    def do_search_seeds(self, options: Options) -> Reply:
+        from terravane.app.seed_search import SEARCH_CONTROLS, RunningSearch
+
+        try:
+            self._search = RunningSearch(keywords(SEARCH_CONTROLS, options))
+        except TerravaneError as error:
+            return Reply({"problem": error.notice.to_json()})  # Its remedies are all of the search.
+        return Reply({})
+
+    def do_more_seeds(self) -> Reply:
+        assert self._search
+        return Reply(self._search.advance())
+
+    def do_seeds_found(self) -> Reply:
+        assert self._search
+        return Reply({"answer": pack_answer(self._search.answer)})
+
+    def do_seed_map(self, number: int) -> Reply:
+        assert self._search
+        world, layer = self._search.map_of(number)
+        data = {"world": world.data, "layer": layer.data, "worldBuffers": len(world.buffers)}
+        return Reply(data, world.buffers + layer.buffers)
 
     @property
     def _shown(self) -> Subject:
@@ -247,7 +275,7 @@ class Workspace:
             return task is None or self._history is None
         if task is None or task not in TASKS or not TASKS[task].fits(self._shown):
             return False
-        return options <= {control.name for control in TASKS[task].controls}
+        return options <= {control.name for control in TASKS[task].controls_for(self._shown)}
 
 
 def _plain_layer(subject: Subject) -> Layer:

@@ -19,6 +19,21 @@ const MOST_BUTTONS = 4;
 /** @type {Record<ControlData["kind"], Maker>} */
 export const FIELDS = {
   choice: (control, set) => (control.choices.length > MOST_BUTTONS ? menu : buttons)(control, set),
+  several: ({ label, choices }, set) => {
+    /** @type {unknown[]} */
+    let chosen = [];
+    const all = choices.map(([value, name]) =>
+      button("", name, () =>
+        set(chosen.includes(value) ? chosen.filter((each) => each !== value) : [...chosen, value]),
+      ),
+    );
+    const show = (/** @type {unknown} */ value) => {
+      chosen = [value ?? []].flat();
+      for (const [n, each] of all.entries())
+        each.ariaPressed = String(chosen.includes(choices[n][0]));
+    };
+    return { element: labelled(label, make("div", "chips", ...all)), show };
+  },
   switch: ({ label }, set) => {
     const element = button("switch", label, () => set(element.ariaChecked !== "true"));
     element.role = "switch";

@@ -15,9 +15,9 @@ export class Form {
    * @param {ControlData[]} controls
    * @param {{own: Values, shared: Values}} kept Where the values live, which outlasts the form.
    * @param {() => void} changed By the player.
-   * @param {import("app/fields.js").Helpers} helpers
+   * @param {import("app/fields.js").Helpers} helpers Only a world's form needs them.
    */
-  constructor(controls, { own, shared }, changed, helpers) {
+  constructor(controls, { own, shared }, changed, helpers = /** @type {any} */ ({})) {
     this.#own = own;
     this.#shared = shared;
     this.#fields = controls.map((control) => {

@@ -12,9 +12,8 @@ export class Home {
   /** @param {(request: Asked, files?: File[]) => void} open */
   constructor(open) {
     this.#open = open;
-    const noHelpers = /** @type {import("app/fields.js").Helpers} */ ({});
     const changed = () => this.#seed.value && this.#openSeed();
-    this.#seedForm = new Form(setup.seedControls, { own: {}, shared: {} }, changed, noHelpers);
+    this.#seedForm = new Form(setup.seedControls, { own: {}, shared: {} }, changed);
     part("seed-options").append(this.#seedForm.element);
     part("seed-form").addEventListener("submit", (event) => {
       event.preventDefault();
@@ -22,7 +21,7 @@ export class Home {
     });
     // What was said of one seed must not be taken for the next.
     this.#seed.addEventListener("input", () =>
-      this.#seedForm.set({ literal: undefined, size: null }),
+      this.#seedForm.set({ literal: undefined, size: null, made_in: null }),
     );
     part("demo").addEventListener("click", () => open({ do: "open_demo" }));
     part("show-licences").addEventListener("click", () => {
@@ -46,6 +45,13 @@ export class Home {
       this.#seedForm.point(ask[0]);
     }
     return true;
+  }
+
+  /** As if it had been typed. @param {string} seed @param {string} game */
+  openFound(seed, game) {
+    this.#seed.value = seed;
+    this.#seedForm.set({ made_in: game, size: null, literal: undefined });
+    this.#openSeed();
   }
 
   #openSeed() {

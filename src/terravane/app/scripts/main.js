@@ -7,6 +7,7 @@ import { Home } from "app/home.js";
 import { part, setup } from "app/page.js";
 import { connect } from "app/remote.js";
 import { Saving } from "app/saving.js";
+import { SeedSearch } from "app/seeds.js";
 import { failureAnswer, Session } from "app/session.js";
 import { Panel } from "web/panel.js";
 
@@ -17,10 +18,16 @@ const saving = new Saving(session, desk);
 const computer = setup.host === "local" ? new Computer(session, desk.viewer, open) : null;
 const trouble = new Panel(part("trouble"), desk.viewer, { onRemedy: takesRemedy });
 const home = new Home(open);
+const search = new SeedSearch(session, (seed, game) => home.openFound(seed, game));
+/** The screen that the world was opened from. @type {"home" | "seeds"} */
+let cameFrom = "home";
 
-/** @param {"home" | "desk"} screen */
+/** @param {"home" | "desk" | "seeds"} screen */
 function show(screen) {
-  for (const id of ["home", "desk"]) part(id).hidden = id !== screen;
+  for (const id of ["home", "desk", "seeds"]) part(id).hidden = id !== screen;
+  if (screen !== "desk") cameFrom = screen;
+  search.stop();
+  scrollTo(0, 0);
   part("resume").hidden = !desk.state;
   part("resume").textContent = `Back to ${part("name").textContent}`;
   part(screen).focus({ preventScroll: true });
@@ -77,7 +84,9 @@ function onKey(event) {
   action();
 }
 
-part("leave").addEventListener("click", () => show("home"));
+part("leave").addEventListener("click", () => show(cameFrom));
+part("find-seeds").addEventListener("click", () => show("seeds"));
+part("leave-seeds").addEventListener("click", () => show("home"));
 part("resume").addEventListener("click", () => show("desk"));
 addEventListener("keydown", onKey);
 addEventListener("beforeunload", (event) => desk.state?.isUnsaved && event.preventDefault());

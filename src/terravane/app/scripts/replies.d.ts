@@ -5,7 +5,17 @@ type Asked = { do: string } & Values;
 
 interface ControlData {
   name: string;
-  kind: "choice" | "switch" | "number" | "text" | "areas" | "spot" | "column" | "dice" | "world";
+  kind:
+    | "choice"
+    | "several"
+    | "switch"
+    | "number"
+    | "text"
+    | "areas"
+    | "spot"
+    | "column"
+    | "dice"
+    | "world";
   label: string;
   choices: [value: unknown, label: string][];
   default: unknown;
@@ -37,6 +47,7 @@ interface Setup {
   firstRequest: Asked | null;
   largestFile: number;
   seedControls: ControlData[];
+  searchControls: ControlData[];
   systems: SystemData[];
 }
 
@@ -75,6 +86,14 @@ interface SavedReply {
   state: State;
   /** Of a download. */
   name: string;
+}
+
+interface SearchStep {
+  /** Since the last step. */
+  found: [seed: string, why: string][];
+  game: string;
+  words: string;
+  hasEnded: boolean;
 }
 
 interface ListedWorld {
