@@ -32,6 +32,7 @@ WITH_OWN_FILES = {
         lines := [
             line
             for line in re.findall(r"(?:^ *|`|\$ )terravane ([^`\n>]*)", text, re.MULTILINE)
+            if not line.startswith("app")  # It runs until it is stopped.
             if line.strip() not in EXAMPLES and re.search(r"My_\w*World|--seed(-file)? \S", line)
         ]
     )

@@ -67,14 +67,15 @@ def test_edits_are_saved_as_the_command_line_saves_them(player, home_world):
     assert "not saved" in player.text("dialog")
 
 
-def test_every_task_answers_and_a_mishap_loses_nothing(player, tmp_path):
+def test_every_task_answers_and_a_mishap_loses_nothing(player, home_world, tmp_path):
     (tmp_path / "notes.wld").write_text("not a world")
     player.give(tmp_path / "notes.wld")
     assert "notes.wld" in player.text("#trouble")
     player.press("Try the demo")
     start_hardmode(player)
     player.press("Preview another")
-    player.press("Place another")
+    player.page.set_input_files("#form [type=file]", home_world)
+    player.wait()
     assert player.button("Start Hardmode").is_visible()
 
     for group in player.page.locator("#groups button").all_inner_texts():
@@ -82,6 +83,10 @@ def test_every_task_answers_and_a_mishap_loses_nothing(player, tmp_path):
         for task in player.page.locator("#tasks button").all_inner_texts():
             player.page.locator("#tasks").get_by_text(task, exact=True).click()
             player.wait()
+            if task == "What changed":
+                player.page.set_input_files("#form [type=file]", home_world)
+                player.wait()
+                assert player.text()
             assert "bug report" not in player.text("#work").lower(), task
 
     player.press("Infection", "Play the spread")

@@ -101,6 +101,20 @@ def test_a_world_that_the_game_saved_meanwhile_is_left_alone(server, home_world)
     assert home_world.read_bytes() == b"played on"
 
 
+def test_a_backup_is_offered_for_taking_the_v_back_and_no_other_file(server, home_world, tmp_path):
+    (other := tmp_path / "Other.wld").write_bytes(home_world.read_bytes())
+    cli("hardmode", home_world, "--in-place")
+    call(server, do="list_worlds")
+    call(server, do="open_path", path=str(home_world))
+    options = call(server, do="ask", task="hardmode", options={})["problem"]["remedies"][0][
+        "options"
+    ]
+    assert call(server, do="ask", task="hardmode", options=options)["canApply"]
+    assert "problem" in call(
+        server, do="ask", task="hardmode", options=options | {"before": str(other)}
+    )
+
+
 def test_the_command_prints_its_address_first_and_opens_its_world(home_world):
     command = [sys.executable, "-m", "terravane", "app", "Home", "--no-open"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as running:

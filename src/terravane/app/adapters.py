@@ -25,6 +25,12 @@ def spread(
     return answer_spread(world, days, runs=runs, progress=tick, **options)
 
 
+def changes(world: World, old: World, **options: Any) -> Answer:
+    from terravane.answers.since import answer_changes
+
+    return answer_changes(old, world, **options)
+
+
 def leaks(world: World, protect: Areas = (), **options: Any) -> Answer:
     from terravane.answers.leaks import answer_leaks
 

@@ -26,7 +26,7 @@ class Kind(StrEnum):
     WORLD = "world"  # Another save.
 
 
-class Place(StrEnum):
+class Shown(StrEnum):
     FRONT = "front"
     MORE = "more"  # Under "More options".
     REMEDY = "remedy"  # Out of sight until a remedy sets it.
@@ -41,7 +41,7 @@ class Control:
     choices: Sequence[tuple[Any, str]] = ()
     default: Any = None  # Or a function of the world.
     hint: str = ""  # What it stands for while it is empty.
-    place: Place = Place.FRONT
+    place: Shown = Shown.FRONT
     required: bool = False  # The task waits for it.
     shared: bool = False  # It keeps its value from one task to the next.
     fits: Callable[[Subject], bool] | None = None
@@ -65,7 +65,7 @@ def choice(name: str, label: str, choices: Mapping[Any, str], **more: Any) -> Co
 
 
 def on_remedy(name: str, label: str) -> Control:
-    return Control(name, Kind.SWITCH, label, place=Place.REMEDY)
+    return Control(name, Kind.SWITCH, label, place=Shown.REMEDY)
 
 
 def keywords(controls: Sequence[Control], values: Mapping[str, Any]) -> Options:

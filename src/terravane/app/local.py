@@ -6,15 +6,24 @@ from pathlib import Path
 from terravane.answers.restore import tell_backups, tell_restored
 from terravane.answers.saving import tell_saved
 from terravane.answers.worlds import tell_worlds
+from terravane.app.controls import Options
 from terravane.app.workspace import Reply, Workspace
 from terravane.errors import RefusedError
-from terravane.saves.backups import Backup, list_backups
+from terravane.notices import Notice
+from terravane.saves.backups import (
+    Backup,
+    backup_files,
+    list_backups,
+    load_save,
+    with_backup_offered,
+)
 from terravane.saves.finding import search_for_worlds
 from terravane.saves.pairs import mismatch
 from terravane.saves.plans import save_edited
 from terravane.saves.reading import load
 from terravane.saves.restoring import restore
 from terravane.web.words import pack_answer
+from terravane.world.world import World
 
 
 class LocalWorkspace(Workspace):
@@ -63,6 +72,19 @@ class LocalWorkspace(Workspace):
         if path not in self._allowed:
             raise RefusedError("That is not one of the worlds that Terravane has listed.")
         return self._allowed[path]
+
+    def _other_save(self, name: str) -> World:
+        """Also a backup of the open world, as a remedy names it."""
+        origin = self._edited.world.origin
+        backups = {str(path): path for path, _ in backup_files(origin.path)} if origin else {}
+        return load_save(backups[name]) if name in backups else super()._other_save(name)
+
+    def _offered(
+        self, notices: Sequence[Notice], task: str | None, given: Options | None = None
+    ) -> list[Notice]:
+        if self._history:
+            notices = [with_backup_offered(notice, self._history.world) for notice in notices]
+        return super()._offered(notices, task, given)
 
     def _can_do(self, task: str | None, options: set[str]) -> bool:
         is_restoring = (task == "restore" and "world" in options) or options == {"other_world"}

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from terravane.answers.answer import Answer
 from terravane.answers.seeds import progress_in_words, seed_map, seed_row, tell_seeds
-from terravane.app.controls import Control, Kind, Options, Place, choice, on_remedy
+from terravane.app.controls import Control, Kind, Options, Shown, choice, on_remedy
 from terravane.seeds.search.run import USUAL_COUNT, search_seeds
 from terravane.seeds.search.wish import CHOICES, USUAL_SIZE, USUALLY_SURE
 from terravane.web.exhibit import Exhibit
@@ -19,11 +19,11 @@ def _named(values: Iterable[str]) -> dict[str, str]:
     return {value: value.capitalize() for value in values}
 
 
-def _either(name: str, label: str, place: Place = Place.MORE) -> Control:
+def _either(name: str, label: str, place: Shown = Shown.MORE) -> Control:
     return choice(name, label, {None: "Either"} | _named(CHOICES[name]), place=place)
 
 
-def _several(name: str, label: str, place: Place = Place.MORE) -> Control:
+def _several(name: str, label: str, place: Shown = Shown.MORE) -> Control:
     return Control(name, Kind.SEVERAL, label, choices=[*_named(CHOICES[name]).items()], place=place)
 
 
@@ -36,31 +36,31 @@ SEARCH_CONTROLS = (
         {None: "Any", 25: "Under 25%", 10: "Under 10%"},
         default=10,
     ),
-    _either("evil", "Evil", Place.FRONT),
-    _either("aether", "Aether in the", Place.FRONT),
+    _either("evil", "Evil", Shown.FRONT),
+    _either("aether", "Aether in the", Shown.FRONT),
     Control("aether_above", Kind.TEXT, "Aether no deeper than", hint="Such as 600 deep"),
     _several("ores", "Ores"),
     _either("dungeon", "Dungeon in the"),
     Control(
-        "aether_below", Kind.TEXT, "Aether at least", hint="Such as 900 deep", place=Place.MORE
+        "aether_below", Kind.TEXT, "Aether at least", hint="Such as 900 deep", place=Shown.MORE
     ),
     _several("evil_misses", "In 1.4.4, the evil misses"),
     _several("evil_hits", "In 1.4.4, the evil hits"),
     _several("hallow_misses", "In 1.4.4, the Hallow misses"),
     _several("hallow_hits", "In 1.4.4, the Hallow hits"),
     _either("hallow", "In 1.4.4, Hallow in the"),
-    Control("from_spawn", Kind.NUMBER, "In 1.4.4, feet from spawn to the V", place=Place.MORE),
-    Control("sure", Kind.NUMBER, "Percent sure of the V", hint=f"{USUALLY_SURE}", place=Place.MORE),
-    Control("restarted", Kind.SWITCH, "I will restart the game before the fight", place=Place.MORE),
+    Control("from_spawn", Kind.NUMBER, "In 1.4.4, feet from spawn to the V", place=Shown.MORE),
+    Control("sure", Kind.NUMBER, "Percent sure of the V", hint=f"{USUALLY_SURE}", place=Shown.MORE),
+    Control("restarted", Kind.SWITCH, "I will restart the game before the fight", place=Shown.MORE),
     choice(
         "difficulty",
         "Difficulty",
         _named(CHOICES["difficulty"]),
         default="classic",
-        place=Place.MORE,
+        place=Shown.MORE,
     ),
-    Control("count", Kind.NUMBER, "Seeds to find", hint=f"{USUAL_COUNT}", place=Place.MORE),
-    Control("random_seed", Kind.NUMBER, "Random seed", place=Place.MORE),
+    Control("count", Kind.NUMBER, "Seeds to find", hint=f"{USUAL_COUNT}", place=Shown.MORE),
+    Control("random_seed", Kind.NUMBER, "Random seed", place=Shown.MORE),
     on_remedy("keep_going", "Search through all seeds"),
 )
 

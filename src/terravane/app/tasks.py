@@ -1,8 +1,9 @@
 """Every task of the app, with its form. To add one, add it here: the page needs no change."""
 
+from dataclasses import replace
 from typing import Any
 
-from terravane.app.controls import Control, Kind, Place, Subject, choice, on_remedy
+from terravane.app.controls import Control, Kind, Shown, Subject, choice, on_remedy
 from terravane.app.task import Task
 from terravane.game.biomes import Biome
 from terravane.game.hardmode_rules import HARDMODE_RULES
@@ -22,6 +23,10 @@ def _before_hardmode(subject: Subject) -> bool:
     return not subject.hardmode
 
 
+def _in_hardmode(subject: Subject) -> bool:
+    return subject.hardmode
+
+
 def _may_mistake_the_dungeon(subject: Subject) -> bool:
     era = subject.played_in().era
     return not (subject.hardmode or HARDMODE_RULES[era].reads_own_dungeon)
@@ -39,14 +44,14 @@ _GAME = choice(
     "game",
     "Terraria version",
     {None: "As the world says", **_VERSIONS},
-    place=Place.MORE,
+    place=Shown.MORE,
     shared=True,
 )
 _LAYOUT = choice(
     "layout",
     "Side that the game takes the dungeon to be on",
     {None: "Not sure", **_SIDES},
-    place=Place.MORE,
+    place=Shown.MORE,
     shared=True,
 )
 _RESTARTED = Control(
@@ -56,20 +61,25 @@ _RESTARTED = Control(
     shared=True,
     fits=_may_mistake_the_dungeon,
 )
-_DICE = Control("random_seed", Kind.DICE, "Random seed", place=Place.MORE)
+_DICE = Control("random_seed", Kind.DICE, "Random seed", place=Shown.MORE)
 _ALLOW_MODDED = on_remedy("allow_modded", "Skip the mods' own Hardmode steps")
 _PROTECT = Control("protect", Kind.AREAS, "Protect", default=_home, shared=True)
 _WHAT_TO_CLEAN = (
     choice("only", "Remove", {None: "All infection", "evil": "The evil", **_BIOMES}),
     Control("area", Kind.AREAS, "Where", hint="Everywhere"),
 )
+_ROUTE = (
+    *_WHAT_TO_CLEAN,
+    Control("keep", Kind.AREAS, "Leave as it is", hint="Nothing"),
+    Control("terraformer", Kind.SWITCH, "I have the Terraformer"),
+)
 
 
-def _your_v(place: Place, **more: Any) -> list[Control]:
+def _your_v(place: Shown, **more: Any) -> list[Control]:
     def start(side: str) -> Control:
         label = f"{_SIDES[side]} stripe starts at"
         return Control(
-            f"{side}_start", Kind.COLUMN, label, hint="Drag its handle", place=Place.MORE, **more
+            f"{side}_start", Kind.COLUMN, label, hint="Drag its handle", place=Shown.MORE, **more
         )
 
     hallow = choice("hallow", "Hallow in the", {None: "Either", **_SIDES}, place=place, **more)
@@ -81,9 +91,9 @@ SEED_CONTROLS = (
         "size",
         "World size",
         {None: "As the seed says", "small": "Small", "medium": "Medium", "large": "Large"},
-        place=Place.MORE,
+        place=Shown.MORE,
     ),
-    choice("made_in", "Created in Terraria", {None: "Not sure", **_VERSIONS}, place=Place.MORE),
+    choice("made_in", "Created in Terraria", {None: "Not sure", **_VERSIONS}, place=Shown.MORE),
     on_remedy("literal", "Take it exactly as typed"),
 )
 
@@ -115,12 +125,21 @@ _TASKS = (
                 fits=_is_a_seed,
             ),
             _RESTARTED,
-            *_your_v(Place.FRONT, fits=_before_hardmode),
+            *_your_v(Shown.FRONT, fits=_before_hardmode),
             _LAYOUT,
             _GAME,
         ],
         takes_seeds=True,
         has_handles=True,
+    ),
+    Task(
+        "prepare",
+        "Hardmode",
+        "Get ready",
+        "What to move and what to dig before the Wall of Flesh.",
+        "answers.prepare:answer_prepare",
+        [_RESTARTED, _LAYOUT, _GAME, _DICE],
+        checklist=True,
     ),
     Task(
         "hardmode",
@@ -129,20 +148,26 @@ _TASKS = (
         "Start Hardmode with the stripes where you want them. Drag them on the map.",
         "answers.hardmode:answer_hardmode",
         [
+            Control(
+                "before",
+                Kind.WORLD,
+                "First take the V back, by a save from before the fight",
+                fits=_in_hardmode,
+            ),
             Control("avoid", Kind.AREAS, "Steer clear of", hint="Nothing"),
-            *_your_v(Place.FRONT),
-            Control("spare", Kind.AREAS, "Leave as it is", hint="Nothing", place=Place.MORE),
+            *_your_v(Shown.FRONT),
+            Control("spare", Kind.AREAS, "Leave as it is", hint="Nothing", place=Shown.MORE),
             choice(
                 "evil",
                 "Evil",
                 {None: "The world's own", "corruption": "Corruption", "crimson": "Crimson"},
-                place=Place.MORE,
+                place=Shown.MORE,
             ),
             choice(
                 "only",
                 "Stripes",
                 {None: "Both", "hallow": "Hallow", "evil": "Evil"},
-                place=Place.MORE,
+                place=Shown.MORE,
             ),
             on_remedy("least_harmful", "Take the V that costs least"),
             on_remedy("again", "Place another V"),
@@ -191,8 +216,8 @@ _TASKS = (
                 {None: "A new Aether", True: "Its pool refilled"},
                 required=True,
             ),
-            Control("at", Kind.SPOT, "Build it at", hint="A harmless place", place=Place.MORE),
-            Control("drain", Kind.SWITCH, "Empty the lakes around it", place=Place.MORE),
+            Control("at", Kind.SPOT, "Build it at", hint="A harmless place", place=Shown.MORE),
+            Control("drain", Kind.SWITCH, "Empty the lakes around it", place=Shown.MORE),
             on_remedy("another", "Build a second one"),
             _GAME,
             _DICE,
@@ -215,8 +240,8 @@ _TASKS = (
                 default=True,
                 fits=_before_hardmode,
             ),
-            Control("runs", Kind.NUMBER, "Times to play it", hint="1", place=Place.MORE),
-            Control("write", Kind.SWITCH, "Let me keep the result", place=Place.MORE),
+            Control("runs", Kind.NUMBER, "Times to play it", hint="1", place=Shown.MORE),
+            Control("write", Kind.SWITCH, "Let me keep the result", place=Shown.MORE),
             _ALLOW_MODDED,
             _LAYOUT,
             _GAME,
@@ -232,6 +257,21 @@ _TASKS = (
         "The Dryad's figures, and every pocket that is left.",
         "answers.info:answer_info",
         [_GAME],
+    ),
+    Task(
+        "changes",
+        "Infection",
+        "What changed",
+        "What it gained and lost since an older save, such as the .wld.bak beside your world.",
+        "app.adapters:changes",
+        [
+            Control("old", Kind.WORLD, "The older save", required=True),
+            Control("protect", Kind.AREAS, "My progress on a barrier round", hint="Nothing"),
+            Control("spray", Kind.SWITCH, "My progress on the spraying route"),
+            *(replace(control, place=Shown.MORE) for control in _ROUTE),
+            _GAME,
+        ],
+        checklist=True,
     ),
     Task(
         "leaks",
@@ -255,8 +295,8 @@ _TASKS = (
                 {None: "Nothing", "all": "All infection", "evil": "The evil", **_BIOMES},
             ),
             Control("build", Kind.SWITCH, "Build it for me"),
-            Control("purify", Kind.SWITCH, "Purify what is inside", place=Place.MORE),
-            Control("lining", Kind.TEXT, "Line it with", hint="Gray Brick", place=Place.MORE),
+            Control("purify", Kind.SWITCH, "Purify what is inside", place=Shown.MORE),
+            Control("lining", Kind.TEXT, "Line it with", hint="Gray Brick", place=Shown.MORE),
             _GAME,
         ],
         apply="Build it",
@@ -268,12 +308,7 @@ _TASKS = (
         "Spray it by hand",
         "A Clentaminator route to 0%: where to dig, and where to spray.",
         "answers.spray:answer_spray",
-        [
-            *_WHAT_TO_CLEAN,
-            Control("keep", Kind.AREAS, "Leave as it is", hint="Nothing"),
-            Control("terraformer", Kind.SWITCH, "I have the Terraformer"),
-            _GAME,
-        ],
+        [*_ROUTE, _GAME],
         checklist=True,
     ),
     Task(

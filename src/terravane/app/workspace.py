@@ -55,7 +55,7 @@ class Workspace:
         self._file_name: str | None = None
         self._exhibit: Exhibit | None = None
         self._preview: _Preview | None = None
-        self._other_saves: dict[str, World] = {}
+        self._other_saves: dict[str, list[tuple[str, bytes]]] = {}
         self._search: RunningSearch | None = None
         self._files: list[bytes] = []
         self._progress: Progress = lambda _fraction, _stage: None
@@ -100,9 +100,10 @@ class Workspace:
         return self._open(demo_world())
 
     def do_add_save(self, names: list[str]) -> Reply:
-        """A second save, for a task to compare with. Only the latest is kept."""
-        name, world = read_given(zip(names, self._files, strict=True))
-        self._other_saves, self._preview = {name: world}, None
+        """A second save, for a task to compare with. Its files take less memory than its world."""
+        files = [*zip(names, self._files, strict=True)]
+        name, _ = read_given(files)
+        self._other_saves[name], self._preview = files, None
         return Reply({"name": name})
 
     def do_area_names(self) -> Reply:
@@ -251,12 +252,17 @@ class Workspace:
     def _answer(self, task: Task, given: Options) -> Answer:
         self._progress(0, "Working it out")
         saves = {
-            control.name: self._other_saves[given[control.name]]
+            control.name: self._other_save(given[control.name])
             for control in task.controls
             if control.kind is Kind.WORLD and control.name in given
         }
         answer = task.ask(self._shown, given | saves, self._progress)
         return replace(answer, about=answer.about or self._shown)
+
+    def _other_save(self, name: str) -> World:
+        if name not in self._other_saves:
+            raise InputError("Choose the other save's file again.")
+        return read_given(self._other_saves[name])[1]
 
     def _offered(
         self, notices: Sequence[Notice], task: str | None, given: Options | None = None

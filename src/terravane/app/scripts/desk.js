@@ -85,8 +85,9 @@ export class Desk {
     return this.#opened?.task;
   }
 
-  /** @param {string} id @param {Values} values */
-  open(id, values = {}) {
+  /** @param {string} id @param {Values} values
+   * @param {boolean} waits For a value that only the player can give. */
+  open(id, values = {}, waits = false) {
     const form = this.#showForm(id);
     form?.set(values);
     this.#hasFlown = false;
@@ -94,7 +95,9 @@ export class Desk {
     this.viewer.cancelPick();
     this.viewer.setHandles([]);
     part("work").scrollTop = 0;
-    return this.#ask();
+    if (!waits) return this.#ask();
+    this.stop();
+    return this.#withoutAnswer(plainAnswer("", [again("go on without that")]));
   }
 
   /** Drops the question that is being worked on. */
@@ -238,7 +241,7 @@ export class Desk {
 
   /** @param {RemedyData} remedy */
   #follow({ task, options, ask }) {
-    if (task && task !== this.task?.id) this.open(task, options);
+    if (task && task !== this.task?.id) this.open(task, options, ask.length > 0);
     else {
       this.#opened?.form.set(options);
       if (!ask.length) this.#ask(true);

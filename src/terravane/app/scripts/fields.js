@@ -170,7 +170,7 @@ function anotherSave({ label, hint }, set, { addSave }) {
   return {
     element: labelled(label, pick, name, clear, input),
     show(value) {
-      name.textContent = value ?? hint;
+      name.textContent = value?.split(/[\\/]/).at(-1) ?? hint;
       clear.hidden = !value;
     },
   };

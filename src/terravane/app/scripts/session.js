@@ -20,7 +20,7 @@ export function failureAnswer(error) {
     error instanceof Problem ? error.notice : { level: "warning", text, remedies: [], at: null };
   const answer = plainAnswer("", [notice]);
   if (error instanceof EngineError && error.kind === "fault") {
-    const bare = { columns: [], rows: [], numbered: false, mostShown: null, leftOut: 0 };
+    const bare = { columns: [], rows: [], chart: [], numbered: false, mostShown: null, leftOut: 0 };
     const lines = error.details.trim().split("\n").slice(-5);
     answer.sections.push({ title: "For a bug report", text: lines, spoils: "nothing", ...bare });
   }
