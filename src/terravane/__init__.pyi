@@ -112,7 +112,7 @@ from .seeds.reading import parse_seed as parse_seed
 from .seeds.search.candidate import FoundSeed as FoundSeed
 from .seeds.search.run import SeedSearch as SeedSearch
 from .seeds.search.run import search_seeds as search_seeds
-from .seeds.search.wish import Wish as Wish
+from .seeds.search.wish import SeedWish as SeedWish
 from .seeds.seed import Seed as Seed
 from .seeds.sketch import Sketch as Sketch
 from .seeds.sketch import sketch_world as sketch_world

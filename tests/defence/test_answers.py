@@ -148,7 +148,7 @@ def test_a_home_that_evil_is_near_gets_its_ground_back():
     after = terravane.quarantine(world, "towns", purify=True)
     assert answer_leaks(after, "towns").headline.startswith("Sealed")
     spread = terravane.simulate_spread(after, 300, random_seed=1)
-    assert [each.lost.by_run for each in spread.fates if each.lost] == [(None,)]
+    assert [each.lost.by_run for each in spread.timelines if each.lost] == [(None,)]
 
 
 def test_a_barrier_too_near_a_home_gets_another_around_it():
@@ -217,4 +217,4 @@ def test_a_pirate_who_lives_in_the_dungeon_keeps_his_home():
     after = terravane.quarantine(world, "towns", purify=True)
     assert answer_leaks(after, "towns").headline.startswith("Sealed")
     spread = terravane.simulate_spread(after, 300, random_seed=1)
-    assert {each.lost.by_run for each in spread.fates if each.place.npcs} == {(None,)}
+    assert {each.lost.by_run for each in spread.timelines if each.place.npcs} == {(None,)}

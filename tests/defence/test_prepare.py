@@ -66,7 +66,7 @@ def test_a_shaft_that_has_been_dug_holds_and_is_not_asked_for_again():
     assert (at_spawn(again).evil, again.shafts) == ((0, 0, 0), ())
     for world, is_reached in ((THREATENED, True), (dug, False)):
         spread = terravane.simulate_spread(world.with_header(hardmode=True), 10, random_seed=1)
-        assert bool(spread.fates[0].evil.happened) == is_reached
+        assert bool(spread.timelines[0].evil.happened) == is_reached
 
 
 @pytest.mark.parametrize(

@@ -291,7 +291,9 @@ def test_a_ring_leaves_a_home_room_to_live():
     plan = plan_quarantine(replace(country(), npcs=(guide,)), "towns")
     assert plan.enclosed.within(Box(155, 57, 246, 145)).size == 91 * 88
     (fate,) = (
-        f for f in terravane.simulate_spread(plan.world, 300, random_seed=1).fates if f.place.npcs
+        f
+        for f in terravane.simulate_spread(plan.world, 300, random_seed=1).timelines
+        if f.place.npcs
     )
     assert fate.lost.by_run == (None,)
 

@@ -45,7 +45,7 @@ def test_the_words_on_the_demo():
 def test_the_jungle_is_told_first_and_labelled_where_evil_gets_in():
     world = set_tiles(VILLAGE, Box(320, 300, 700, 600), block="Jungle Grass")
     spread = simulate_spread(world, 8, random_seed=1)
-    jungle, answer = spread.fates[-1], tell_spread(spread)
+    jungle, answer = spread.timelines[-1], tell_spread(spread)
     day = jungle.evil.earliest
     assert f"Evil gets into the jungle on day {day}." in answer.headline
     (pin,) = (mark for mark in answer.layer().marks if getattr(mark, "kind", "") == "jungle")

@@ -295,7 +295,7 @@ def test_the_account_agrees_with_the_world_that_results(village):
     assert spread.dryad[0] == terravane.dryad(village)
     assert spread.dryad[-1] == terravane.dryad(spread.world)
 
-    town = next(fate for fate in spread.fates if fate.place.kind == "town")
+    town = next(fate for fate in spread.timelines if fate.place.kind == "town")
     near = spread.arrival[380:421, 280:321]
     assert town.evil.by_run == (near[near >= 0].min(),)
     counted = np.sort(spread.arrival[355:446, 257:345], axis=None)

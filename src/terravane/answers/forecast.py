@@ -43,123 +43,125 @@ def answer_forecast(
     right_start: str | int | None = None,
     hallow: str | None = None,
 ) -> Answer:
-    outlook = forecast(
+    the_forecast = forecast(
         world, game=game, layout=layout, restarted=restarted, at=at, base=base, jungle=jungle
     )
     return tell_forecast(
-        outlook.with_starts(left_start=left_start, right_start=right_start, hallow=hallow)
+        the_forecast.with_starts(left_start=left_start, right_start=right_start, hallow=hallow)
     )
 
 
-def tell_forecast(outlook: Forecast) -> Answer:
+def tell_forecast(forecast: Forecast) -> Answer:
     """Of a whole forecast, or of one from its `given` or `with_starts`."""
 
     def layer() -> "Layer":
         from terravane.layers.hardmode import forecast_layer
 
-        return forecast_layer(outlook)
+        return forecast_layer(forecast)
 
-    facts: dict[str, Any] = outlook.to_json() | {"verdict": verdict(outlook)}
-    for data, name in zip(facts["scenarios"], scenario_names(outlook), strict=False):
+    facts: dict[str, Any] = forecast.to_json() | {"verdict": verdict(forecast)}
+    for data, name in zip(facts["scenarios"], scenario_names(forecast), strict=False):
         data["name"] = name
     return Answer(
-        headline=headline(outlook),
-        sections=[section for section in _sections(outlook) if section.rows or section.text],
-        own_notices=list(forecast_notices(outlook)),
+        headline=headline(forecast),
+        sections=[section for section in _sections(forecast) if section.rows or section.text],
+        own_notices=list(forecast_notices(forecast)),
         facts=facts,
-        about=outlook.world,
-        rules=outlook.game,
+        about=forecast.world,
+        rules=forecast.game,
         layer=layer,
     )
 
 
-def scenario_names(outlook: Forecast) -> list[str]:
-    """A player's name for each of `outlook.scenarios`."""
-    return [scenario_name(outlook, scenario) for scenario in outlook.scenarios]
+def scenario_names(forecast: Forecast) -> list[str]:
+    """A player's name for each of `forecast.scenarios`."""
+    return [scenario_name(forecast, scenario) for scenario in forecast.scenarios]
 
 
-def _sections(outlook: Forecast) -> Iterable[Section]:
-    if not (outlook.foretells or outlook.landed):
+def _sections(forecast: Forecast) -> Iterable[Section]:
+    if not (forecast.foretells or forecast.landed):
         return ()
-    table = _places_struck if outlook.world.hardmode else _places_at_risk
-    if outlook.spots:  # The headline has said all about a single one.
-        return [table(outlook, outlook.places[: len(outlook.spots)])] if outlook.spots[1:] else ()
-    if outlook.world.hardmode:
-        struck = [risk for risk in outlook.places_by_risk if risk.either]
-        return _stripes_found(outlook), table(outlook, struck), _biomes_struck(outlook)
-    risks = table(outlook, outlook.places_by_risk), _biomes_at_risk(outlook)
-    if outlook.zone:
-        box = outlook.zone.box
-        stretch = stretch_in_words(outlook.world.layout, ColumnRange(box.left, box.right - 1))
+    table = _places_struck if forecast.world.hardmode else _places_at_risk
+    if forecast.spots:  # The headline has said all about a single one.
+        return (
+            [table(forecast, forecast.places[: len(forecast.spots)])] if forecast.spots[1:] else ()
+        )
+    if forecast.world.hardmode:
+        struck = [risk for risk in forecast.places_by_risk if risk.either]
+        return _stripes_found(forecast), table(forecast, struck), _biomes_struck(forecast)
+    risks = table(forecast, forecast.places_by_risk), _biomes_at_risk(forecast)
+    if forecast.zone:
+        box = forecast.zone.box
+        stretch = stretch_in_words(forecast.world.layout, ColumnRange(box.left, box.right - 1))
         text = f"It covers {stretch}. In the third nearest the middle it only replaces evil."
         return Section(text=[text]), *risks
-    land = [land_section(outlook.world)] if isinstance(outlook.world, Sketch) else []
-    return *_landings(outlook), *risks, *land, _safe_ground(outlook)
+    land = [land_section(forecast.world)] if isinstance(forecast.world, Sketch) else []
+    return *_landings(forecast), *risks, *land, _safe_ground(forecast)
 
 
-def _landings(outlook: Forecast) -> Iterator[Section]:
-    if outlook.is_toss_up:
+def _landings(forecast: Forecast) -> Iterator[Section]:
+    if forecast.is_toss_up:
         # Each scenario has a twin, with the same stripes and the biomes swapped.
-        told = [each for each in outlook.scenarios if each.hallow.side is Side.LEFT]
+        told = [each for each in forecast.scenarios if each.hallow.side is Side.LEFT]
         names = [f"{side.compass} stripe" for side in Side]
     else:
-        told = [each for each in outlook.scenarios if each.seeded] or [outlook.scenarios[0]]
-        names = [Biome.HALLOW.label, capitalised(outlook.evil_name)]
+        told = [each for each in forecast.scenarios if each.seeded] or [forecast.scenarios[0]]
+        names = [Biome.HALLOW.label, capitalised(forecast.evil_name)]
     for scenario in told:
-        share = scenario.probability * (2 if outlook.is_toss_up else 1)
+        share = scenario.probability * (2 if forecast.is_toss_up else 1)
         title = "Where the stripes meet the ground"
-        if not outlook.is_toss_up and not outlook.whole:
-            title = f"{scenario_name(outlook, scenario)} ({percent(share)} chance)"
-        elif told[1:] and not outlook.whole:
+        if not forecast.is_toss_up and not forecast.whole:
+            title = f"{scenario_name(forecast, scenario)} ({percent(share)} chance)"
+        elif told[1:] and not forecast.whole:
             title = f"A random V further {scenario.layout.compass} ({percent(share)} chance)"
         elif scenario is not told[0]:
             return
-        landings = zip(names, outlook.landings(scenario), strict=True)
-        rows = [_stripe_row(outlook, name, at, "may cover") for name, at in landings if at]
+        landings = zip(names, forecast.landings(scenario), strict=True)
+        rows = [_stripe_row(forecast, name, at, "may cover") for name, at in landings if at]
         yield Section(title, rows=rows)
-    if told[0].seeded and not outlook.whole:
+    if told[0].seeded and not forecast.whole:
         rest = percent(1 - sum(scenario.probability for scenario in told))
         yield Section(text=[f"Otherwise ({rest} chance) the game places the V at random."])
 
 
-def _stripe_row(outlook: Forecast, name: str, at: Landing, covers: str) -> Row:
-    layout = outlook.world.layout
+def _stripe_row(forecast: Forecast, name: str, at: Landing, covers: str) -> Row:
+    layout = forecast.world.layout
     cells = name, f"around {layout.compass(at.x)}", f"{covers} {stretch_in_words(layout, at.range)}"
-    return Row(cells, box=at.range.box_on(outlook.ground), kind="stripe")
+    return Row(cells, box=at.range.box_on(forecast.ground), kind="stripe")
 
 
-def _place_row(outlook: Forecast, risk: PlaceRisk, *cells: Cell) -> Row:
+def _place_row(forecast: Forecast, risk: PlaceRisk, *cells: Cell) -> Row:
     place = risk.place
-    where: Cell = Position(outlook.world.layout, place.x, place.y)
-    if place.kind == "dungeon" and isinstance(outlook.world, Sketch):
-        where = f"roughly {outlook.world.layout.compass(place.x)}"
+    where: Cell = Position(forecast.world.layout, place.x, place.y)
+    if place.kind == "dungeon" and isinstance(forecast.world, Sketch):
+        where = f"roughly {forecast.world.layout.compass(place.x)}"
     return Row((place.name, where, *cells), box=place.box, kind=place.kind)
 
 
-def _places_at_risk(outlook: Forecast, risks: Iterable[PlaceRisk]) -> Section:
+def _places_at_risk(forecast: Forecast, risks: Iterable[PlaceRisk]) -> Section:
     def row(risk: PlaceRisk) -> Row:
         effect = loss_in_words(risk) if risk.loss >= SAFE_BELOW else ""
         if risk.pylon_works_now is False:
             effect = "does not work now"
-        chances = Chance(risk.hallow, Biome.HALLOW), Chance(risk.evil, outlook.world.evil)
-        return _place_row(outlook, risk, Chance(risk.either), *chances, effect)
+        chances = Chance(risk.hallow, Biome.HALLOW), Chance(risk.evil, forecast.world.evil)
+        return _place_row(forecast, risk, Chance(risk.either), *chances, effect)
 
-    columns = "Place", "Where", "Either", "Hallow", capitalised(outlook.evil_name), ""
+    columns = "Place", "Where", "Either", "Hallow", capitalised(forecast.evil_name), ""
     return Section("Chance of being hit", rows=[row(risk) for risk in risks], columns=columns)
 
 
-def _biomes_at_risk(outlook: Forecast) -> Section:
-    evil, rows, text = outlook.evil_name, [], []
-    for risk in outlook.regions:
+def _biomes_at_risk(forecast: Forecast) -> Section:
+    evil, rows, text = forecast.evil_name, [], []
+    for risk in forecast.regions:
         shares = (risk.hallow, Biome.HALLOW.label), (risk.evil, evil)
         taken = ", ".join(f"{percent(s)} {name}" for s, name in shares if s >= STRUCK_FROM)
         cells = (
             capitalised(risk.name),
             Chance(risk.chance_of_hallow, Biome.HALLOW),
-            Chance(risk.chance_of_evil, outlook.world.evil),
+            Chance(risk.chance_of_evil, forecast.world.evil),
             taken or f"under {percent(STRUCK_FROM)}",
         )
-        rows.append(Row(cells, box=outlook.region_boxes[risk.name], kind=risk.name))
+        rows.append(Row(cells, box=forecast.region_boxes[risk.name], kind=risk.name))
         if risk.name == "jungle" and risk.chance_of_evil >= LIKELY_FROM:
             text = [
                 "Evil that gets into the jungle goes on to eat it, unless a trench cuts it off."
@@ -168,33 +170,37 @@ def _biomes_at_risk(outlook: Forecast) -> Section:
     return Section("Chance that a stripe cuts into a biome", text, rows, columns)
 
 
-def _safe_ground(outlook: Forecast) -> Section:
+def _safe_ground(forecast: Forecast) -> Section:
     rows = [
-        Row([stretch_in_words(outlook.world.layout, s)], box=s.box_on(outlook.ground), kind="safe")
-        for s in outlook.safe_stretches
+        Row(
+            [stretch_in_words(forecast.world.layout, s)], box=s.box_on(forecast.ground), kind="safe"
+        )
+        for s in forecast.safe_stretches
     ]
     title = f"Safe ground, with under a {percent(SAFE_BELOW)} chance of being hit"
     return Section(title, [] if rows else ["None."], rows)
 
 
-def _stripes_found(outlook: Forecast) -> Section:
-    landed = outlook.landed
-    rows = [_stripe_row(outlook, s.biome.label, at, "covers") for s, at in landed.items() if at]
+def _stripes_found(forecast: Forecast) -> Section:
+    landed = forecast.landed
+    rows = [_stripe_row(forecast, s.biome.label, at, "covers") for s, at in landed.items() if at]
     lost = "Only one can be made out. The other is purified, overgrown, or in the jungle's mud."
     return Section("Where the stripes meet the ground", [lost] * (len(landed) == 1), rows)
 
 
-def _places_struck(outlook: Forecast, risks: Iterable[PlaceRisk]) -> Section:
+def _places_struck(forecast: Forecast, risks: Iterable[PlaceRisk]) -> Section:
     def row(risk: PlaceRisk) -> Row:
-        biome = stripe_over(outlook, risk)
-        return _place_row(outlook, risk, f"in the {biome} stripe" if biome else "in neither stripe")
+        biome = stripe_over(forecast, risk)
+        return _place_row(
+            forecast, risk, f"in the {biome} stripe" if biome else "in neither stripe"
+        )
 
     return Section("Your places", rows=[row(risk) for risk in risks])
 
 
-def _biomes_struck(outlook: Forecast) -> Section:
-    found, rows = outlook.aftermath, []
-    for risk in outlook.regions if found else ():
+def _biomes_struck(forecast: Forecast) -> Section:
+    found, rows = forecast.aftermath, []
+    for risk in forecast.regions if found else ():
         shares = (risk.hallow, found and found.hallow), (risk.evil, found and found.evil)
         rows += [
             Row(
@@ -203,7 +209,7 @@ def _biomes_struck(outlook: Forecast) -> Section:
                     Chance(share, s.biome),
                     f"is in the {s.biome.label} stripe",
                 ),
-                box=outlook.region_boxes[risk.name],
+                box=forecast.region_boxes[risk.name],
                 kind=risk.name,
             )
             for share, s in shares

@@ -17,10 +17,10 @@ def land_section(sketch: Sketch) -> Section:
     return Section("What the seed tells of the land", rows=rows)
 
 
-def what_a_seed_lacks(sketch: Sketch, outlook: Forecast) -> Iterator[Notice]:
-    can_ask = outlook.foretells and not outlook.spots
-    base = [Remedy("get the chances at your base", base=ASK)] * (can_ask and not outlook.base)
-    can_sharpen = can_ask and bool(outlook.scenarios) and not sketch.seen_jungle
+def what_a_seed_lacks(sketch: Sketch, forecast: Forecast) -> Iterator[Notice]:
+    can_ask = forecast.foretells and not forecast.spots
+    base = [Remedy("get the chances at your base", base=ASK)] * (can_ask and not forecast.base)
+    can_sharpen = can_ask and bool(forecast.scenarios) and not sketch.seen_jungle
     jungle = Remedy("go by the jungle's two edges on your Compass", jungle=ASK)
     if sketch.land:
         yield note("A seed cannot show your buildings or the caves; the world's file can.", *base)

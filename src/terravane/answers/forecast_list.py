@@ -46,8 +46,8 @@ def forecast_rows(
         tried: Sequence[str | GameVersion | None] = [*openable] or [given]
         for version in tried:
             sketch = sketch_world(seed, made_in=version).for_game(game)
-            outlook = forecast(sketch, game=game, layout=layout, restarted=restarted)
-            yield sketch.generation, _row(outlook, sketch)
+            the_forecast = forecast(sketch, game=game, layout=layout, restarted=restarted)
+            yield sketch.generation, _row(the_forecast, sketch)
 
     return listed_rows(seeds, worlds, COLUMNS, size, made_in, literal, in_words)
 
@@ -69,21 +69,21 @@ def tell_forecast_rows(rows: Sequence[SeedRow]) -> Answer:
     )
 
 
-def _row(outlook: Forecast, sketch: Sketch) -> SeedRow:
-    row: SeedRow = {"game": outlook.game.short_name, "rules_assumed": outlook.game.rules_assumed}
+def _row(forecast: Forecast, sketch: Sketch) -> SeedRow:
+    row: SeedRow = {"game": forecast.game.short_name, "rules_assumed": forecast.game.rules_assumed}
     if sketch.dungeon_known:
         row["dungeon"] = "west" if sketch.dungeon_on_left else "east"
     if land := sketch.land:
         row |= {"evil_by_chance": land.evil_by_chance, "ores": list(land.ores)}
     else:
         row["note"] = "Its biomes are not known."
-    if not outlook.scenarios:
-        return row | {"note": verdict(outlook)}
-    side: Side = outlook.scenarios[0].hallow.side
-    chance = sum(each.probability for each in outlook.scenarios if each.hallow.side is side)
-    row["hallow_side"] = "either" if outlook.is_toss_up else side.compass.lower()
+    if not forecast.scenarios:
+        return row | {"note": verdict(forecast)}
+    side: Side = forecast.scenarios[0].hallow.side
+    chance = sum(each.probability for each in forecast.scenarios if each.hallow.side is side)
+    row["hallow_side"] = "either" if forecast.is_toss_up else side.compass.lower()
     row["hallow_side_chance"] = round(chance, 4)
-    for risk in outlook.regions:
+    for risk in forecast.regions:
         row |= {f"{risk.name}_{figure}": round(getattr(risk, figure), 4) for figure in _FIGURES}
     return row
 

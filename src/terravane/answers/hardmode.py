@@ -86,7 +86,7 @@ def _places(plan: HardmodePlan) -> Section:
     layout = plan.before.layout
     rows = [
         Row(
-            (place.name, Position(layout, place.x, place.y), _fate(outcome)),
+            (place.name, Position(layout, place.x, place.y), _what_befell(outcome)),
             box=place.box,
             kind=place.kind,
         )
@@ -99,11 +99,13 @@ def _places(plan: HardmodePlan) -> Section:
     return Section(text=["No town or pylon is hit, and no NPC loses a home."] * is_settled)
 
 
-def _fate(outcome: PlaceOutcome) -> str:
-    fates = [f"hit by the {listed(biome.label for biome in outcome.hit_by)}"] * bool(outcome.hit_by)
+def _what_befell(outcome: PlaceOutcome) -> str:
+    effects = [f"hit by the {listed(biome.label for biome in outcome.hit_by)}"] * bool(
+        outcome.hit_by
+    )
     if outcome.evicted:
-        fates.append(f"{counted(len(outcome.evicted), 'NPC loses', 'NPCs lose')} a home")
-    return "; ".join([*fates, "stops working"] if outcome.pylon_stopped else fates)
+        effects.append(f"{counted(len(outcome.evicted), 'NPC loses', 'NPCs lose')} a home")
+    return "; ".join([*effects, "stops working"] if outcome.pylon_stopped else effects)
 
 
 def _kept(plan: HardmodePlan) -> Section:

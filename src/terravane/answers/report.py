@@ -75,10 +75,10 @@ def report_contents(
     since: World | None = None,
 ) -> ReportContents:
     is_protected = bool(parse_areas(terrain_of(world), protect))
-    outlook = forecast(
+    the_forecast = forecast(
         world, game=game, layout=layout, restarted=restarted, base=base, jungle=jungle
     )
-    world, aether = outlook.world, None
+    world, aether = the_forecast.world, None
     if isinstance(world, Sketch):
         if is_protected:
             raise InputError(
@@ -86,20 +86,20 @@ def report_contents(
             )
         if since:
             raise InputError("A seed has no earlier save to compare with. Give a world.")
-        tabs, random_seed = [_forecast_tab(outlook)], None
+        tabs, random_seed = [_forecast_tab(the_forecast)], None
         tabs += [_aether_tab(world, answer_aether_find(world))] if spoilers else []
     else:
         random_seed = pick_random_seed(random_seed)
         tabs = [_changes_tab(since, world, protect, game)] if since else []
-        tabs += _future_tabs(world, outlook, days, random_seed)
+        tabs += _future_tabs(world, the_forecast, days, random_seed)
         tabs += _defence_tabs(world, protect, game) if is_protected else []
         if spoilers and world.hardmode:
-            tabs.append(Tab.of("spray", "Spraying", answer_spray(world, game=outlook.game)))
+            tabs.append(Tab.of("spray", "Spraying", answer_spray(world, game=the_forecast.game)))
         if spoilers:
             aether = find_aether(world)
             tabs.append(_aether_tab(world, tell_aether_find(world, aether)))
-    about = [*_about(outlook, layout, restarted), *["no spoilers"] * (not spoilers)]
-    return ReportContents(world, outlook.game, random_seed, spoilers, aether, about, tabs)
+    about = [*_about(the_forecast, layout, restarted), *["no spoilers"] * (not spoilers)]
+    return ReportContents(world, the_forecast.game, random_seed, spoilers, aether, about, tabs)
 
 
 def tell_report(contents: ReportContents, path: PurePath, size: int) -> Answer:
@@ -125,28 +125,28 @@ def tell_report(contents: ReportContents, path: PurePath, size: int) -> Answer:
     )
 
 
-def _about(outlook: Forecast, layout: str | None, restarted: bool) -> Iterator[str]:
-    world = outlook.world
+def _about(forecast: Forecast, layout: str | None, restarted: bool) -> Iterator[str]:
+    world = forecast.world
     yield f"{world.size_name.capitalize()} world"
-    if outlook.evil_name == world.evil.label:
+    if forecast.evil_name == world.evil.label:
         yield world.evil.label
     if isinstance(world, World):
         yield "in Hardmode" if world.hardmode else "before Hardmode"
-    yield f"Terraria {outlook.game}"
+    yield f"Terraria {forecast.game}"
     if restarted:
         yield "if you restart the game before the fight"
     if layout:
         yield f"if the game takes the dungeon to be in the {Side.parse(layout).compass}"
 
 
-def _forecast_tab(outlook: Forecast) -> Tab:
-    answers = [("Any V", tell_forecast(outlook))]
-    if outlook.foretells and outlook.scenarios[1:]:
+def _forecast_tab(forecast: Forecast) -> Tab:
+    answers = [("Any V", tell_forecast(forecast))]
+    if forecast.foretells and forecast.scenarios[1:]:
         answers += [
-            (f"{name} ({percent(each.probability)})", tell_forecast(outlook.given(each)))
-            for name, each in zip(scenario_names(outlook), outlook.scenarios, strict=True)
+            (f"{name} ({percent(each.probability)})", tell_forecast(forecast.given(each)))
+            for name, each in zip(scenario_names(forecast), forecast.scenarios, strict=True)
         ]
-    return Tab("forecast", "The V" if outlook.world.hardmode else "Forecast", answers)
+    return Tab("forecast", "The V" if forecast.world.hardmode else "Forecast", answers)
 
 
 def _aether_tab(world: World | Sketch, found: Answer) -> Tab:
@@ -154,27 +154,27 @@ def _aether_tab(world: World | Sketch, found: Answer) -> Tab:
     return Tab("aether", "Aether", answers)
 
 
-def _future_tabs(world: World, outlook: Forecast, days: int, random_seed: int) -> list[Tab]:
+def _future_tabs(world: World, forecast: Forecast, days: int, random_seed: int) -> list[Tab]:
     """Before Hardmode the V is what to fear, and afterwards the spread."""
-    layout = outlook.scenarios[0].layout if outlook.scenarios else None
-    options: dict[str, Any] = {"game": outlook.game, "layout": layout, "random_seed": random_seed}
+    layout = forecast.scenarios[0].layout if forecast.scenarios else None
+    options: dict[str, Any] = {"game": forecast.game, "layout": layout, "random_seed": random_seed}
     run = simulate_spread(world, days, hardmode=True, **options) if days else None
     spread = [Tab.of("spread", "Spread", tell_spread(run))] if run else []
-    infection = Tab.of("infection", "Infection", answer_info(world, game=outlook.game))
+    infection = Tab.of("infection", "Infection", answer_info(world, game=forecast.game))
     if world.hardmode:
-        return [*spread, infection, _forecast_tab(outlook)]
+        return [*spread, infection, _forecast_tab(forecast)]
     the_v = (run and run.the_v) or plan_hardmode(world, allow_modded=True, **options)
-    sample = Tab.of("sample", "Before/after", _as_sample(the_v, outlook))
-    prepare = Tab.of("prepare", "Prepare", tell_prepare(prepare_for(outlook)))
-    others = [n for n, each in enumerate(outlook.scenarios, 1) if not each.allows(the_v.stripes)]
+    sample = Tab.of("sample", "Before/after", _as_sample(the_v, forecast))
+    prepare = Tab.of("prepare", "Prepare", tell_prepare(prepare_for(forecast)))
+    others = [n for n, each in enumerate(forecast.scenarios, 1) if not each.allows(the_v.stripes)]
     sample, *spread = (tab._replace(ruled_out_by=others) for tab in (sample, *spread))
-    return [_forecast_tab(outlook), prepare, sample, infection, *spread]
+    return [_forecast_tab(forecast), prepare, sample, infection, *spread]
 
 
-def _as_sample(plan: HardmodePlan, outlook: Forecast) -> Answer:
+def _as_sample(plan: HardmodePlan, forecast: Forecast) -> Answer:
     """Nothing is edited here, so what an edit would be warned of is left out."""
     told, lead = tell_hardmode(plan), "One way that it can go."
-    if outlook.scenarios[1:] and plan.choice.follows_seed:
+    if forecast.scenarios[1:] and plan.choice.follows_seed:
         lead = "One way that the seed's V can go."
     mods = [note(_MODS_MAY_DIFFER)] if plan.before.is_modded else []
     return replace(

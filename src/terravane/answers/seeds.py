@@ -13,7 +13,7 @@ from terravane.notices import ASK, Notice, Remedy, note
 from terravane.seeds.search.candidate import FoundSeed
 from terravane.seeds.search.run import Ending, SeedSearch, search_seeds
 from terravane.seeds.search.v_wishes import v_wishes
-from terravane.seeds.search.wish import Wish
+from terravane.seeds.search.wish import SeedWish
 from terravane.words import capitalised, counted, listed
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def seed_map(found: FoundSeed, *, restarted: bool = False) -> "Layer":
     return replace(layer, marks=[*layer.marks, aether])
 
 
-def wish_in_words(wish: Wish) -> str:
+def wish_in_words(wish: SeedWish) -> str:
     """Such as "a small world in Terraria 1.4.4 where the evil misses the jungle"."""
     parts = [
         f"{doing} {listed(f'the {each.biome}' for each in alike)}"
@@ -115,7 +115,7 @@ def _notices(search: SeedSearch) -> Iterator[Notice]:
     yield note("", Remedy("get the same seeds again", random_seed=search.random_seed))
 
 
-def _how_to_use(wish: Wish) -> str:
+def _how_to_use(wish: SeedWish) -> str:
     if wish.game.era < Era.V1_4_0:
         return f"Type one in as the seed when you create a {wish.size} world."
     return "Paste one whole as the seed when you create a world: it sets the size and the evil too."

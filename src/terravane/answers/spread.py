@@ -71,7 +71,7 @@ def _in_the_end(spread: SpreadSimulation, biomes: list[Biome]) -> str:
 
 
 def _jungle(spread: SpreadSimulation) -> str:
-    for jungle in spread.fates:
+    for jungle in spread.timelines:
         if jungle.place.kind == "jungle" and jungle.evil.happened:
             comes = "gets into" if jungle.evil.latest else "is in"
             half = f", and half of its grass is gone {_when(jungle.lost)}" if _loss(jungle) else ""
@@ -83,14 +83,14 @@ def _losses(spread: SpreadSimulation) -> str:
     """The first home to be lost and the first pylon to stop. The table has the others."""
     told = []
     for kind, words in (("town", "an NPC in {} loses a home"), ("pylon", "the {} stops working")):
-        failing = [each for each in spread.fates if each.place.kind == kind and _loss(each)]
+        failing = [each for each in spread.timelines if each.place.kind == kind and _loss(each)]
         if failing:
             first, *others = sorted(failing, key=lambda each: _loss(each)[0])
             more = f" ({counted(len(others), f'more {kind}')} too)" if others else ""
             told.append(f"{words.format(first.place.name)} {_when(first.lost)}{more}")
     if told:
         return f"{capitalised(', and '.join(told))}."
-    housed = any(each.place.kind == "town" for each in spread.fates)
+    housed = any(each.place.kind == "town" for each in spread.timelines)
     return "No NPC loses a home." if housed else ""
 
 
@@ -117,7 +117,7 @@ def _places(spread: SpreadSimulation) -> Section:
     return Section(
         f"When it comes within {NEAR_A_PLACE} tiles of a place, or into the jungle",
         columns=["Place", "Where", "Hallow", "Evil"],
-        rows=[row(timeline) for timeline in spread.fates],
+        rows=[row(timeline) for timeline in spread.timelines],
     )
 
 

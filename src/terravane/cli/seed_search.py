@@ -15,7 +15,7 @@ from terravane.cli.terminal import say
 from terravane.errors import TerravaneError
 from terravane.seeds.search.run import SeedSearch, scan, search_seeds
 from terravane.seeds.search.sieve import Slice
-from terravane.seeds.search.wish import Wish
+from terravane.seeds.search.wish import SeedWish
 
 # In the units of `Slice.work`. Most searches end sooner than workers could be started.
 WORK_OF_A_TASK = 250_000
@@ -42,7 +42,7 @@ def print_search(as_json: bool, **options: Any) -> None:
     finish(result if search.ending else result._replace(status=128 + signal.SIGINT), as_json)
 
 
-def on_all_cores(wish: Wish, blocks: Sequence[int]) -> Generator[Slice, None, None]:
+def on_all_cores(wish: SeedWish, blocks: Sequence[int]) -> Generator[Slice, None, None]:
     """The same slices as `scan`, in the same order."""
     done, work = 0, 0.0
     while done < len(blocks) and (work < WORK_OF_A_TASK or os.cpu_count() == 1):
@@ -69,7 +69,7 @@ def on_all_cores(wish: Wish, blocks: Sequence[int]) -> Generator[Slice, None, No
         raise KeyboardInterrupt
 
 
-def _slices(wish: Wish, blocks: Sequence[int]) -> list[Slice]:
+def _slices(wish: SeedWish, blocks: Sequence[int]) -> list[Slice]:
     return list(scan(wish, blocks))
 
 

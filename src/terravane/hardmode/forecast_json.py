@@ -10,39 +10,39 @@ if TYPE_CHECKING:
     from terravane.hardmode.forecast import Forecast
 
 
-def forecast_json(outlook: "Forecast") -> dict[str, Any]:
-    world, found = outlook.world, outlook.aftermath
+def forecast_json(forecast: "Forecast") -> dict[str, Any]:
+    world, found = forecast.world, forecast.aftermath
     # After the fact, the scenarios are what the forecast would have been.
-    told = () if found and not found.stripes else outlook.scenarios
+    told = () if found and not found.stripes else forecast.scenarios
     data: dict[str, Any] = {
         "name": world.name,
-        "game": str(outlook.game),
+        "game": str(forecast.game),
         "hardmode": world.hardmode,
-        "strike": outlook.strike,
-        "evil": outlook.evil_name.lower(),
-        "exact": not found and outlook.strike is not Strike.V,
-        "scenarios": [_scenario_json(outlook, scenario) for scenario in told],
-        "places": [risk.to_json() for risk in outlook.places],
-        "regions": [risk._asdict() for risk in outlook.regions],
+        "strike": forecast.strike,
+        "evil": forecast.evil_name.lower(),
+        "exact": not found and forecast.strike is not Strike.V,
+        "scenarios": [_scenario_json(forecast, scenario) for scenario in told],
+        "places": [risk.to_json() for risk in forecast.places],
+        "regions": [risk._asdict() for risk in forecast.regions],
     }
     if isinstance(world, Sketch):
         data = world.generation.to_json() | data | {"land": world.land and world.land.to_json()}
     if found:
         landed = {
-            key: stripe and stripe._asdict() | {"ground": _landing_json(outlook.landed[stripe])}
+            key: stripe and stripe._asdict() | {"ground": _landing_json(forecast.landed[stripe])}
             for key, stripe in (("hallow", found.hallow), ("evil", found.evil))
         }
         seed = {"follows_seed": found.follows_seed, "layout": found.layout}
-        return data | {"landed": {**landed, **seed}, "evil_in_jungle": outlook.evil_in_jungle}
-    is_untold = outlook.strike is Strike.ZONE and not outlook.zone
+        return data | {"landed": {**landed, **seed}, "evil_in_jungle": forecast.evil_in_jungle}
+    is_untold = forecast.strike is Strike.ZONE and not forecast.zone
     return data | {
-        "zone": outlook.zone and outlook.zone.box._asdict(),
-        "safe_x": () if is_untold else outlook.safe_stretches,
-        "start_ranges": outlook.start_ranges,
+        "zone": forecast.zone and forecast.zone.box._asdict(),
+        "safe_x": () if is_untold else forecast.safe_stretches,
+        "start_ranges": forecast.start_ranges,
     }
 
 
-def _scenario_json(outlook: "Forecast", scenario: Scenario) -> dict[str, Any]:
+def _scenario_json(forecast: "Forecast", scenario: Scenario) -> dict[str, Any]:
     def stripe_json(stripe: StripeRange, at: Landing | None) -> dict[str, Any]:
         return {
             "side": stripe.side,
@@ -51,7 +51,7 @@ def _scenario_json(outlook: "Forecast", scenario: Scenario) -> dict[str, Any]:
             "ground": _landing_json(at),
         }
 
-    hallow, evil = outlook.landings(scenario)
+    hallow, evil = forecast.landings(scenario)
     return {
         "probability": scenario.probability,
         "seeded": scenario.seeded,

@@ -21,19 +21,19 @@ from terravane.world.places import Place, places
 _OUTLINE_STEP = 16  # Rows between the corners of a stripe's outline.
 
 
-def forecast_layer(outlook: Forecast) -> Layer:
-    if outlook.aftermath:
-        return _found_layer(outlook)
+def forecast_layer(forecast: Forecast) -> Layer:
+    if forecast.aftermath:
+        return _found_layer(forecast)
     # The spots that were asked about keep their labels, however safe they are.
-    risks = sorted(outlook.places_by_risk, key=lambda risk: risk.place.kind != "spot")
-    pins = [_risk_pin(risk, outlook) for risk in risks] if outlook.foretells else []
-    world = outlook.world
+    risks = sorted(forecast.places_by_risk, key=lambda risk: risk.place.kind != "spot")
+    pins = [_risk_pin(risk, forecast) for risk in risks] if forecast.foretells else []
+    world = forecast.world
     under: list[Mark] = []
     if isinstance(world, Sketch):
-        pins += land_pins(world, outlook.regions, outlook.evil_name)
+        pins += land_pins(world, forecast.regions, forecast.evil_name)
         under = land_marks(world)
     return Layer(
-        "Hardmode forecast", world, [*under, *chance_marks(outlook), *pins, *_captions(outlook)]
+        "Hardmode forecast", world, [*under, *chance_marks(forecast), *pins, *_captions(forecast)]
     )
 
 
@@ -74,10 +74,12 @@ def _sides(stripe: Area) -> list[tuple[int, int]]:
     return [*zip(west, ys, strict=True), *zip(east[::-1], ys[::-1], strict=True)]
 
 
-def chance_marks(outlook: Forecast) -> list[Chances]:
+def chance_marks(forecast: Forecast) -> list[Chances]:
     @lru_cache(maxsize=1)  # Both marks are asked for the same grid.
     def of_grid(columns: bytes, rows: bytes) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        return outlook.chances_over(np.frombuffer(columns, np.int32), np.frombuffer(rows, np.int32))
+        return forecast.chances_over(
+            np.frombuffer(columns, np.int32), np.frombuffer(rows, np.int32)
+        )
 
     def hallow(columns: Coordinates, rows: Coordinates) -> NDArray[np.float32]:
         return of_grid(columns.tobytes(), rows.tobytes())[0]
@@ -85,43 +87,43 @@ def chance_marks(outlook: Forecast) -> list[Chances]:
     def evil(columns: Coordinates, rows: Coordinates) -> NDArray[np.float32]:
         return of_grid(columns.tobytes(), rows.tobytes())[1]
 
-    name = outlook.evil_name
-    if outlook.is_toss_up:
+    name = forecast.evil_name
+    if forecast.is_toss_up:
         # Either stripe may be either biome, so one colour for both is the honest picture.
         legend = f"Chance of Hallow or {name}"
         return [Chances(lambda *grid: hallow(*grid) + evil(*grid), EITHER_BIOME, legend=legend)]
     # In a Don't dig up world, the Hallow takes the shape of the evil underground.
-    spoils = Spoils.NOTHING if outlook.zone is None else Spoils.UNDERGROUND
+    spoils = Spoils.NOTHING if forecast.zone is None else Spoils.UNDERGROUND
     return [
         Chances(hallow, BIOME_COLOURS[Biome.HALLOW], legend="Chance of Hallow", spoils=spoils),
-        Chances(evil, BIOME_COLOURS[outlook.world.evil], legend=f"Chance of {name}"),
+        Chances(evil, BIOME_COLOURS[forecast.world.evil], legend=f"Chance of {name}"),
     ]
 
 
-def _captions(outlook: Forecast) -> Iterator[Pin]:
+def _captions(forecast: Forecast) -> Iterator[Pin]:
     """A name on each stripe, so that colour is not all that tells them apart."""
-    if not outlook.scenarios or outlook.is_toss_up:
+    if not forecast.scenarios or forecast.is_toss_up:
         return
-    world = outlook.world
+    world = forecast.world
     xs, y = np.arange(world.width, dtype=np.int32), world.height // 2
-    biomes = (Biome.HALLOW, Biome.HALLOW.label), (world.evil, outlook.evil_name.capitalize())
-    likeliest = outlook.chances(xs, y, outlook.scenarios[0])
+    biomes = (Biome.HALLOW, Biome.HALLOW.label), (world.evil, forecast.evil_name.capitalize())
+    likeliest = forecast.chances(xs, y, forecast.scenarios[0])
     for (biome, name), chances in zip(biomes, likeliest, strict=True):
         if chances.any():
             x = round(float(np.average(xs, weights=chances)))
             yield Pin(x, y, "caption", name, "", BIOME_COLOURS[biome], spoils=Spoils.NOTHING)
 
 
-def _found_layer(outlook: Forecast) -> Layer:
-    world = outlook.terrain
-    pins = map(Pin.of_place, (*outlook.spots, *places(world)))
-    return Layer("where the V landed", world, [Infection(), *_found_stripes(outlook), *pins])
+def _found_layer(forecast: Forecast) -> Layer:
+    world = forecast.terrain
+    pins = map(Pin.of_place, (*forecast.spots, *places(world)))
+    return Layer("where the V landed", world, [Infection(), *_found_stripes(forecast), *pins])
 
 
-def _found_stripes(outlook: Forecast) -> Iterator[Mark]:
-    layout = outlook.world.layout
+def _found_stripes(forecast: Forecast) -> Iterator[Mark]:
+    layout = forecast.world.layout
     middle, bottom = (int(layout.surface) + layout.underworld) // 2, layout.height - 1
-    for stripe in outlook.aftermath.stripes if outlook.aftermath else ():
+    for stripe in forecast.aftermath.stripes if forecast.aftermath else ():
         colour, name = BIOME_COLOURS[stripe.biome], f"{stripe.biome.label} stripe"
         sides = (-1, 0), (1, 0), (1, bottom), (-1, bottom)
         corners = [(stripe.centre(y) + side * stripe.width // 2, y) for side, y in sides]
@@ -129,7 +131,7 @@ def _found_stripes(outlook: Forecast) -> Iterator[Mark]:
         yield Pin(stripe.centre(middle), middle, "caption", name, "", colour, spoils=Spoils.NOTHING)
 
 
-def _risk_pin(risk: PlaceRisk, outlook: Forecast) -> Pin:
+def _risk_pin(risk: PlaceRisk, forecast: Forecast) -> Pin:
     place = risk.place
     if risk.worst < LIKELY_FROM:
         return Pin.of_place(place, colour=GREEN, legend="Place under 5%")
@@ -138,15 +140,17 @@ def _risk_pin(risk: PlaceRisk, outlook: Forecast) -> Pin:
     # The chance is always that of being hit at all. One biome is named only if that is the truth.
     hit = percent(risk.either)
     if hit == percent(risk.evil):
-        return Pin.of_place(place, f"{hit} {outlook.evil_name}", BIOME_COLOURS[outlook.world.evil])
+        return Pin.of_place(
+            place, f"{hit} {forecast.evil_name}", BIOME_COLOURS[forecast.world.evil]
+        )
     if hit == percent(risk.hallow):
         return Pin.of_place(place, f"{hit} Hallow", BIOME_COLOURS[Biome.HALLOW])
-    if outlook.is_toss_up:
-        return Pin.of_place(place, f"{hit} Hallow or {outlook.evil_name}", EITHER_BIOME)
+    if forecast.is_toss_up:
+        return Pin.of_place(place, f"{hit} Hallow or {forecast.evil_name}", EITHER_BIOME)
     if risk.hallow > risk.evil:
         return Pin.of_place(place, f"{hit} hit, likely Hallow", BIOME_COLOURS[Biome.HALLOW])
-    label = f"{hit} hit, likely {outlook.evil_name}"
-    return Pin.of_place(place, label, BIOME_COLOURS[outlook.world.evil])
+    label = f"{hit} hit, likely {forecast.evil_name}"
+    return Pin.of_place(place, label, BIOME_COLOURS[forecast.world.evil])
 
 
 def _loss(place: Place) -> str:

@@ -11,7 +11,9 @@ from terravane.spread.timelines import PlaceTimeline
 
 def spread_layer(spread: SpreadSimulation) -> Layer:
     days = Days(spread.arrival, spread.days, _captions(spread))
-    pins = map(_pin, sorted(spread.fates, key=lambda fate: _first_reached(fate) is None))
+    pins = map(
+        _pin, sorted(spread.timelines, key=lambda timeline: _first_reached(timeline) is None)
+    )
     return Layer(f"{spread.days:,} days of spread", spread.start, [Infection(0.6), days, *pins])
 
 
@@ -24,15 +26,15 @@ def _captions(spread: SpreadSimulation) -> list[str]:
     ]
 
 
-def _pin(fate: PlaceTimeline) -> Pin:
-    day = _first_reached(fate)
+def _pin(timeline: PlaceTimeline) -> Pin:
+    day = _first_reached(timeline)
     if day is None:
-        return Pin.of_place(fate.place)
-    pin = Pin.of_place(fate.place, f"day {day:,}" if day else "from the start", AMBER, day=day)
-    return replace(pin, x=fate.at[0], y=fate.at[1])
+        return Pin.of_place(timeline.place)
+    pin = Pin.of_place(timeline.place, f"day {day:,}" if day else "from the start", AMBER, day=day)
+    return replace(pin, x=timeline.at[0], y=timeline.at[1])
 
 
-def _first_reached(fate: PlaceTimeline) -> int | None:
+def _first_reached(timeline: PlaceTimeline) -> int | None:
     """In the first run, which is the one that is drawn."""
-    days = (side.by_run[0] for side in (fate.hallow, fate.evil))
+    days = (side.by_run[0] for side in (timeline.hallow, timeline.evil))
     return min((day for day in days if day is not None), default=None)

@@ -44,7 +44,7 @@ class SpreadSimulation:
     days: int
     dryad_by_run: tuple[tuple[Dryad, ...], ...] = field(repr=False)
     # The spawn, each town and pylon, the dungeon and the jungle.
-    fates: tuple[PlaceTimeline, ...]
+    timelines: tuple[PlaceTimeline, ...]
     the_v: HardmodePlan | None = field(repr=False)  # If the first run began with one.
     _first_run: Run = field(repr=False)
     _infected_by_day: Sequence[Places] = field(repr=False)
@@ -117,7 +117,7 @@ class SpreadSimulation:
                 }
                 for day, first in enumerate(self.dryad)
             ],
-            "places": [timeline.to_json() for timeline in self.fates],
+            "places": [timeline.to_json() for timeline in self.timelines],
         }
 
 
@@ -181,7 +181,7 @@ def simulate_spread(
     infected: list[Places] = []
     outcomes = [play(first, infected), *(play(begin(number)[0]) for number in range(1, runs))]
     dryads = tuple(outcome.dryad for outcome in outcomes)
-    fates = timelines_of(outcomes)
+    timelines = timelines_of(outcomes)
     return SpreadSimulation(
-        first.world, version, random_seed, days, dryads, fates, the_v, first, infected
+        first.world, version, random_seed, days, dryads, timelines, the_v, first, infected
     )

@@ -52,45 +52,45 @@ class PlaceChances(NamedTuple):
 class Futures:
     """The Vs that a world may get, and the spread from them and from what it has."""
 
-    def __init__(self, outlook: Forecast, random_seed: int) -> None:
-        self.outlook, self.world = outlook, outlook.terrain
-        self.approaches = Approaches(self.world, outlook.game, random_seed)
+    def __init__(self, forecast: Forecast, random_seed: int) -> None:
+        self.forecast, self.world = forecast, forecast.terrain
+        self.approaches = Approaches(self.world, forecast.game, random_seed)
         self.struck, self.infected = cache(self._struck), cache(self._infected)
         self._infection = cache(self._sampled_infection)
 
     def exposures(self) -> Iterator["Exposure"]:
         """To the evil and to the Hallow, for each place and biome."""
         biomes = self.world.evil, Biome.HALLOW
-        for place in (risk.place for risk in self.outlook.places if risk.place.kind != "dungeon"):
+        for place in (risk.place for risk in self.forecast.places if risk.place.kind != "dungeon"):
             yield from (Exposure(self, place, biome) for biome in biomes)
-        for name, area in self.outlook.region_areas.items():
+        for name, area in self.forecast.region_areas.items():
             place = Place(name, capitalised(name), *area.box.center, area.box)
             # The Hallow cannot take the jungle's grass.
             yield from (Exposure(self, place, b) for b in biomes[: 1 if name == "jungle" else 2])
 
     def covered(self, mask: Mask, box: Box, biome: Biome) -> Columns:
         """Under each V, how many of these tiles are in a biome's stripe."""
-        if self.outlook.scenarios:
+        if self.forecast.scenarios:
             sums = StepSums(mask, box)
-            return self.outlook.sampled_vs.covered(sums, evil=biome in EVILS)
-        zone = self.outlook.zone if biome is Biome.HALLOW else None
+            return self.forecast.sampled_vs.covered(sums, evil=biome in EVILS)
+        zone = self.forecast.zone if biome is Biome.HALLOW else None
         return np.array([np.count_nonzero(mask & zone.mask_over(box)) if zone else 0], np.int32)
 
     def has_any_in(self, box: Box, biome: Biome) -> Mask:
         """Under each V, whether a box may hold some of a biome."""
         samples = Box(*(edge // _SAMPLING for edge in box)).slices
-        if self._infection(biome)[samples].any() or not self.outlook.scenarios:
+        if self._infection(biome)[samples].any() or not self.forecast.scenarios:
             return np.ones(1, np.bool_)
-        return self.outlook.sampled_vs.touching(box, evil=biome in EVILS)
+        return self.forecast.sampled_vs.touching(box, evil=biome in EVILS)
 
     def chance(self, happens: Mask) -> float:
         """Of something, given whether it happens under each V."""
-        outlook = self.outlook
-        return outlook.sampled_vs.chance(happens) if outlook.scenarios else float(happens.mean())
+        forecast = self.forecast
+        return forecast.sampled_vs.chance(happens) if forecast.scenarios else float(happens.mean())
 
     def _struck(self, biome: Biome) -> Mask:
         """The records that a stripe infects."""
-        swaps = stripe_swaps(biome, self.outlook.game.era).blocks
+        swaps = stripe_swaps(biome, self.forecast.game.era).blocks
         struck: Mask = id_table(swaps)[self.world.tiles.palette["block"]]
         return struck
 
@@ -108,8 +108,8 @@ class Exposure:
         self.place, self.biome, self._futures = place, biome, futures
         tiles, struck = futures.world.tiles, futures.struck(biome)
         if is_biome := place.kind in REGIONS:
-            self._area = area = futures.outlook.region_areas[place.kind]
-            self._own = own = own_blocks(place.kind, futures.outlook.game)[tiles.palette["block"]]
+            self._area = area = futures.forecast.region_areas[place.kind]
+            self._own = own = own_blocks(place.kind, futures.forecast.game)[tiles.palette["block"]]
             if place.kind == "jungle":  # Before 1.4.4 the stripe leaves its grass to the spread.
                 struck = own
         else:

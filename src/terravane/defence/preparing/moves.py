@@ -55,7 +55,7 @@ def moves(
 ) -> list[Move]:
     """The likeliest loss first. The Hallow harms no home, and no pylon but the Forest's."""
     search, evil, found = _Search(futures), futures.world.evil, []
-    for risks in _settlements(futures.outlook.places):
+    for risks in _settlements(futures.forecast.places):
         places = tuple(risk.place for risk in risks)
         pylons = [(p, pylon.kind) for p in places if (pylon := settled.of_place(p)[1])]
         # The V can evict an NPC from further off than counts as a hit.
@@ -106,8 +106,8 @@ class _Search:
         futures, world = self._futures, self._world
         xs = np.arange(world.width, dtype=np.int32)
         is_deep = place.y > world.layout.surface
-        ys = np.full_like(xs, place.y) if is_deep else futures.outlook.ground
-        hallow, evil = futures.outlook.chances(xs, ys)
+        ys = np.full_like(xs, place.y) if is_deep else futures.forecast.ground
+        hallow, evil = futures.forecast.chances(xs, ys)
         likely = evil + hallow * (Biome.HALLOW in biomes) >= SAFE_BELOW
         likely |= futures.infected(world.evil)[world.tiles.grid[xs, ys]]
         margin = _SITE.right + int(_SURELY_CROSSED * futures.approaches.reach(place.y))
@@ -118,7 +118,7 @@ class _Search:
     def _suits(self, pylon: str | None, x: int, y: int) -> bool:
         if pylon not in ("Forest", *_PYLONS_OF_A_BIOME):
             return pylon in (None, "Universal", "Cavern", "Underworld")
-        here = biomes_at(self._world, x, y, game=self._futures.outlook.game)
+        here = biomes_at(self._world, x, y, game=self._futures.forecast.game)
         return not here if pylon == "Forest" else pylon.lower() in here
 
     def _chance_at(self, x: int, y: int, biome: Biome) -> float:

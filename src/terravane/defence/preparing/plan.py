@@ -64,16 +64,16 @@ def plan_preparation(
             Remedy("see where the V landed", task="forecast"),
             Remedy("plan a barrier against it", task="quarantine", protect=ASK),
         )
-    outlook = forecast(world, game=game, layout=layout, restarted=restarted)
-    return prepare_for(outlook, pick_random_seed(random_seed or 0), progress or (lambda: None))
+    the_forecast = forecast(world, game=game, layout=layout, restarted=restarted)
+    return prepare_for(the_forecast, pick_random_seed(random_seed or 0), progress or (lambda: None))
 
 
 def prepare_for(
-    outlook: Forecast, random_seed: int = 0, tick: Callable[[], None] = lambda: None
+    forecast: Forecast, random_seed: int = 0, tick: Callable[[], None] = lambda: None
 ) -> Preparation:
     """For the forecast of a world that is not yet in Hardmode."""
-    world = outlook.terrain
-    futures, settled = Futures(outlook, random_seed), HomesAndPylons(world, outlook.game)
+    world = forecast.terrain
+    futures, settled = Futures(forecast, random_seed), HomesAndPylons(world, forecast.game)
     exposures: dict[tuple[Place, Biome], Exposure] = {}
     for exposure in futures.exposures():
         exposures[exposure.place, exposure.biome] = exposure
@@ -94,7 +94,7 @@ def prepare_for(
 
     chances = (of_place(each) for each in exposures.values() if each.biome is not Biome.HALLOW)
     return Preparation(
-        outlook,
+        forecast,
         random_seed,
         tuple(worst_first(chances, lambda each: (*each.evil[::-1], each.hallow[-1]))),
         tuple(shafts),

@@ -164,7 +164,7 @@ def _grounds(
 
 class _Siting:
     def __init__(self, futures: Futures) -> None:
-        self._tiles, self._ground = futures.world.tiles, futures.outlook.ground
+        self._tiles, self._ground = futures.world.tiles, futures.forecast.ground
         self._deep = futures.approaches.fast_rows + _BELOW_THE_FAST_ROWS
         palette = self._tiles.palette
         too_hard = [id_ for id_, needed in pickaxe_needed().items() if needed.power > _BEST_PICKAXE]

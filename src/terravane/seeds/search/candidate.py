@@ -12,7 +12,7 @@ from terravane.game.versions import GameVersion
 from terravane.hardmode.scenarios import scenarios
 from terravane.seeds.land import evil_by_chance
 from terravane.seeds.search.v_wishes import v_wishes
-from terravane.seeds.search.wish import Wish
+from terravane.seeds.search.wish import SeedWish
 from terravane.seeds.seed import Seed
 from terravane.seeds.sketch import Sketch, sketch_world
 from terravane.words import listed
@@ -48,7 +48,7 @@ class FoundSeed:
         }
 
 
-def judge(wish: Wish, number: int) -> FoundSeed | None:
+def judge(wish: SeedWish, number: int) -> FoundSeed | None:
     """None unless it meets every wish."""
     if specials_named(str(number), wish.game):
         return None
@@ -64,7 +64,7 @@ def judge(wish: Wish, number: int) -> FoundSeed | None:
 
 
 def _claims(
-    wish: Wish, sketch: Sketch, aether: tuple[int, int] | None
+    wish: SeedWish, sketch: Sketch, aether: tuple[int, int] | None
 ) -> Iterator[tuple[bool, Reason]]:
     possible = scenarios(sketch, wish.game, restarted=wish.restarted)
     for each in v_wishes(wish):
@@ -91,7 +91,7 @@ def _claims(
         yield set(wish.ores) <= set(land.ores), Reason(f"the ores are {listed(land.ores)}")
 
 
-def is_at_its_depth(wish: Wish, least: int, most: int | None = None) -> bool:
+def is_at_its_depth(wish: SeedWish, least: int, most: int | None = None) -> bool:
     """Whether the Aether may be at some depth from `least` to `most`, in feet."""
     return (wish.aether_above is None or least <= wish.aether_above) and (
         wish.aether_below is None or (least if most is None else most) >= wish.aether_below

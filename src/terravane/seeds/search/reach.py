@@ -19,7 +19,7 @@ from terravane.hardmode.stripe import Side
 from terravane.seeds.guesses import Spans, desert_guesses, jungle_edges, share_holding
 from terravane.seeds.land import Land
 from terravane.seeds.replay import replay_seed, setup_rules
-from terravane.seeds.search.wish import Wish
+from terravane.seeds.search.wish import SeedWish
 from terravane.seeds.setup_kernel import replay_setup
 from terravane.seeds.sieve_kernel import anchor_of
 
@@ -37,7 +37,7 @@ class _Typical(NamedTuple):
 
 
 def striking_chances(
-    wish: Wish, biome: str, dungeon_on_left: bool, stripe: StripeRange, *, hoped_for: bool
+    wish: SeedWish, biome: str, dungeon_on_left: bool, stripe: StripeRange, *, hoped_for: bool
 ) -> NDArray[np.float64]:
     """`[stretch, start]`. Where no seed has its anchor, what is `hoped_for` has no chance."""
     kind = wish.size, wish.game.era, biome, dungeon_on_left

@@ -11,7 +11,7 @@ from terravane.errors import InputError
 from terravane.game.seeds import pick_random_seed
 from terravane.seeds.search.candidate import FoundSeed
 from terravane.seeds.search.sieve import BLOCK, BLOCKS, Slice, sieve_for
-from terravane.seeds.search.wish import Wish, read_wish
+from terravane.seeds.search.wish import SeedWish, read_wish
 
 ALL_SEEDS = BLOCK * BLOCKS
 USUAL_COUNT = 10
@@ -20,7 +20,7 @@ _WORK_OF_A_STEP = 20_000  # In the units of `Slice.work`: a fiftieth of a second
 _PATIENCE = 2_000_000  # Without a single find.
 
 # Gives the slices of some blocks, in order. Block numbers count on past the last, and wrap.
-Scanner = Callable[[Wish, Sequence[int]], Generator[Slice, None, None]]
+Scanner = Callable[[SeedWish, Sequence[int]], Generator[Slice, None, None]]
 
 
 class Ending(StrEnum):
@@ -33,7 +33,7 @@ class Ending(StrEnum):
 class SeedSearch:
     """How far a search has come."""
 
-    wish: Wish
+    wish: SeedWish
     count: int  # How many seeds are wanted.
     random_seed: int
     tested: int = 0
@@ -56,7 +56,7 @@ class SeedSearch:
         }
 
 
-def scan(wish: Wish, blocks: Sequence[int]) -> Generator[Slice, None, None]:
+def scan(wish: SeedWish, blocks: Sequence[int]) -> Generator[Slice, None, None]:
     sieve = sieve_for(wish)
     for block in blocks:
         yield from sieve.slices(block % BLOCKS)

@@ -36,7 +36,7 @@ from terravane.seeds.replay import FIRST_REPLAYED, setup_rules, terrain_rules
 from terravane.seeds.search.candidate import FoundSeed, is_at_its_depth, judge
 from terravane.seeds.search.reach import STRETCHES
 from terravane.seeds.search.v_wishes import STRIPES, JungleAtLowRisk, VWish, v_wishes
-from terravane.seeds.search.wish import Wish
+from terravane.seeds.search.wish import SeedWish
 from terravane.seeds.sketch import sketch_world
 
 BLOCK = 1 << 15  # Seeds that go through the sieve together.
@@ -63,7 +63,7 @@ class Slice(NamedTuple):
 class Sieve:
     """Refuses a wish that its tables show no seed can meet."""
 
-    def __init__(self, wish: Wish) -> None:
+    def __init__(self, wish: SeedWish) -> None:
         self._wish = wish
         self._width, self._height = misc_tables().world_sizes[wish.size]
         self._choices = self._allowed_choices()
@@ -179,7 +179,7 @@ class Sieve:
 
 
 @lru_cache(maxsize=4)
-def sieve_for(wish: Wish) -> Sieve:
+def sieve_for(wish: SeedWish) -> Sieve:
     return Sieve(wish)
 
 
@@ -208,7 +208,7 @@ def _first_zone(
     return layout, box.top, box.height
 
 
-def _scenarios_with(wish: Wish, dungeon_on_left: bool) -> list[Scenario]:
+def _scenarios_with(wish: SeedWish, dungeon_on_left: bool) -> list[Scenario]:
     """Those of any seed with its dungeon on that side. Before 1.4.4, no seed tells the side."""
     sketches = (sketch_world(wish.seed(number), made_in=wish.game) for number in count())
     is_known = wish.game.era >= FIRST_REPLAYED

@@ -20,7 +20,7 @@ from terravane.hardmode.seed_odds import Target, sampled_edges, sampled_rows, sa
 from terravane.hardmode.stripe import Side
 from terravane.seeds.replay import FIRST_REPLAYED, terrain_rules
 from terravane.seeds.search.reach import striking_chances
-from terravane.seeds.search.wish import Crossing, Wish
+from terravane.seeds.search.wish import Crossing, SeedWish
 from terravane.seeds.sketch import Sketch
 
 STRIPES = {"hallow": Biome.HALLOW, "evil": Biome.CORRUPTION}  # Either evil has the same stripe.
@@ -30,7 +30,7 @@ Doubts = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class VWish(ABC):
-    wish: Wish
+    wish: SeedWish
     most_doubt: float
 
     @property
@@ -144,7 +144,7 @@ class JungleAtLowRisk(_Crosses):
 
 
 @cache
-def v_wishes(wish: Wish) -> tuple[VWish, ...]:
+def v_wishes(wish: SeedWish) -> tuple[VWish, ...]:
     """The cheap ones first."""
     hair = 1e-6  # Sums of chances are not exact, and 95% must count as 95%.
     most = 1 - wish.sure + hair

@@ -58,7 +58,7 @@ class Crossing(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wish:
+class SeedWish:
     """Conditions that make sense together. Distances and depths are feet; chances are fractions."""
 
     size: str
@@ -123,7 +123,7 @@ def read_wish(
     ores: Names = (),
     sure: str | float | None = None,
     restarted: bool = False,
-) -> Wish:
+) -> SeedWish:
     """`game` creates the world and is played; by default it is the newest.
 
     `from_spawn` and the Aether's depths are feet. `jungle_risk`, the most that the chance of evil
@@ -136,7 +136,7 @@ def read_wish(
         ("hallow", False): hallow_misses,
         ("hallow", True): hallow_hits,
     }
-    wish = Wish(
+    wish = SeedWish(
         size=_one_of("size", size),
         game=NEWEST_GAME if game is None else GameVersion.parse(game),
         game_given=game is not None,
@@ -184,7 +184,7 @@ def _fraction(percentage: str | float, least: int) -> float:
     return float(number[1]) / 100
 
 
-def _refuse_contradictions(wish: Wish) -> None:
+def _refuse_contradictions(wish: SeedWish) -> None:
     for crossing in wish.crossings:
         if crossing._replace(hits=not crossing.hits) in wish.crossings:
             raise InputError(f"One stripe cannot both hit and miss the {crossing.biome}.")
@@ -198,7 +198,7 @@ def _refuse_contradictions(wish: Wish) -> None:
         raise InputError(f"The Aether cannot be both above {above:,}' and below {below:,}' deep.")
 
 
-def _refuse_what_the_game_lacks(wish: Wish) -> None:
+def _refuse_what_the_game_lacks(wish: SeedWish) -> None:
     name, era = wish.game.short_name, wish.game.era
     in_1_4_4 = Remedy("search for 1.4.4 and tModLoader", game=LAST_1_4_4.short_name)
     needs_the_land = (
