@@ -139,6 +139,12 @@ def test_progress_on_spraying():
     assert "but 2 infected blocks escaped it" in answer_changes(old, elsewhere, spray=True).headline
 
 
+def test_a_route_can_be_for_a_mask():
+    everywhere = np.ones(OLD.tiles.box.shape, np.bool_)
+    answer = answer_changes(OLD, terravane.purify(OLD), area=everywhere)
+    assert answer.headline.startswith("The spraying is done.")
+
+
 def test_the_report_opens_on_the_changes():
     terravane.save(OLD, "Old.wld")
     terravane.save(later(), "Home.wld")

@@ -9,6 +9,7 @@ import terravane
 from terravane import Block, Box, InputError, RefusedError, plan_preparation, set_tiles
 from terravane.answers.prepare import tell_prepare
 from terravane.cli.text import answer_lines
+from terravane.defence.preparing.plan import prepare_for
 
 DEMO = terravane.demo_world()
 # Out of any V's way, with evil that is about a week off.
@@ -39,6 +40,11 @@ def test_the_words(name, plan):
     snapshot(f"prepare-{name}", "\n".join(answer_lines(answer)) + "\n")
     assert json.loads(json.dumps(answer.to_json()))["answer"] == answer.headline
     assert answer.layer().marks
+
+
+def test_a_base_is_named_as_the_players_own():
+    plan = prepare_for(terravane.forecast(THREATENED, base=(410, 99)))
+    assert "may reach your base (there already)" in tell_prepare(plan).headline
 
 
 def test_the_chances_and_the_gains_are_those_of_whole_worlds_played_out():

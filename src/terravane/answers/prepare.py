@@ -55,6 +55,8 @@ def tell_prepare(plan: Preparation) -> Answer:
 
 
 def _named(place: Place) -> str:
+    if place.kind == "base":
+        return place.name.lower()
     return f"the {place.name.lower() if place.kind in (*REGIONS, 'spawn') else place.name}"
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from terravane.answers.answer import Answer, Row, Section
 from terravane.answers.cells import Count, Position
 from terravane.answers.info import dryad_says, pocket_section
@@ -43,7 +45,8 @@ def answer_changes(
     `spray` that on the route of `plan_spray`. The other options are the route's, and imply `spray`.
     """
     changes = compare_saves(old, new, game=game)
-    plans = progress_of_plans(changes, protect, route if spray or any(route.values()) else None)
+    spray = spray or any(isinstance(option, np.ndarray) or option for option in route.values())
+    plans = progress_of_plans(changes, protect, route if spray else None)
     return tell_changes(changes, plans, limit=limit)
 
 
