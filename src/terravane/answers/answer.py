@@ -47,6 +47,10 @@ class Section:
     chart: Sequence[Curve] = ()  # What its rows sample, for a door that can draw.
 
 
+def not_empty(sections: Iterable[Section]) -> list[Section]:
+    return [section for section in sections if section.rows or section.text]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Answer:
     headline: str  # The answer itself. A batch shows nothing else but the warnings.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from terravane.answers.answer import Answer, Row, Section
+from terravane.answers.answer import Answer, Row, Section, not_empty
 from terravane.answers.cells import Cell, Chance, Position
 from terravane.answers.forecast_land import land_section
 from terravane.answers.forecast_notices import forecast_notices
@@ -64,7 +64,7 @@ def tell_forecast(forecast: Forecast) -> Answer:
         data["name"] = name
     return Answer(
         headline=headline(forecast),
-        sections=[section for section in _sections(forecast) if section.rows or section.text],
+        sections=not_empty(_sections(forecast)),
         own_notices=list(forecast_notices(forecast)),
         facts=facts,
         about=forecast.world,

@@ -65,9 +65,7 @@ def _rows(sketch: Sketch, land: Land) -> Iterator[Row]:
         else:
             yield row(name, "the seed does not tell", "")
     x, y = land.island
-    yield row(
-        "Floating island", f"{layout.compass(x)}, {layout.depth(y)}", "sure", Box.around(x, y)
-    )
+    yield row("Floating island", layout.readings(x, y), "sure", Box.around(x, y))
     if not sketch.evil_known:
         yield row("Evil", land.evil_by_chance.label, "unless you chose it yourself")
     yield row("Ores", listed(land.ores), "sure")

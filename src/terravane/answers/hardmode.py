@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from terravane.answers.answer import Answer, Row, Section
+from terravane.answers.answer import Answer, Row, Section, not_empty
 from terravane.answers.cells import Position
 from terravane.answers.changes import change_sections
 from terravane.hardmode.ground import stretch_in_words
@@ -34,7 +34,7 @@ def tell_hardmode(plan: HardmodePlan) -> Answer:
     sections = announced, _stripes(plan), _places(plan), _kept(plan), *change_sections(plan.changes)
     return Answer(
         headline=f"{_taken_back(plan)} {_where(plan)} {plan.consequences.summary}".strip(),
-        sections=[section for section in sections if section.rows or section.text],
+        sections=not_empty(sections),
         own_notices=list(_notices(plan)),
         facts=plan.to_json(),
         about=plan.before,

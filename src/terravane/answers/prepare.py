@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from terravane.answers.answer import Answer, Row, Section
+from terravane.answers.answer import Answer, Row, Section, not_empty
 from terravane.answers.cells import Cell, Chance
 from terravane.answers.forecast_notices import restart_notices, version_notice
 from terravane.areas.parsing import DEFAULT_MARGIN
@@ -45,7 +45,7 @@ def tell_prepare(plan: Preparation) -> Answer:
     )
     return Answer(
         headline=f"{_what_to_do(plan)} {_at_stake(plan)}",
-        sections=[section for section in sections if section.rows or section.text],
+        sections=not_empty(sections),
         own_notices=list(_notices(plan)),
         facts=plan.to_json(),
         about=plan.world,
@@ -99,8 +99,7 @@ def _move_row(move: Move, layout: Layout) -> Row:
     what = listed(map(_named, move.places))
     details = [f"The chance of harm there is {percent(move.chance)}, even after any digging."]
     if to := move.to:
-        where = f"{layout.compass(to.x)}, {layout.depth(to.y)}"
-        details.append(f"The nearest safe ground is at {where}.")
+        details.append(f"The nearest safe ground is at {layout.readings(to.x, to.y)}.")
         if not to.suits_the_pylon:
             details.append("No safe ground was found in the pylon's own biome.")
     else:

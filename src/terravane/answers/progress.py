@@ -72,7 +72,7 @@ def _row(step: StepLeft, layout: Layout) -> Row:
     cells = (
         f"Step {step.number}",
         listed(f"{verb} {counted(blocks, 'block')}" for verb, blocks in work.items() if blocks),
-        " to ".join(dict.fromkeys(map(layout.compass, (left, right - 1)))),
-        " to ".join(dict.fromkeys(map(layout.depth, (top, bottom - 1)))),
+        layout.compass_range(left, right - 1),
+        layout.depth_range(top, bottom - 1),
     )
     return Row(cells, box=step.box, kind="work")

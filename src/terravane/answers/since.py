@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from terravane.answers.answer import Answer, Row, Section
+from terravane.answers.answer import Answer, Row, Section, not_empty
 from terravane.answers.cells import Count, Position
 from terravane.answers.info import dryad_says, pocket_section
 from terravane.answers.progress import progress_in_words, progress_of_plans, progress_section
@@ -13,6 +13,7 @@ from terravane.areas.parsing import Areas
 from terravane.defence.watching.alarms import Alarm, AlarmLevel
 from terravane.defence.watching.compare import InfectionChanges, compare_saves
 from terravane.defence.watching.progress import PlanProgress
+from terravane.edits.consequences import who_loses_a_home
 from terravane.errors import InputError
 from terravane.game.biomes import EVILS, Biome
 from terravane.game.units import FEET_PER_TILE
@@ -78,7 +79,7 @@ def tell_changes(
     facts = {"limit": limit, "past_limit": is_past_limit, "plans": [p.to_json() for p in plans]}
     return Answer(
         headline=" ".join(filter(None, sentences)),
-        sections=[section for section in sections if section.rows or section.text],
+        sections=not_empty(sections),
         own_notices=list(_notices(changes, plans)),
         facts=changes.to_json() | facts,
         about=new,
@@ -111,9 +112,7 @@ def _what_is_new(changes: InfectionChanges) -> str:
 def _alarm_row(world: World, alarm: Alarm) -> Row:
     place = alarm.place
     if alarm.biome is None:
-        names = listed(npc.kind for npc in alarm.homes_lost)
-        lose = "each lose" if alarm.homes_lost[1:] else "loses"
-        what = f"the {names} {lose} a home" if names else "stops working"
+        what = who_loses_a_home(alarm.homes_lost) if alarm.homes_lost else "stops working"
     elif alarm.danger is AlarmLevel.REACHED:
         what = f"the {alarm.biome.label} has reached it"
     else:

@@ -190,14 +190,14 @@ def _leftover_row(plan: SprayPlan, leftover: Leftover) -> Row:
         how = "use Purification Powder, or spray with your back to what you keep"
     elif leftover.near_kept:
         how = "spray with your back to what you keep, and mine out the rest"
-    columns = dict.fromkeys(map(layout.compass, (box.left, box.right - 1)))
+    columns = layout.compass_range(box.left, box.right - 1)
     return Row(
         [
             Position(layout, leftover.x, leftover.y),
             Count(leftover.blocks, "block"),
             listed(biome.label for biome in leftover.biomes),
         ],
-        [f"{capitalised(how)}: {' to '.join(columns)}, {_depths(layout, box)}."],
+        [f"{capitalised(how)}: {columns}, {_depths(layout, box)}."],
         box,
         "pocket",
     )

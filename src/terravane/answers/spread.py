@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from terravane.answers.answer import Answer, Curve, Row, Section
+from terravane.answers.answer import Answer, Curve, Row, Section, not_empty
 from terravane.answers.cells import Cell, Count, Position
 from terravane.game.biomes import Biome
 from terravane.notices import Notice, Remedy, note
@@ -52,7 +52,7 @@ def tell_spread(spread: SpreadSimulation, *, write: bool = False) -> Answer:
     sections = _places(spread), _dryad(spread, biomes)
     return Answer(
         headline=" ".join(filter(None, (_in_the_end(spread, biomes), _jungle(spread), losses))),
-        sections=[section for section in sections if section.rows],
+        sections=not_empty(sections),
         own_notices=list(_notices(spread)),
         facts=(plan or spread).to_json(),
         about=spread.before,

@@ -15,14 +15,19 @@ from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Area, Box
 from terravane.world.clusters import clusters
 from terravane.world.flood import regions
-from terravane.world.places import OCEAN_COLUMNS, REGIONS, ground_row, region
+from terravane.world.places import (
+    OCEAN_COLUMNS,
+    OCEAN_ROWS_BELOW_MIDDLE,
+    REGIONS,
+    ground_row,
+    region,
+)
 from terravane.world.world import World
 
 OCEANS = ("west ocean", "east ocean")
 LANDMARKS = (*REGIONS, "mushroom", "temple", "aether", *OCEANS)
 
 _SHELL = Box(-124, -89, 125, 104)  # Of the largest Aether, around the middle of its pool.
-_SEA_FLOOR = 40  # Rows under the middle of the Underground, to which the game counts the ocean.
 _TEMPLE_GAP = 24  # Lihzahrd walls and bricks that are further apart are not one building.
 _SAMPLING = 8
 
@@ -62,7 +67,7 @@ def _ocean(world: World, side: str) -> Landmark:
     """All that the game counts as the ocean, beach included. Its spot is the shore."""
     layout = world.layout
     left = 0 if side == "west" else world.width - OCEAN_COLUMNS
-    bottom = int(layout.surface + layout.rock) // 2 + _SEA_FLOOR + 1
+    bottom = int(layout.surface + layout.rock) // 2 + OCEAN_ROWS_BELOW_MIDDLE + 1
     box = Box(left, int(layout.space_ends), left + OCEAN_COLUMNS, bottom).within(world.tiles.box)
 
     def shore() -> tuple[int, int]:

@@ -14,11 +14,16 @@ from numpy.typing import NDArray
 from terravane.biomes.skyblock import is_thin_skyblock
 from terravane.game.biomes import EVILS, SHIMMER_NEEDED, AnyBiome, Biome, biome_tables
 from terravane.game.ids import Block, Liquid, Wall, id_map, id_table
-from terravane.game.units import UNDERWORLD_ROWS
 from terravane.game.versions import GameVersion
 from terravane.world.area import Area, Box, Mask
 from terravane.world.flood import flood
-from terravane.world.places import OCEAN_COLUMNS, Place, biome_window, housed_npcs
+from terravane.world.places import (
+    OCEAN_COLUMNS,
+    OCEAN_ROWS_BELOW_MIDDLE,
+    Place,
+    biome_window,
+    housed_npcs,
+)
 from terravane.world.records import Pylon, TownNpc
 from terravane.world.tile import TileFlag, has_flag
 from terravane.world.tiles import TileView
@@ -28,7 +33,6 @@ _LARGEST_ROOM = 750
 _ROOM_REACH = 100
 _NPCS_FOR_A_PYLON = 2
 _FRAGILE_PYLONS = ("Forest", "Jungle", "Hallow")  # Infection can take away their biome.
-_OCEAN_ROWS_BELOW_MIDDLE = 40
 _REMIX_FOREST_ABOVE_BOTTOM = 350
 _REMIX_OCEAN_SHARE = 0.43
 
@@ -76,7 +80,7 @@ class BiomeWindow:
         columns, rows = np.ogrid[box.slices]
         layout = world.layout
         ocean = ((columns < OCEAN_COLUMNS) | (columns > layout.width - OCEAN_COLUMNS)) & (
-            rows <= (layout.surface + layout.rock) / 2 + _OCEAN_ROWS_BELOW_MIDDLE
+            rows <= (layout.surface + layout.rock) / 2 + OCEAN_ROWS_BELOW_MIDDLE
         )
         self._tallies: dict[AnyBiome, Tally] = {}
         for name, ids in rules.ids.items():
@@ -150,7 +154,7 @@ class HomesAndPylons:
         """Where evil harms the homes and pylons in some areas, and where the Hallow can too."""
 
         def is_inside(x: int, y: int) -> bool:
-            return any(area.within(Box.around(x, y)).size for area in areas)
+            return any(area.holds(x, y) for area in areas)
 
         windows = {p: window.box for p, window in self.windows.items() if is_inside(p.x, p.y)}
         homes = [
@@ -197,7 +201,7 @@ class HomesAndPylons:
         layout, remix = self._world.layout, self._world.flag("remix")
         from_edge = min(pylon.x, layout.width - pylon.x)
         remix_band = remix and layout.rock < pylon.y < layout.height - _REMIX_FOREST_ABOVE_BOTTOM
-        in_underworld = pylon.y >= layout.height - UNDERWORLD_ROWS
+        in_underworld = pylon.y >= layout.underworld
         match pylon.kind:
             case "Forest":
                 at_height = remix_band if remix else pylon.y <= layout.surface

@@ -8,7 +8,7 @@ import numpy as np
 from terravane.demo import geography
 from terravane.demo.landmarks import DUNGEON_HALLS, ISLANDS
 from terravane.demo.terrain import CHASM_FLOOR, CHASMS
-from terravane.game.ids import AIR, Block, Npc, Wall, item_names
+from terravane.game.ids import AIR, NO_WALL, Block, Npc, Wall, item_names
 from terravane.game.misc import misc_tables
 from terravane.game.units import PIXELS_PER_TILE
 from terravane.world.area import Box
@@ -179,7 +179,7 @@ class Settlement:
         )
         return Box(left, floor - height, left + width, floor)
 
-    def _fill(self, box: Box, block: int, wall: int = 0) -> None:
+    def _fill(self, box: Box, block: int, wall: int = NO_WALL) -> None:
         across, down = np.indices(box.shape, np.int32).reshape(2, -1)
         records = np.full(len(across), np.array(Tile(block, wall), RECORD))
         self.draft.put(box.left + across, box.top + down, records)

@@ -1,6 +1,6 @@
 """What an edit costs the player, and the words for it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -32,6 +32,18 @@ class BuildTouched(NamedTuple):
     tiles: int
 
 
+def who_loses_a_home(npcs: Sequence[TownNpc], most: int | None = None) -> str:
+    """Such as "the Guide and Nurse each lose a home"."""
+    names = listed((npc.kind for npc in npcs), most=most)
+    return f"the {names} {'each lose' if npcs[1:] else 'loses'} a home"
+
+
+def which_stop_working(pylons: Sequence[Pylon]) -> str:
+    """Such as "the Forest Pylon stops working"."""
+    names = listed(pylon.name for pylon in pylons)
+    return f"the {names} {'stop' if pylons[1:] else 'stops'} working"
+
+
 @dataclass(frozen=True)
 class Consequences:
     layout: Layout
@@ -52,10 +64,9 @@ class Consequences:
         if self.homes_lost[_MOST_NAMED:]:
             towns.append(f"{len(self.homes_lost)} NPCs lose a home.")
         elif self.homes_lost:
-            towns.append(f"The {self._who_loses_a_home}.")
+            towns.append(f"{capitalised(who_loses_a_home(self.homes_lost))}.")
         if self.pylons_stopped:
-            stop = "stop" if self.pylons_stopped[1:] else "stops"
-            towns.append(f"The {listed(p.name for p in self.pylons_stopped)} {stop} working.")
+            towns.append(f"{capitalised(which_stop_working(self.pylons_stopped))}.")
         grave = [loss for loss in self._told_biomes if loss.name in _GONE_WITH_THEIR_GRASS]
         losses += [f"{percent(loss.share)} of the {loss.name} goes" for loss in grave]
         if self._jungle_is_entered:
@@ -101,22 +112,17 @@ class Consequences:
         already_told = any(loss.name == "jungle" for loss in self._told_biomes)
         return self.evil_in_jungle >= self.evil_for_a_biome and not already_told
 
-    @property
-    def _who_loses_a_home(self) -> str:
-        lose = "each lose" if self.homes_lost[1:] else "loses"
-        return f"{listed(npc.kind for npc in self.homes_lost)} {lose} a home"
-
     def _of_homes(self) -> Iterator[Notice]:
         if self.homes_lost:
             first = self.homes_lost[0]
             yield warning(
-                f"With so much evil near, the {self._who_loses_a_home}.",
+                f"With so much evil near, {who_loses_a_home(self.homes_lost)}.",
                 at=(first.home_x, first.home_y),
             )
 
     def _of_pylons(self) -> Iterator[Notice]:
         for pylon in self.pylons_stopped:
-            yield warning(f"The {pylon.name} stops working.", at=(pylon.x, pylon.y))
+            yield warning(f"{capitalised(which_stop_working([pylon]))}.", at=(pylon.x, pylon.y))
 
     def _of_biomes(self) -> Iterator[Notice]:
         for name, tiles, share in self._told_biomes:
@@ -145,7 +151,7 @@ class Consequences:
     def _of_builds(self) -> Iterator[Notice]:
         if self.builds:
             blocks = counted(sum(build.tiles for build in self.builds), "block")
-            spots = [f"{self.layout.compass(b.x)}, {self.layout.depth(b.y)}" for b in self.builds]
+            spots = [self.layout.readings(build.x, build.y) for build in self.builds]
             others = len(spots[_MOST_NAMED:])
             where = "; ".join(spots[:_MOST_NAMED]) + f"; and {others:,} more" * bool(others)
             yield warning(

@@ -9,12 +9,12 @@ from typing import Any
 from terravane.areas.parsing import Areas, parse_area, parse_areas
 from terravane.biomes.dryad import Dryad, dryad
 from terravane.biomes.growth import settle_growth
-from terravane.biomes.pockets import infected_ids
+from terravane.biomes.pockets import infected_ids, infected_records
 from terravane.biomes.swaps import Swaps, purifying_swaps
 from terravane.biomes.towns import HomesAndPylons
 from terravane.edits.plan import Plan
 from terravane.game.biomes import Biome, biome_tables, biomes_named
-from terravane.game.ids import AIR, Block, id_table
+from terravane.game.ids import AIR, Block
 from terravane.game.versions import Era, GameVersion
 from terravane.notices import ASK, Level, Notice, Remedy, note
 from terravane.words import counted
@@ -131,7 +131,7 @@ def _swaps(biomes: tuple[Biome, ...], format_: int) -> tuple[Swaps, Swaps]:
 def _settle(draft: Draft, where: Area, biomes: tuple[Biome, ...], game: GameVersion) -> None:
     settle_growth(draft, game)
     # What is still infected grows on nothing that changed: it was stale, or hangs in from outside.
-    xs, ys = draft.find(id_table(infected_ids(*biomes))[draft.palette["block"]], where.box)
+    xs, ys = draft.find(infected_records(draft, *biomes), where.box)
     if (inside := where.holds_each(xs, ys)).any():
         draft.set_each(xs[inside], ys[inside], block=AIR)
         settle_growth(draft, game)

@@ -55,9 +55,20 @@ class Layout:
         """Such as "310' deep", "40' up" or "Level"."""
         return depth_words(self.feet_deep(y))
 
+    def readings(self, x: int, y: int) -> str:
+        """Such as "1,241' West, 310' deep"."""
+        return f"{self.compass(x)}, {self.depth(y)}"
+
     def position(self, x: int, y: int) -> str:
         """Both readings, with the tile beside them."""
-        return f"{self.compass(x)}, {self.depth(y)} (tile {x}, {y})"
+        return f"{self.readings(x, y)} (tile {x}, {y})"
+
+    def compass_range(self, first: int, last: int) -> str:
+        """Such as "900' West to 700' West"; one reading where both ends have the same."""
+        return " to ".join(dict.fromkeys(map(self.compass, (first, last))))
+
+    def depth_range(self, first: int, last: int) -> str:
+        return " to ".join(dict.fromkeys(map(self.depth, (first, last))))
 
     @property
     def space_ends(self) -> float:

@@ -153,7 +153,7 @@ def _best(fits: Iterable[_Fit]) -> FoundStripe | None:
 
 
 def _foretold(scenario: Scenario, stripe: FoundStripe) -> bool:
-    said = scenario.hallow if stripe.biome is Biome.HALLOW else scenario.evil
+    said = scenario.stripe_of(stripe.biome)
     spread = (stripe.width - min(said.widths)) // 2  # It may have grown more to one side.
     off_by = abs(said.starts[0] - stripe.start_x)
     return said.side is stripe.side and off_by <= max(SEED_TOLERANCE, spread)

@@ -94,7 +94,7 @@ def _described(
 
 
 def _allows(scenario: Scenario, stripe: Stripe) -> bool:
-    allowed = scenario.hallow if stripe.biome is Biome.HALLOW else scenario.evil
+    allowed = scenario.stripe_of(stripe.biome)
     first, last = allowed.start_x
     return stripe.side is allowed.side and first <= stripe.start_x <= last
 

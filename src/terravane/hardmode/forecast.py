@@ -155,12 +155,8 @@ class Forecast:
         """The same for a grid `[column, row]`."""
         return self.chances(columns[:, None], rows[None, :], given)
 
-    def chances_touching(self, box: Box) -> tuple[float, float]:
-        """The chances that the Hallow and the evil reach some tile of a box."""
-        return self._model.touching(box)[:2]
-
     def chance_of_a_hit(self, box: Box) -> float:
-        """That either of them does."""
+        """That the Hallow or the evil reaches some tile of a box."""
         return self._model.touching(box).either
 
     @cached_property

@@ -15,7 +15,7 @@ from terravane.game.versions import GameVersion
 from terravane.hardmode.risks import STRUCK_FROM, own_blocks
 from terravane.hardmode.scenarios import stripe_bounds
 from terravane.hardmode.stripe import Columns, StepSums
-from terravane.world.area import Area, Box, Mask
+from terravane.world.area import Area, Mask
 from terravane.world.places import REGIONS, places, region
 from terravane.world.world import World
 
@@ -74,7 +74,7 @@ class Stakes:
         for tiles, loss in self._stakes[stripes.biome]:
             losses += loss(stripes.totals(tiles) / tiles.total)
         for x, y, is_lost in self._homes_and_pylons(stripes):
-            is_asked_for = any(area.within(Box.around(x, y)).size for area in self._avoid)
+            is_asked_for = any(area.holds(x, y) for area in self._avoid)
             conflicts |= is_lost & is_asked_for
             losses += is_lost * (_ASKED_FOR if is_asked_for else 1)
         return conflicts, losses

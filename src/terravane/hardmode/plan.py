@@ -37,7 +37,7 @@ from terravane.hardmode.stripe import Side, Stripe
 from terravane.hardmode.zone import hallow_the_zone, zone_area
 from terravane.notices import ASK, Notice, Remedy, note, warning
 from terravane.words import counted, listed
-from terravane.world.area import Area, Box, Coordinates
+from terravane.world.area import Area, Coordinates
 from terravane.world.places import REGIONS, Place, ground_rows, places, worst_first
 from terravane.world.records import TownNpc
 from terravane.world.world import World
@@ -132,12 +132,12 @@ class HardmodePlan(Plan):
         """
         if not self.avoided:
             return {}
-        lost = [Box.around(npc.home_x, npc.home_y) for npc in self.consequences.homes_lost]
-        lost += [Box.around(pylon.x, pylon.y) for pylon in self.consequences.pylons_stopped]
+        lost = [(npc.home_x, npc.home_y) for npc in self.consequences.homes_lost]
+        lost += [(pylon.x, pylon.y) for pylon in self.consequences.pylons_stopped]
         conflicts = Counter[str]()
         for area in self.avoided:
             tiles = area.size - area.without(*self.areas.values()).size
-            if tiles or any(area.within(spot).size for spot in lost):
+            if tiles or any(area.holds(*spot) for spot in lost):
                 conflicts[area.name] += tiles
         return dict(conflicts)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from terravane.biomes.pockets import infected_ids
+from terravane.biomes.pockets import infected_ids, infected_records
 from terravane.biomes.swaps import Swaps
 from terravane.biomes.towns import Count, HomesAndPylons
 from terravane.game.biomes import EVILS, Biome, Region, biome_tables
@@ -128,7 +128,7 @@ def region_as_struck(world: World, area: Area, game: GameVersion, found: Afterma
 
 
 def evil_blocks_in(world: World, area: Area) -> int:
-    is_evil = id_table(infected_ids(*EVILS))[world.tiles.palette["block"]]
+    is_evil = infected_records(world.tiles, *EVILS)
     return int(np.count_nonzero(world.tiles.look_up(is_evil, area.box) & area.mask))
 
 

@@ -76,10 +76,9 @@ def prediction_layer(predictions: Sequence[AetherPrediction], names: Sequence[st
             x, y = prediction.center
             layout, shell = prediction.replay.layout, Box.around(x, y, _SHELL_REACH)
             legend = f"If created in {name}; if it is not there, try the numbers"
-            where = f"{layout.compass(x)}, {layout.depth(y)}"
             marks += [
                 Ring(shell, colour, legend=legend),
-                Pin(x, y, "aether", name, where, colour, box=shell),
+                Pin(x, y, "aether", name, layout.readings(x, y), colour, box=shell),
             ]
             for site in prediction.sites[1:]:
                 marks.append(Pin(site.x, site.y, "spot", str(site.attempt + 1), "", colour))

@@ -134,7 +134,7 @@ def _found_stripes(forecast: Forecast) -> Iterator[Mark]:
 def _risk_pin(risk: PlaceRisk, forecast: Forecast) -> Pin:
     place = risk.place
     if risk.worst < LIKELY_FROM:
-        return Pin.of_place(place, colour=GREEN, legend="Place under 5%")
+        return Pin.of_place(place, colour=GREEN, legend=f"Place under {percent(LIKELY_FROM)}")
     if risk.either < LIKELY_FROM:
         return Pin.of_place(place, f"{percent(risk.loss)} {_loss(place)}", AMBER)
     # The chance is always that of being hit at all. One biome is named only if that is the truth.

@@ -1,5 +1,6 @@
 """What to move and dig before the fight, over the chances of the V."""
 
+from terravane.defence.preparing.approach import DAYS
 from terravane.defence.preparing.exposure import PlaceChances
 from terravane.defence.preparing.plan import Preparation
 from terravane.defence.preparing.shafts import WORTH_DIGGING
@@ -37,4 +38,5 @@ def _pin(chances: PlaceChances, evil: Biome) -> Pin:
         if chance >= WORTH_DIGGING:
             label = f"{percent(chance)} {biome.label}"
             return Pin.of_place(chances.place, label, BIOME_COLOURS[biome])
-    return Pin.of_place(chances.place, colour=GREEN, legend="Under 5% within 10 days")
+    legend = f"Under {percent(WORTH_DIGGING)} within {DAYS[-1]} days"
+    return Pin.of_place(chances.place, colour=GREEN, legend=legend)

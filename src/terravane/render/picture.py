@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from terravane.game.units import compass_words, depth_words
+from terravane.game.units import FEET_PER_TILE, compass_words, depth_words
 from terravane.layers.colours import BIOME_COLOURS, GREY, NIGHT, WHITE, Colour
 from terravane.layers.layer import (
     Chances,
@@ -186,7 +186,7 @@ class _Picture:
 
     def _ticks(self, first: int, last: int, least_pixels: int) -> range:
         """Round numbers of feet that are at least so many pixels apart."""
-        least_feet = 2 * least_pixels * self._scale.step / self._scale.zoom
+        least_feet = FEET_PER_TILE * least_pixels * self._scale.step / self._scale.zoom
         round_numbers = (digit * 10**power for power in count(1) for digit in (1, 2, 5))
         interval = next(feet for feet in round_numbers if feet >= least_feet)
         return range(-(-first // interval) * interval, last + 1, interval)

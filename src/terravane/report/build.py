@@ -47,21 +47,7 @@ def report_page(
     `base` and `jungle` are as for `forecast`.
     `since` is an earlier save, and adds what the infection has done since then.
     """
-    return page_of(
-        report_contents(
-            world,
-            game,
-            layout,
-            restarted,
-            days,
-            protect,
-            spoilers,
-            random_seed,
-            base,
-            jungle,
-            since,
-        )
-    )
+    return page_of(report_contents(**locals()))
 
 
 def write_report(

@@ -9,10 +9,10 @@ from terravane.game.random_kernel import GameRandom
 from terravane.seeds.guesses import Spans
 from terravane.seeds.replay import Replay
 from terravane.world.area import Box, Coordinates
+from terravane.world.places import OCEAN_COLUMNS
 
 _MOST_TRIES = 3000
 _MARGIN = 10  # Round the biomes that it keeps out of.
-_OCEAN = 380
 _BELOW_SURFACE = 40
 
 
@@ -51,8 +51,8 @@ def _place(
     kept_out = [(west - _MARGIN, east + _MARGIN) for west, east in biomes]
     for _ in range(_MOST_TRIES):
         middle = random.between(500, width - 500)
-        west = max(middle - random.below(200) - 100, _OCEAN)
-        east = min(middle + random.below(200) + 100, width - _OCEAN)
+        west = max(middle - random.below(200) - 100, OCEAN_COLUMNS)
+        east = min(middle + random.below(200) + 100, width - OCEAN_COLUMNS)
         middle = min(max(middle, west + 50), east - 50)
         if crimson and replay.dungeon_on_left:
             west = max(west, 400)

@@ -5,6 +5,7 @@ from typing import Any
 
 from terravane.game.ids import Block
 from terravane.game.units import PIXELS_PER_TILE
+from terravane.game.versions import LAST_1_4_4
 from terravane.wld.header import BANNERS, TREE_TOPS, zeroed_header
 from terravane.wld.sections import DEFAULT_POWERS
 from terravane.world.tiles import Tiles
@@ -16,7 +17,7 @@ _MORNING = 13500.0
 _NO_MANIFEST = '{"GenPassResults":[],"Version":null,"GitSHA":null,"FinalHash":null}'
 
 
-def new_world(tiles: Tiles, *, format: int = 279, **header: Any) -> World:
+def new_world(tiles: Tiles, *, format: int = LAST_1_4_4.format, **header: Any) -> World:
     """A world around `tiles`, with the header of a freshly generated one, but for `header`."""
     powers = DEFAULT_POWERS if format >= _POWERS_SINCE else {}
     fields = MappingProxyType(new_header(*tiles.box.shape, format))

@@ -12,7 +12,7 @@ from terravane.wld import columns_kernel
 from terravane.wld.binary import MalformedError
 from terravane.world.area import Box, Mask
 from terravane.world.palette_kernel import Palette
-from terravane.world.tile import RECORD, TileFlag, Wire, as_words, copy_of, from_words
+from terravane.world.tile import COATINGS, RECORD, Wire, as_words, copy_of, from_words
 from terravane.world.tiles import Grid, StoredColumns, Tiles, fit_grid
 
 _LONGEST_REPEAT = 32767
@@ -113,13 +113,12 @@ def _refuse_what_the_format_lacks(tiles: Tiles, block_count: int, game: GameVers
     foreign_walls = (palette["wall"] >= game.wall_count) & ~np.isin(
         palette["wall"], as_read["wall"]
     )
-    coatings = int(~(TileFlag.ACTUATOR | TileFlag.ACTUATED))
     before_1_4_4 = game.era < Era.V1_4_4
     lacking = {
         "block": palette["block"] >= block_count,
         "wall": foreign_walls,
         "shimmer": (palette["liquid"] == Liquid.SHIMMER) & before_1_4_4,
-        "coatings": (palette["flags"] & coatings != 0) & before_1_4_4,
+        "coatings": (palette["flags"] & COATINGS != 0) & before_1_4_4,
         "yellow wire": (palette["wires"] & Wire.YELLOW != 0) & (game.format < _YELLOW_WIRE_SINCE),
     }
     for kind, records in lacking.items():

@@ -153,6 +153,9 @@ class Area:
         box = self.box.grown(margin).within(outer)
         return Area(box, dilate(self.mask_over(box), margin), self.name)
 
+    def holds(self, x: int, y: int) -> bool:
+        return self.box.holds(x, y) and bool(self.mask[x - self.box.left, y - self.box.top])
+
     def holds_each(self, xs: Coordinates, ys: Coordinates) -> Mask:
         held = self.box.holds_each(xs, ys)
         held[held] = self.mask[xs[held] - self.box.left, ys[held] - self.box.top]

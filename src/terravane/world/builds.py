@@ -2,15 +2,13 @@
 
 from terravane.game.ids import Block, Wall
 from terravane.world.area import Mask
-from terravane.world.tile import Records, TileFlag
-
-_COATINGS = int(~(TileFlag.ACTUATOR | TileFlag.ACTUATED))
+from terravane.world.tile import COATINGS, Records
 
 
 def is_painted(records: Records) -> Mask:
     """Or coated, on the block or on the wall."""
     painted: Mask = (
-        records["block_paint"] | records["wall_paint"] | records["flags"] & _COATINGS != 0
+        records["block_paint"] | records["wall_paint"] | records["flags"] & COATINGS != 0
     )
     return painted
 

@@ -21,6 +21,7 @@ from terravane.world.world import World
 
 REGIONS = ("jungle", "snow", "desert")
 OCEAN_COLUMNS = 380
+OCEAN_ROWS_BELOW_MIDDLE = 40  # Of the Underground. The game counts the ocean down to there.
 
 _TOWN_GAP = 60  # Homes closer than this are one town.
 _KINDS_IN_ORDER = ("spot", "spawn", "town", "pylon", "dungeon")  # Any other kind comes last.

@@ -46,6 +46,9 @@ class TileFlag(IntFlag):
     WALL_ILLUMINANT = 32
 
 
+COATINGS = int(~(TileFlag.ACTUATOR | TileFlag.ACTUATED))
+
+
 class Tile(NamedTuple):
     """One record as plain numbers."""
 

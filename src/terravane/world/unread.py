@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from terravane.errors import RefusedError
-from terravane.game.ids import Block, Wall, id_table, tile_set
+from terravane.game.ids import NO_WALL, Block, Wall, id_table, tile_set
 from terravane.game.misc import TileSet
 from terravane.notices import Notice, warning
 from terravane.words import listed
@@ -98,7 +98,9 @@ class Unread:
                 continue
             xs, ys = before.find(id_table(tile_set(carriers))[before.palette["block"]])
             old, new = before.at_each(xs, ys), after.at_each(xs, ys)
-            harmed = (old["block"] != new["block"]) | (old["wall"] > 0) & (new["wall"] == 0)
+            harmed = (old["block"] != new["block"]) | (old["wall"] > NO_WALL) & (
+                new["wall"] == NO_WALL
+            )
             for dx, dy in ((0, 1), (0, -1), (1, 0), (-1, 0)):
                 held, holds = (is_solid(t.at_each(xs + dx, ys + dy)) for t in (before, after))
                 harmed |= held & ~holds

@@ -94,15 +94,7 @@ def add_aether(
     random_seed: int | None = None,
 ) -> World:
     """A new world with an Aether in it. The options are those of `plan_aether`."""
-    return plan_aether(
-        world,
-        at=at,
-        another=another,
-        refill=refill,
-        drain=drain,
-        game=game,
-        random_seed=random_seed,
-    ).apply()
+    return plan_aether(**locals()).apply()
 
 
 def _require_shimmer(world: World, version: GameVersion) -> None:

@@ -65,7 +65,7 @@ def rank_sites(
     fits &= (rows.start <= y) & (y < rows.stop)
     if not fits.any():
         return []
-    centers = Box(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
+    centers = Box.of_cells(x, y)
     region = centers.grown(int(radius.max()) + MARGIN + 1).within(world.tiles.box)
     x, y = x - region.left, y - region.top
 

@@ -13,8 +13,9 @@ from terravane.aether.building.worksite import Worksite
 from terravane.aether.finding.find import Aether
 from terravane.aether.finding.shell import POOL_SQUASH, distances
 from terravane.errors import RefusedError
-from terravane.game.ids import AIR, Block, Liquid, Wall
+from terravane.game.ids import AIR, Block, Liquid
 from terravane.world.area import Box, Mask
+from terravane.world.builds import has_house_wall
 from terravane.world.flood import regions
 from terravane.world.tiles import Draft
 from terravane.world.world import World
@@ -58,7 +59,7 @@ def refill(world: World, aether: Aether) -> Draft:
     loose = (block == AIR) | work.plane(is_scenery(palette))
     dry = basin & work.plane(palette["liquid"] != Liquid.SHIMMER)
     harmless = loose | np.isin(block, [Block.SHIMMER_BLOCK, Block.PLATFORMS, Block.ROPE])
-    lived_in = work.plane(Wall.having("safe")[palette["wall"]])
+    lived_in = work.plane(has_house_wall(palette))
     refuse_for(dry & (~harmless | lived_in), "Shimmer would flood something that was built")
     leaks = beside_or_under(basin) & passable & ~basin & (block != Block.SHIMMER_BLOCK)
     refuse_for(leaks & ~loose, "The basin has a hole that cannot be closed, as something is in it")

@@ -10,14 +10,13 @@ from terravane.aether.finding.pools import holds_other_liquid
 from terravane.errors import InputError
 from terravane.game.ids import Block, Liquid, id_table, tile_set
 from terravane.game.pickaxes import pickaxe_needed
-from terravane.game.units import Layout
+from terravane.game.units import OUT_OF_REACH, Layout
 from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Box, Mask
 from terravane.world.places import OCEAN_COLUMNS, ground_rows
 from terravane.world.world import World
 
 _SCREEN_COLUMNS, _SCREEN_ROWS = 120, 67.5  # 1920 x 1080 pixels, not zoomed.
-_UNREACHABLE_EDGE = 41
 _STRETCH_FEET = 400
 _OCEAN_DEPTH = 3  # Rows of water that tell the ocean from a puddle on the beach.
 _SHAFT_COLUMNS = range(80, 481)  # Inland of the centre: from beyond the dome to four screens away.
@@ -107,7 +106,7 @@ def directions_to(subject: World | Sketch, x: int, y: int) -> Directions:
         shaft,
         top,
         None if is_sketch else wet_tiles,
-        round((from_edge - _UNREACHABLE_EDGE) / _SCREEN_COLUMNS, 1),
+        round((from_edge - OUT_OF_REACH) / _SCREEN_COLUMNS, 1),
         None if shore is None else round((from_edge - shore) / _SCREEN_COLUMNS, 1),
         round((y - top) / _SCREEN_ROWS, 1),
         round(abs(shaft - x) / _SCREEN_COLUMNS, 1),
@@ -167,5 +166,5 @@ def ocean_width(world: World, side: str) -> int | None:
     coast = Box(left, 0, left + OCEAN_COLUMNS, int(world.layout.surface))
     water = world.tiles.look_up(world.tiles.palette["liquid"] == Liquid.WATER, coast).sum(axis=1)
     from_edge = water if side == "west" else water[::-1]
-    dry = np.flatnonzero(from_edge[_UNREACHABLE_EDGE:] < _OCEAN_DEPTH)
-    return int(dry[0]) + _UNREACHABLE_EDGE if len(dry) and dry[0] > 0 else None
+    dry = np.flatnonzero(from_edge[OUT_OF_REACH:] < _OCEAN_DEPTH)
+    return int(dry[0]) + OUT_OF_REACH if len(dry) and dry[0] > 0 else None

@@ -1,16 +1,14 @@
 """Building an Aether, or filling its pool again."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from terravane.aether.building.add import plan_aether
 from terravane.aether.building.plan import AetherPlan
 from terravane.aether.building.survey import Claim
 from terravane.aether.finding.sites import protected_area
 from terravane.answers.aether.wording import what_it_brings
-from terravane.answers.answer import Answer, Row, Section
-from terravane.areas.parsing import PositionLike
-from terravane.game.versions import GameVersion
+from terravane.answers.answer import Answer, Row, Section, not_empty
 from terravane.layers.spoilers import Spoils
 from terravane.notices import Remedy, note
 from terravane.words import counted
@@ -28,26 +26,9 @@ _KEPT = {
 }
 
 
-def answer_aether_add(
-    world: World,
-    *,
-    at: PositionLike | None = None,
-    another: bool = False,
-    refill: bool = False,
-    drain: bool = False,
-    game: str | GameVersion | None = None,
-    random_seed: int | None = None,
-) -> Answer:
-    plan = plan_aether(
-        world,
-        at=at,
-        another=another,
-        refill=refill,
-        drain=drain,
-        game=game,
-        random_seed=random_seed,
-    )
-    return tell_aether_add(plan)
+def answer_aether_add(world: World, **options: Any) -> Answer:
+    """The options are those of `plan_aether`."""
+    return tell_aether_add(plan_aether(world, **options))
 
 
 def tell_aether_add(plan: AetherPlan) -> Answer:
@@ -72,7 +53,7 @@ def tell_aether_add(plan: AetherPlan) -> Answer:
     only_one = plan.site and plan.existing.center is None
     return Answer(
         headline=f"{done} {plan.consequences.summary}".strip(),
-        sections=[section for section in sections if section.text or section.rows],
+        sections=not_empty(sections),
         own_notices=[note("", Remedy("get the way there", task="aether find"))] * bool(only_one),
         facts=plan.to_json(),
         about=plan.before,

@@ -94,8 +94,8 @@ def _headline(zones: AetherZones) -> str:
 
 
 def _columns(layout: Layout, box: Box) -> str:
-    return f"{layout.compass(box.left)} to {layout.compass(box.right - 1)}"
+    return layout.compass_range(box.left, box.right - 1)
 
 
 def _rows(layout: Layout, box: Box) -> str:
-    return f"{layout.depth(box.top)} to {layout.depth(box.bottom - 1)}"
+    return layout.depth_range(box.top, box.bottom - 1)

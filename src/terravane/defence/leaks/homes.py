@@ -11,11 +11,11 @@ from terravane.biomes.swaps import solution_swaps
 from terravane.biomes.towns import Count, HomesAndPylons, Tally, count_on
 from terravane.defence.reach import squares
 from terravane.defence.reach.squares import Bits
+from terravane.edits.consequences import which_stop_working, who_loses_a_home
 from terravane.game.biomes import Biome
 from terravane.game.ids import AIR, Block, id_map
 from terravane.game.versions import GameVersion
-from terravane.words import listed
-from terravane.world.area import Area, Box
+from terravane.world.area import Area
 from terravane.world.records import Pylon, TownNpc
 from terravane.world.world import World
 
@@ -38,17 +38,15 @@ class AtRisk:
         return [*((n.home_x, n.home_y) for n in self.npcs), *((p.x, p.y) for p in self.pylons)]
 
     def concerns(self, area: Area) -> bool:
-        return any(_holds(area, *spot) for spot in self.spots)
+        return any(area.holds(*spot) for spot in self.spots)
 
     @property
     def in_words(self) -> str:
         losses = []
         if self.npcs:
-            names = listed((npc.kind for npc in self.npcs), most=_MOST_NAMED)
-            losses.append(f"the {names} {'each lose' if self.npcs[1:] else 'loses'} a home")
+            losses.append(who_loses_a_home(self.npcs, _MOST_NAMED))
         if self.pylons:
-            names = listed(pylon.name for pylon in self.pylons)
-            losses.append(f"the {names} {'stop' if self.pylons[1:] else 'stops'} working")
+            losses.append(which_stop_working(self.pylons))
         comes = "the V may land" if self.only_by_the_v else "the infection can still come"
         return f"{comes} so near that {', and '.join(losses)}"
 
@@ -56,8 +54,8 @@ class AtRisk:
 def at_risk(world: World, game: GameVersion, area: Area, reached: Mapping[Biome, Bits]) -> AtRisk:
     """Those of an area that fail once some biome has taken all that it can reach."""
     settled = HomesAndPylons(world, game)
-    homes = [home for home in settled.homes if _holds(area, home.npc.home_x, home.npc.home_y)]
-    pylons = [pylon for pylon in settled.windows if _holds(area, pylon.x, pylon.y)]
+    homes = [home for home in settled.homes if area.holds(home.npc.home_x, home.npc.home_y)]
+    pylons = [pylon for pylon in settled.windows if area.holds(pylon.x, pylon.y)]
     now = count_on(world.tiles)
     worst = [_count_when_lost(world, game, biome, tiles) for biome, tiles in reached.items()]
     return AtRisk(
@@ -82,7 +80,3 @@ def _count_when_lost(world: World, game: GameVersion, biome: Biome, reached: Bit
         return np.int64(tally.weigh(np.where(taken, infected[blocks], blocks)).sum())
 
     return count
-
-
-def _holds(area: Area, x: int, y: int) -> bool:
-    return area.within(Box.around(x, y)).size > 0

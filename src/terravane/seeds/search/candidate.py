@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from terravane.aether.finding.predict import FIRST_SITE_RECORD, predict_aether
 from terravane.game.secrets import specials_named
-from terravane.game.units import depth_words, percent
+from terravane.game.units import percent
 from terravane.game.versions import GameVersion
 from terravane.hardmode.scenarios import scenarios
 from terravane.seeds.land import evil_by_chance
@@ -80,7 +80,7 @@ def _claims(
     if aether:
         x, y = aether
         depth = sketch.layout.feet_deep(y)
-        text = f"the Aether is at {sketch.layout.compass(x)}, {depth_words(depth)}"
+        text = f"the Aether is at {sketch.layout.readings(x, y)}"
         right, tried = FIRST_SITE_RECORD
         yield on_its_side and is_at_its_depth(wish, depth), Reason(text, right / tried)
     if wish.dungeon:
