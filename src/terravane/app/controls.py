@@ -26,6 +26,9 @@ class Kind(StrEnum):
     WORLD = "world"  # Another save.
 
 
+_TYPES = {Kind.SWITCH: (bool,), Kind.NUMBER: (int,), Kind.DICE: (int,), Kind.COLUMN: (str, int)}
+
+
 class Shown(StrEnum):
     FRONT = "front"
     MORE = "more"  # Under "More options".
@@ -45,6 +48,11 @@ class Control:
     required: bool = False  # The task waits for it.
     shared: bool = False  # It keeps its value from one task to the next.
     fits: Callable[[Subject], bool] | None = None
+
+    def takes(self, value: Any) -> bool:
+        several = self.kind in (Kind.SEVERAL, Kind.AREAS) and isinstance(value, list | tuple)
+        types = [type(each) for each, _ in self.choices] or _TYPES.get(self.kind, (str,))
+        return all(type(each) in types for each in (value if several else [value]))
 
     def to_json(self, subject: Subject | None = None) -> dict[str, Any]:
         return {
@@ -72,8 +80,12 @@ def keywords(controls: Sequence[Control], values: Mapping[str, Any]) -> Options:
     """What a form holds, as the library takes it. Whatever is empty is left to its default."""
     if unknown := values.keys() - {control.name for control in controls}:
         raise InputError(f'There is no option "{min(unknown)}" here.')
-    return {
+    given = {
         name: value
         for name, value in values.items()
         if value is not False and value not in (None, "", [])
     }
+    for control in controls:
+        if control.name in given and not control.takes(given[control.name]):
+            raise InputError(f'"{control.label}" cannot be {given[control.name]}.')
+    return given

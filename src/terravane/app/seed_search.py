@@ -7,6 +7,7 @@ from dataclasses import replace
 from terravane.answers.answer import Answer
 from terravane.answers.seeds import progress_in_words, seed_map, seed_row, tell_seeds
 from terravane.app.controls import Control, Kind, Options, Shown, choice, on_remedy
+from terravane.errors import InputError
 from terravane.seeds.search.run import USUAL_COUNT, search_seeds
 from terravane.seeds.search.wish import CHOICES, USUAL_SIZE, USUALLY_SURE
 from terravane.web.exhibit import Exhibit
@@ -92,6 +93,8 @@ class RunningSearch:
 
     def map_of(self, number: int) -> tuple[Parcel, Parcel]:
         """The world and the layer of one of the seeds found."""
+        if number not in range(len(self._search.found)):
+            raise InputError("That seed is not among those found.")
         found = replace(self._search.found[number])  # A copy, or every sketch would stay in memory.
         exhibit = Exhibit(found.sketch)
         return exhibit.world(), exhibit.layer(

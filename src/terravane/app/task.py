@@ -8,6 +8,7 @@ from typing import Any
 from terravane.answers.answer import Answer
 from terravane.app.controls import Control, Options, Subject
 from terravane.app.hosting import Progress
+from terravane.errors import InputError
 from terravane.world.world import World
 
 
@@ -34,6 +35,9 @@ class Task:
         return [each for each in self.controls if not each.fits or each.fits(subject)]
 
     def ask(self, subject: Subject, options: Options, progress: Progress) -> Answer:
+        for control in self.controls:
+            if control.required and control.name not in options:
+                raise InputError(f'Fill in "{control.label}" first.')
         more = {"progress": progress} if self.reports_progress else {}
         answer: Answer = resolve_name(f"terravane.{self.answer}")(subject, **options, **more)
         return answer

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,6 +11,7 @@ from terravane.answers.saving import tell_download
 from terravane.app.controls import Kind, Options, Subject, keywords
 from terravane.app.history import History
 from terravane.app.hosting import Progress
+from terravane.app.requests import read_request
 from terravane.app.task import Task
 from terravane.app.tasks import SEED_CONTROLS, TASKS, first_task
 from terravane.edits.plan import Plan
@@ -64,10 +65,10 @@ class Workspace:
         self, request_json: str, buffers: list[bytes], progress: Progress
     ) -> tuple[str, Sequence[Any]]:
         """The reply as JSON, and its buffers. What cannot be done is a reply with a `problem`."""
-        request = json.loads(request_json)
-        method: Callable[..., Reply] = getattr(self, f"do_{request.pop('do')}")
+        request: dict[str, Any] = {}
         self._files, self._progress = buffers, progress
         try:
+            method, request = read_request(request_json, self)
             with warnings.catch_warnings(action="ignore", category=NewerFormatWarning):
                 reply = method(**request)
         except TerravaneError as error:
@@ -88,7 +89,7 @@ class Workspace:
         return Reply({})
 
     def do_open_files(self, names: list[str]) -> Reply:
-        name, world = read_given(zip(names, self._files, strict=True))
+        name, world = read_given(self._with_files(names))
         return self._open(world, name)
 
     def do_open_seed(self, seed: str, options: Options) -> Reply:
@@ -101,7 +102,7 @@ class Workspace:
 
     def do_add_save(self, names: list[str]) -> Reply:
         """A second save, for a task to compare with. Its files take less memory than its world."""
-        files = [*zip(names, self._files, strict=True)]
+        files = self._with_files(names)
         name, _ = read_given(files)
         self._other_saves[name], self._preview = files, None
         return Reply({"name": name})
@@ -112,7 +113,7 @@ class Workspace:
         return Reply({"names": area_names(self._edited.world)})
 
     def do_ask(self, task: str, options: Options) -> Reply:
-        subject, asked, exhibit = self._shown, TASKS[task], self._exhibit
+        subject, asked, exhibit = self._shown, _task(task), self._exhibit
         assert exhibit
         self._preview = None  # It holds a whole world.
         given = keywords(asked.controls, options)
@@ -137,12 +138,13 @@ class Workspace:
 
     def do_plain_map(self) -> Reply:
         """The layer for when there is no answer to show."""
+        plain = _plain_layer(self._shown)
         assert self._exhibit
-        layer = self._exhibit.layer(_plain_layer(self._shown))
+        layer = self._exhibit.layer(plain)
         return Reply({"layer": layer.data}, layer.buffers)
 
     def do_apply(self, task: str, options: Options) -> Reply:
-        asked, preview = TASKS[task], self._preview
+        asked, preview = _task(task), self._preview
         given = keywords(asked.controls, options)
         is_previewed = preview and (preview.task, preview.options) == (asked, given)
         plan = preview.plan if preview and is_previewed else self._answer(asked, given).plan
@@ -189,16 +191,13 @@ class Workspace:
         return Reply({})
 
     def do_more_seeds(self) -> Reply:
-        assert self._search
-        return Reply(self._search.advance())
+        return Reply(self._searching.advance())
 
     def do_seeds_found(self) -> Reply:
-        assert self._search
-        return Reply({"answer": pack_answer(self._search.answer)})
+        return Reply({"answer": pack_answer(self._searching.answer)})
 
     def do_seed_map(self, number: int) -> Reply:
-        assert self._search
-        world, layer = self._search.map_of(number)
+        world, layer = self._searching.map_of(number)
         data = {"world": world.data, "layer": layer.data, "worldBuffers": len(world.buffers)}
         return Reply(data, world.buffers + layer.buffers)
 
@@ -213,6 +212,17 @@ class Workspace:
         if self._history is None:
             raise InputError("Open a world's file first.")
         return self._history
+
+    @property
+    def _searching(self) -> "RunningSearch":
+        if self._search is None:
+            raise InputError("Start a search first.")
+        return self._search
+
+    def _with_files(self, names: list[str]) -> list[tuple[str, bytes]]:
+        if len(names) != len(self._files):
+            raise InputError("The files did not arrive whole. Choose them again.")
+        return [*zip(names, self._files, strict=True)]
 
     def _open(self, subject: Subject, file_name: str | None = None) -> Reply:
         exhibit = Exhibit(subject)
@@ -282,6 +292,12 @@ class Workspace:
         if task is None or task not in TASKS or not TASKS[task].fits(self._shown):
             return False
         return options <= {control.name for control in TASKS[task].controls_for(self._shown)}
+
+
+def _task(name: str) -> Task:
+    if name not in TASKS:
+        raise InputError(f'There is no task "{name}".')
+    return TASKS[name]
 
 
 def _plain_layer(subject: Subject) -> Layer:
