@@ -9,7 +9,7 @@ from support import case, cli, cli_json, flat_world, needs_real_worlds, snapshot
 
 import terravane
 from terravane import Biome, Block, Box, RefusedError, compare_saves, set_tiles
-from terravane.answers.since import answer_changes
+from terravane.answers.changes import answer_changes
 from terravane.cli.text import answer_lines
 from terravane.game.ids import id_table
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from terravane.answers.answer import Answer, Row, Section, not_empty
 from terravane.answers.cells import Position
-from terravane.answers.changes import change_sections
+from terravane.answers.changed_blocks import change_sections
 from terravane.hardmode.ground import stretch_in_words
 from terravane.hardmode.plan import HardmodePlan, PlaceOutcome, plan_hardmode
 from terravane.hardmode.scenarios import NO_V, Strike

@@ -12,9 +12,9 @@ from terravane.defence.preparing.moves import Move
 from terravane.defence.preparing.plan import Preparation, plan_preparation
 from terravane.defence.preparing.shafts import WIDTH, WORTH_DIGGING, Saving, ShaftStep
 from terravane.game.biomes import Biome
-from terravane.game.units import FEET_PER_TILE, Layout, percent
+from terravane.game.units import FEET_PER_TILE, MINUTES_PER_DAY, Layout, percent
 from terravane.notices import ASK, Notice, Remedy, note
-from terravane.spread.rules import MINUTES_PER_DAY, MODS_MAY_SPREAD
+from terravane.spread.rules import MODS_MAY_SPREAD
 from terravane.words import counted, listed
 from terravane.world.places import REGIONS, Place
 from terravane.world.world import World

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from terravane.answers.answer import Answer
-from terravane.answers.changes import change_sections
+from terravane.answers.changed_blocks import change_sections
 from terravane.answers.info import dryad_says
 from terravane.edits.purify import PurifyPlan, plan_purify
 from terravane.words import counted

@@ -9,13 +9,13 @@ from terravane.aether.finding.find import Aether, find_aether
 from terravane.answers.aether.find import answer_aether_find, tell_aether_find
 from terravane.answers.aether.zones import answer_aether_zones
 from terravane.answers.answer import Answer, Section
+from terravane.answers.changes import answer_changes
 from terravane.answers.forecast import scenario_names, tell_forecast
 from terravane.answers.hardmode import tell_hardmode
 from terravane.answers.info import answer_info
 from terravane.answers.leaks import answer_leaks
 from terravane.answers.prepare import tell_prepare
 from terravane.answers.quarantine import answer_quarantine
-from terravane.answers.since import answer_changes
 from terravane.answers.spray import answer_spray
 from terravane.answers.spread import tell_spread
 from terravane.areas.parsing import Areas, Edges, PositionLike, parse_areas

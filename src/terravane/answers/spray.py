@@ -12,10 +12,9 @@ from terravane.defence.spraying.steps import Danger, SprayStep
 from terravane.edits.consequences import WORTH_TELLING
 from terravane.game.biomes import Biome, Region
 from terravane.game.ids import Block
-from terravane.game.units import FEET_PER_TILE, Layout
+from terravane.game.units import FEET_PER_TILE, MINUTES_PER_DAY, Layout
 from terravane.game.versions import Era
 from terravane.notices import ASK, Notice, Remedy, note
-from terravane.spread.rules import MINUTES_PER_DAY
 from terravane.words import capitalised, counted, listed
 from terravane.world.area import Box
 from terravane.world.world import World

@@ -26,7 +26,7 @@ def spread(
 
 
 def changes(world: World, old: World, **options: Any) -> Answer:
-    from terravane.answers.since import answer_changes
+    from terravane.answers.changes import answer_changes
 
     return answer_changes(old, world, **options)
 

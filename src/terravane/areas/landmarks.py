@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from terravane.aether.finding.directions import ocean_width
 from terravane.aether.finding.find import find_aether
 from terravane.aether.finding.predict import predict_aether
 from terravane.errors import InputError
@@ -20,6 +19,7 @@ from terravane.world.places import (
     OCEAN_ROWS_BELOW_MIDDLE,
     REGIONS,
     ground_row,
+    ocean_width,
     region,
 )
 from terravane.world.world import World

@@ -4,7 +4,11 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from terravane.game.datafiles import data_file, read_as
+from terravane.game.ids import Block, id_table
 
 Names = tuple[str, ...]
 Frame = tuple[int, int]  # Its x and y on a sprite sheet.
@@ -61,3 +65,9 @@ class AetherTables(NamedTuple):
 @cache
 def aether_tables() -> AetherTables:
     return read_as(AetherTables, data_file("aether"))
+
+
+@cache
+def block_groups(*groups: BlockGroup) -> NDArray[np.bool_]:
+    """An `id_table` of some groups of `data/aether.json`. Shared: do not modify it."""
+    return id_table(Block.id(key) for group in groups for key in aether_tables().groups[group])

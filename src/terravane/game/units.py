@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 FEET_PER_TILE = 2
 PIXELS_PER_TILE = 16
+MINUTES_PER_DAY = 24
 UNDERWORLD_ROWS = 200
 OUT_OF_REACH = 41  # The camera stops this far from the world's edge, and the player with it.
 _SPACE_SHARE = 0.35

@@ -18,7 +18,6 @@ from terravane.world.world import World
 KindTable = NDArray[np.uint8]
 
 MODS_MAY_SPREAD = "This world has mods, and mods can add ways to spread of their own."
-MINUTES_PER_DAY = 24
 _NEVER_UPDATED_AT_BOTTOM = 20
 _ZONES: dict[UpdateZone, Depth] = {UpdateZone.UPPER: "upper", UpdateZone.LOWER: "lower"}
 

@@ -12,10 +12,11 @@ from terravane.biomes.dryad import Dryad
 from terravane.errors import InputError
 from terravane.game.biomes import Biome
 from terravane.game.seeds import LARGEST_SEED, pick_random_seed
+from terravane.game.units import MINUTES_PER_DAY
 from terravane.game.versions import GameVersion
 from terravane.hardmode.plan import HardmodePlan, plan_hardmode
 from terravane.spread.cells import Trait
-from terravane.spread.rules import MINUTES_PER_DAY, Rules
+from terravane.spread.rules import Rules
 from terravane.spread.run import Run
 from terravane.spread.timelines import (
     PlaceTimeline,

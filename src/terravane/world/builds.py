@@ -1,6 +1,7 @@
 """Whether a player built something. No file says, so this goes by what nature never leaves."""
 
-from terravane.game.ids import Block, Wall
+from terravane.game.aether_tables import block_groups
+from terravane.game.ids import Block, Wall, id_table, tile_set
 from terravane.world.area import Mask
 from terravane.world.tile import COATINGS, Records
 
@@ -24,3 +25,11 @@ def looks_built(records: Records) -> Mask:
     of_an_island = (records["wall"] == Wall.CLOUD) | ((records["block"] == Block.CLOUD) & ~walled)
     built: Mask = (is_painted(records) | walled) & ~of_an_island
     return built
+
+
+def is_scenery(records: Records) -> Mask:
+    """Plants, pots and rubble: what goes with the rock that holds it."""
+    scenery: Mask = (block_groups("scenery", "stems") | id_table(tile_set("trees")))[
+        records["block"]
+    ]
+    return scenery

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import Region, biome_tables
-from terravane.game.ids import NO_WALL, Block, Npc, Wall, id_table
+from terravane.game.ids import NO_WALL, Block, Liquid, Npc, Wall, id_table
+from terravane.game.units import OUT_OF_REACH
 from terravane.game.versions import Era
 from terravane.world import skyline_kernel
 from terravane.world.area import Area, Box, Coordinates, dilate
@@ -23,6 +24,7 @@ REGIONS = ("jungle", "snow", "desert")
 OCEAN_COLUMNS = 380
 OCEAN_ROWS_BELOW_MIDDLE = 40  # Of the Underground. The game counts the ocean down to there.
 
+_OCEAN_DEPTH = 3  # Rows of water that tell the ocean from a puddle on the beach.
 _TOWN_GAP = 60  # Homes closer than this are one town.
 _KINDS_IN_ORDER = ("spot", "spawn", "town", "pylon", "dungeon")  # Any other kind comes last.
 _OPEN_SKY = 40  # Rows. No cave without a wall is this high.
@@ -187,3 +189,13 @@ def region(world: World, name: str) -> Area:
     without_holes = ~dilate(~dilate(np.pad(cells.mask, 2), 1), 1)[2:-2, 2:-2]
     mask = without_holes.repeat(_REGION_CELL, axis=1).repeat(_REGION_CELL, axis=0)
     return Area(Box(*(_REGION_CELL * edge for edge in cells.box)), mask, name)
+
+
+def ocean_width(world: World, side: str) -> int | None:
+    """Columns from the world's edge to the shore; None where there is no ocean."""
+    left = 0 if side == "west" else world.width - OCEAN_COLUMNS
+    coast = Box(left, 0, left + OCEAN_COLUMNS, int(world.layout.surface))
+    water = world.tiles.look_up(world.tiles.palette["liquid"] == Liquid.WATER, coast).sum(axis=1)
+    from_edge = water if side == "west" else water[::-1]
+    dry = np.flatnonzero(from_edge[OUT_OF_REACH:] < _OCEAN_DEPTH)
+    return int(dry[0]) + OUT_OF_REACH if len(dry) and dry[0] > 0 else None

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from terravane.aether.building.survey import Surveyor, blocks
+from terravane.aether.building.survey import Surveyor
 from terravane.aether.building.worksite import Worksite
 from terravane.aether.finding.pools import holds_other_liquid
 from terravane.aether.finding.shell import distances, is_stone
 from terravane.aether.finding.sites import Site
+from terravane.game.aether_tables import block_groups
 from terravane.game.ids import AIR, Block, Liquid, Wall, id_table, tile_set
 from terravane.game.versions import Era
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
@@ -41,10 +42,10 @@ def drain_surroundings(surveyor: Surveyor, draft: Draft, site: Site, era: Era) -
     mossy = work.plane(is_stone(draft.palette)) & ~infected
     evil_ore = id_table([Block.DEMONITE, Block.CRIMTANE])[block]
     work.set(scrubbed & (mossy | evil_ore), block=Block.STONE)
-    crust = scrubbed & blocks("crusts")[block]
+    crust = scrubbed & block_groups("crusts")[block]
     if era >= Era.V1_4_5:
         crust |= near & ~work.kept & (block == Block.BREAKABLE_ICE)
-    waterweed = drained & blocks("stems")[block]
+    waterweed = drained & block_groups("stems")[block]
     work.set(crust & ~dilate(wet & ~drained, 1) | waterweed, block=AIR)
     work.tidy()
 
@@ -76,7 +77,7 @@ def make_party_pools(surveyor: Surveyor, draft: Draft, site: Site, era: Era) -> 
     work.remove(pools & dissolving[block])
     work.set(pools, liquid=Liquid.SHIMMER, liquid_amount=FULL)
     work.tidy()
-    drips = in_strip & ~work.kept & blocks("drips")[work.plane(draft.palette["block"])]
+    drips = in_strip & ~work.kept & block_groups("drips")[work.plane(draft.palette["block"])]
     work.set(drips, block=Block.SHIMMER_DRIP if era >= Era.V1_4_5 else AIR)
     return len(small)
 

@@ -7,16 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from terravane.aether.building.survey import Claim, blocks, is_scenery
+from terravane.aether.building.survey import Claim
 from terravane.aether.finding.find import Aether
 from terravane.aether.finding.pools import holds_other_liquid
 from terravane.aether.finding.sites import Site, center_json
 from terravane.edits.comparing import compare
 from terravane.edits.consequences import Consequences
 from terravane.edits.plan import Plan
+from terravane.game.aether_tables import block_groups
 from terravane.game.ids import Liquid
 from terravane.notices import Notice, note
 from terravane.words import listed
+from terravane.world.builds import is_scenery
 from terravane.world.records import Chest
 from terravane.world.tile import Records
 
@@ -65,7 +67,7 @@ class AetherPlan(Plan):
         replaced = old["block"] != new["block"]
         return AetherCost(
             self.changes.count,
-            ore=int(np.count_nonzero(replaced & blocks("ores")[old["block"]])),
+            ore=int(np.count_nonzero(replaced & block_groups("ores")[old["block"]])),
             liquid=int(np.count_nonzero(holds_other_liquid(old) & ~holds_other_liquid(new))),
             scenery=int(np.count_nonzero(replaced & is_scenery(old))),
             kept=+self.kept,

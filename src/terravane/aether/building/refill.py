@@ -8,14 +8,14 @@ from terravane.aether.building.liquids import (
     inflow,
     pool_amounts,
 )
-from terravane.aether.building.survey import Surveyor, is_scenery
+from terravane.aether.building.survey import Surveyor
 from terravane.aether.building.worksite import Worksite
 from terravane.aether.finding.find import Aether
 from terravane.aether.finding.shell import POOL_SQUASH, distances
 from terravane.errors import RefusedError
 from terravane.game.ids import AIR, Block, Liquid
 from terravane.world.area import Box, Mask
-from terravane.world.builds import has_house_wall
+from terravane.world.builds import has_house_wall, is_scenery
 from terravane.world.flood import regions
 from terravane.world.tiles import Draft
 from terravane.world.world import World

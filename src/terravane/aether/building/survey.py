@@ -7,17 +7,16 @@ taken for a player's, so a doubt costs a site and never a building.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.aether.finding.find import Aether
 from terravane.aether.finding.sites import protected_area
-from terravane.game.aether_tables import BlockGroup, aether_tables
-from terravane.game.ids import AIR, MODDED, Block, Liquid, Wall, id_table, tile_set
+from terravane.game.aether_tables import aether_tables, block_groups
+from terravane.game.ids import AIR, MODDED, Block, Liquid, Wall, id_table
 from terravane.world.area import Box, Mask, dilate
-from terravane.world.builds import has_house_wall, is_painted
+from terravane.world.builds import has_house_wall, is_painted, is_scenery
 from terravane.world.tile import Records, is_solid
 from terravane.world.world import World
 
@@ -36,18 +35,6 @@ class Claim(IntEnum):
     MODDED = 3
     BUILT = 4
     LANDMARK = 5  # Nothing may be changed near it.
-
-
-@cache
-def blocks(*groups: BlockGroup) -> Mask:
-    """An `id_table` of some groups of `data/aether.json`. Shared: do not modify it."""
-    return id_table(Block.id(key) for group in groups for key in aether_tables().groups[group])
-
-
-def is_scenery(records: Records) -> Mask:
-    """Plants, pots and rubble: what goes with the rock that holds it."""
-    scenery: Mask = (blocks("scenery", "stems") | id_table(tile_set("trees")))[records["block"]]
-    return scenery
 
 
 class Surveyor:
@@ -94,7 +81,10 @@ class Surveyor:
             return names[0]
         if MODDED in (tile.block, tile.wall):
             return "a mod's block or wall"
-        if tile.block != AIR and not blocks("terrain", "ores", "scenery", "stems")[tile.block]:
+        if (
+            tile.block != AIR
+            and not block_groups("terrain", "ores", "scenery", "stems")[tile.block]
+        ):
             return Block.name(tile.block)
         if Wall.having("safe")[tile.wall]:
             return Wall.name(tile.wall)
@@ -103,10 +93,14 @@ class Surveyor:
     def _claims_of(self, palette: Records, *, in_cabin: bool) -> NDArray[np.uint8]:
         block, wall = palette["block"], palette["wall"]
         claims = np.full(len(palette), Claim.BUILT, np.uint8)
-        claims[(block == AIR) | blocks("terrain", "ores")[block] | is_scenery(palette)] = Claim.NONE
-        claims[blocks("trail")[block]] = Claim.TRAIL
+        claims[(block == AIR) | block_groups("terrain", "ores")[block] | is_scenery(palette)] = (
+            Claim.NONE
+        )
+        claims[block_groups("trail")[block]] = Claim.TRAIL
         claims[block == MODDED] = Claim.MODDED
-        generated = blocks("generated", "cabin_parts") if in_cabin else blocks("generated")
+        generated = (
+            block_groups("generated", "cabin_parts") if in_cabin else block_groups("generated")
+        )
         claims[generated[block]] = Claim.GENERATED
 
         housing = has_house_wall(palette) & ~self._cabin_wall

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.aether.building.survey import MARGIN, Claim, Surveyor, blocks, is_scenery
+from terravane.aether.building.survey import MARGIN, Claim, Surveyor
+from terravane.game.aether_tables import block_groups
 from terravane.game.ids import AIR, Block, id_table, tile_set
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
+from terravane.world.builds import is_scenery
 from terravane.world.flood import regions
 from terravane.world.objects import whole_objects
 from terravane.world.tiles import Draft
@@ -56,11 +58,11 @@ class Worksite:
         changed = now != self._blocks_before
         over_opening = np.zeros_like(changed)
         over_opening[:, :-1] = (changed & (now == AIR))[:, 1:]
-        loose = over_opening & (id_table(tile_set("falling")) & blocks("terrain"))[now]
+        loose = over_opening & (id_table(tile_set("falling")) & block_groups("terrain"))[now]
         self.petrify(loose)
 
         shaken = dilate(changed | loose, 1) & ~changed & self.plane(is_scenery(self.draft.palette))
-        stems = blocks("stems")[now]
+        stems = block_groups("stems")[now]
         while (further := dilate(shaken & stems, 1, axis=1) & stems & ~shaken).any():
             shaken |= further
         whole = Block.having("frame_important")[now] | id_table(tile_set("trees"))[now]

@@ -8,17 +8,16 @@ from numpy.typing import NDArray
 
 from terravane.aether.finding.pools import holds_other_liquid
 from terravane.errors import InputError
-from terravane.game.ids import Block, Liquid, id_table, tile_set
+from terravane.game.ids import Block, id_table, tile_set
 from terravane.game.pickaxes import pickaxe_needed
 from terravane.game.units import OUT_OF_REACH, Layout
 from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.world.area import Box, Mask
-from terravane.world.places import OCEAN_COLUMNS, ground_rows
+from terravane.world.places import OCEAN_COLUMNS, ground_rows, ocean_width
 from terravane.world.world import World
 
 _SCREEN_COLUMNS, _SCREEN_ROWS = 120, 67.5  # 1920 x 1080 pixels, not zoomed.
 _STRETCH_FEET = 400
-_OCEAN_DEPTH = 3  # Rows of water that tell the ocean from a puddle on the beach.
 _SHAFT_COLUMNS = range(80, 481)  # Inland of the centre: from beyond the dome to four screens away.
 _SHAFT_REACH = 3  # Columns to each side: the shaft itself, and the walls that must hold.
 _DUG_REACH = 1  # The same, without the walls.
@@ -158,13 +157,3 @@ def _easiest_shaft(world: World, x: int, y: int, side: str, sea_width: int) -> _
     )
     kinds = {k for part in dug for k in blocks[tiles.count(part.within(box)) > 0].tolist()}
     return _Shaft(shaft, top, int(wet[best]), tuple(sorted(kinds & pickaxe_needed().keys())))
-
-
-def ocean_width(world: World, side: str) -> int | None:
-    """Columns from the world's edge to the shore; None where there is no ocean."""
-    left = 0 if side == "west" else world.width - OCEAN_COLUMNS
-    coast = Box(left, 0, left + OCEAN_COLUMNS, int(world.layout.surface))
-    water = world.tiles.look_up(world.tiles.palette["liquid"] == Liquid.WATER, coast).sum(axis=1)
-    from_edge = water if side == "west" else water[::-1]
-    dry = np.flatnonzero(from_edge[OUT_OF_REACH:] < _OCEAN_DEPTH)
-    return int(dry[0]) + OUT_OF_REACH if len(dry) and dry[0] > 0 else None

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from terravane.answers.since import answer_changes
+from terravane.answers.changes import answer_changes
 from terravane.cli.command import open_save
 from terravane.cli.delivery import Delivery, finish
 from terravane.cli.options import AREA_HELP, GAME, JSON, MAP, OVERWRITE, ROUTE

@@ -12,7 +12,7 @@ from terravane.answers.answer import Answer
 from terravane.answers.spread import DEFAULT_DAYS, answer_spread
 from terravane.cli.command import world_command
 from terravane.cli.options import ALLOW_MODDED, GAME, LAYOUT, RANDOM_SEED
-from terravane.spread.rules import MINUTES_PER_DAY
+from terravane.game.units import MINUTES_PER_DAY
 from terravane.spread.simulation import MOST_DAYS, MOST_RUNS
 from terravane.world.world import World
 

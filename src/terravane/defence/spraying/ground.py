@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.aether.building.survey import blocks, is_scenery
 from terravane.defence.spraying.passes import SHAFT_WIDTH
+from terravane.game.aether_tables import block_groups
 from terravane.game.ids import AIR, NO_WALL, Liquid, id_table, tile_set
 from terravane.game.units import OUT_OF_REACH
 from terravane.world.area import Box, Mask, dilate
-from terravane.world.builds import looks_built
+from terravane.world.builds import is_scenery, looks_built
 from terravane.world.flood import flood
 from terravane.world.places import ground_rows
 from terravane.world.tile import Records, is_solid
@@ -127,14 +127,14 @@ class Underground:
 
 def _is_natural(records: Records) -> Mask:
     natural = id_table([*tile_set("wild_ground"), *tile_set("hard_going")])
-    natural |= blocks("terrain", "ores")
+    natural |= block_groups("terrain", "ores")
     found: Mask = natural[records["block"]] | is_scenery(records)
     return found
 
 
 def _is_object(records: Records) -> Mask:
     """Chests, altars, furniture and the like, which the blocks round them may hold up."""
-    harmless = blocks("trail") | id_table([AIR, *tile_set("needs_no_support")])
+    harmless = block_groups("trail") | id_table([AIR, *tile_set("needs_no_support")])
     objects: Mask = ~(is_solid(records) | _is_natural(records) | harmless[records["block"]])
     return objects
 
