@@ -1,6 +1,8 @@
 """The app's one call, without a browser."""
 
+import io
 import json
+import zipfile
 
 import click
 import pytest
@@ -59,6 +61,12 @@ def test_every_command_is_a_task_with_all_its_options(name, command):
     assert options - NOT_CONTROLS <= {control.name for control in controls}
 
 
+def damaged_lzma_zip():
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_LZMA) as archive:
+        archive.writestr("a.wld", bytes(range(256)))
+    return packed.getvalue()[:39] + b"\xff" + packed.getvalue()[40:]  # In the stream's settings.
+
+
 @pytest.mark.parametrize(
     ("files", "words"),
     [
@@ -67,6 +75,7 @@ def test_every_command_is_a_task_with_all_its_options(name, command):
         ({"a.wld": b"", "b.twld": b""}, "b.twld is not the .twld of a.wld"),
         ({"me.plr": b"x" * 99}, "a player, not a world"),
         ({"a.zip": b"PK"}, "a.zip is damaged"),
+        ({"a.zip": damaged_lzma_zip()}, "a.zip is not an ordinary zip"),
         ({"a.zip": zipped({"notes.txt": b""})}, "holds no world"),
         ({"a.zip": zipped({"a.wld": b"", "b/a.wld": b""})}, "holds 2 worlds"),
     ],

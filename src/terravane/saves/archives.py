@@ -18,7 +18,7 @@ def unzip_world(source: Path | IO[bytes], name: str, limit: int = -1) -> dict[st
 
     Of each, the first `limit` bytes are read, or for -1 all of them.
     """
-    from zipfile import BadZipFile, ZipFile
+    from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
     files = {}
     try:
@@ -36,6 +36,9 @@ def unzip_world(source: Path | IO[bytes], name: str, limit: int = -1) -> dict[st
                 )
             for path, member in members:
                 require_within_limit(name, member.file_size)
+                # Python unpacks the other kinds without any bound, and fails in ways of their own.
+                if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                    raise WorldFileError(f"{name} is not an ordinary zip. Unzip it yourself.")
                 with archive.open(member) as file:
                     files[path.name] = file.read(member.file_size + 1 if limit < 0 else limit)
     except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
