@@ -355,3 +355,9 @@ def test_each_row_has_its_place_on_the_layer():
     answer = tell_spray(demo_in_hardmode())
     boxes = [mark.box for mark in answer.layer().marks if getattr(mark, "kind", "") == "work"]
     assert boxes == [row.box for row in answer.sections[1].rows]
+
+
+def test_a_distance_can_span_a_very_wide_world():
+    wide = flat_world(48_000, 160, ground=60, spawn_x=100, spawn_y=59)
+    (step,) = plan_spray(set_tiles(wide, Box(47_100, 59, 47_105, 64), block="ebonstone")).steps
+    assert step.threats[0].distance == 47_000

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from terravane.game.sprayers import ROWS_FALLEN_PER_SHOT, Sprayer
 from terravane.world.area import Box, Mask
 
-Side = Literal["west", "east"]
-SIDES: tuple[Side, Side] = ("west", "east")
+Facing = Literal["west", "east"]
+SIDES: tuple[Facing, Facing] = ("west", "east")
 
 AIM_ERROR = 10  # Degrees above or below level.
 # What must be cleaned is kept in strips of this many columns. Line n is the west edge of strip n.
@@ -25,7 +25,7 @@ class SprayPass(NamedTuple):
     x: int
     top: int
     bottom: int
-    side: Side
+    side: Facing
 
     @property
     def box(self) -> Box:
@@ -84,7 +84,7 @@ class Aim:
         self.strips_behind = math.ceil((sprayer.brush + STRIP - 1) / STRIP)
         self.stray = math.ceil(sprayer.flight * math.sin(error)) + sprayer.brush + HEAD
 
-    def strips_from(self, x: int, side: Side, total: int) -> NDArray[np.intp]:
+    def strips_from(self, x: int, side: Facing, total: int) -> NDArray[np.intp]:
         """Those within reach, from the shaft outwards."""
         line = line_of(x)
         if side == "west":

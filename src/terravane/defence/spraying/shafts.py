@@ -14,7 +14,7 @@ from terravane.defence.spraying.passes import (
     SIDES,
     STRIP,
     Aim,
-    Side,
+    Facing,
     SprayPass,
     line_of,
     runs,
@@ -103,7 +103,7 @@ class Chooser:
                     if any(wanted[cells].any() for cells in aim.cleaned(one, len(wanted))):
                         yield one
 
-    def _passes_for(self, x: int, side: Side, share: Mask) -> Iterator[SprayPass]:
+    def _passes_for(self, x: int, side: Facing, share: Mask) -> Iterator[SprayPass]:
         """As much of a share as the player has room and leave to spray."""
         room = self.ground.free_rows(x)
         allowed = self.ground.by_row(self._spraying[SIDES.index(side), line_of(x)] < FORBIDDEN)

@@ -176,7 +176,7 @@ class _Stakes:
 
 
 def _squared_distances(xs: Any, ys: Any, to_xs: Any, to_ys: Any) -> Any:
-    return np.square(xs - to_xs) + np.square(ys - to_ys)
+    return np.square(xs - to_xs, dtype=np.int64) + np.square(ys - to_ys, dtype=np.int64)
 
 
 def _order(
