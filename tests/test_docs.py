@@ -20,7 +20,9 @@ EXAMPLES = sorted(
         line.strip()
         for text in TEXTS.values()
         for line in re.findall(
-            r"(?:^ *|`|\$ )terravane ([^`\n]*(?: demo|--seed 1\.)[^`\n]*)", text, re.MULTILINE
+            r"(?:^ *|`|\$ )terravane (worlds\b|[^`\n]*(?: demo|--seed 1\.)[^`\n]*)",
+            text,
+            re.MULTILINE,
         )
     }
 )
