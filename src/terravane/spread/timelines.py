@@ -136,11 +136,14 @@ class RunRecorder:
         np.add.at(self._counts, self._rules.kinds.blocks, gains.astype(np.int64))
         self._dryad.append(self._dryads_word())
 
-        near = np.flatnonzero(self._watched.near[xs // _WATCHED_CELL, ys // _WATCHED_CELL])
+        squares = self._watched.near
+        near = np.flatnonzero(
+            squares.take(xs // _WATCHED_CELL * squares.shape[1] + ys // _WATCHED_CELL)
+        )
         day = np.full(len(near), len(self._dryad) - 1, np.int32)
         self._nearby.append(np.array([day, xs[near], ys[near], old[near], new[near]]))
 
-        grassy = np.flatnonzero(self._is_jungle_grass[old] | self._is_jungle_grass[new])
+        grassy = np.flatnonzero(self._is_jungle_grass.take(old) | self._is_jungle_grass.take(new))
         grassy = grassy[self._watched.jungle.holds_each(xs[grassy], ys[grassy])]
         self._jungle_grown.append(2 * int(self._is_jungle_grass[new[grassy]].sum()) - len(grassy))
         taken = grassy[self._is_evil[new[grassy]]]

@@ -13,7 +13,7 @@ cdef class CellGrid:
     cdef unsigned char[:, ::1] guarded
     cdef double[:, ::1] rates
     cdef int[:, ::1] log
-    cdef int width, height, edge, outside, logged, band_split
+    cdef int width, height, edge, outside, logged, band_split, plots
     cdef double[2] band_rates
     cdef int reach, sunflower_reach, chlorophyte_first, chlorophyte_last
     cdef Process first_process
@@ -34,6 +34,8 @@ cdef class CellGrid:
     cdef bint under_sunflower(self, int x, int y) except? -1
     cdef int chlorophyte_near(self, int x, int y) except? -1
     cdef void change(self, int x, int y, int kind, int parent) except *
+    cdef int plot_of(self, int x, int y) noexcept
+    cdef void _advance_plot(self, int plot, double updates) except *
     cdef void _introduce(self, int x, int y, unsigned int traits) except *
     cdef void _guard(self, int x, int y) except *
 
@@ -42,14 +44,15 @@ cdef class Process:
     cdef GameRandom dice
     cdef Process following
     cdef double pace
+    cdef bint at_once
     cdef unsigned int meets, notices
     cdef int[:, :, ::1] waiting
-    cdef int[2] sizes
+    cdef int[::1] sizes
     cdef unsigned int[:, ::1] queued
 
     cdef bint queue(self, int x, int y) except -1
     cdef int draw_zone(self, int band, int y) except? -1
-    cdef void run(self, double days) except *
+    cdef void run(self, int plot, double updates) except *
     cdef void meet(self, int x, int y) except *
     cdef void notice(self, int x, int y, int old) except *
     cdef bint act(self, int x, int y, int band) except *

@@ -2,6 +2,9 @@
 
 The game updates tiles drawn at random, so each tile's updates are a Poisson process. A `Process`
 therefore draws only among the tiles that it has queued, at the same rate for each.
+
+Drawn across a whole world, those tiles are seldom in the processor's cache. So time passes in one
+plot of ground after another, in rounds too short for anything to get far across a plot's border.
 """
 
 import cython
@@ -13,8 +16,9 @@ import math
 from typing import Any
 
 import numpy as np
+from cython.cimports.libc.math import INFINITY, ceil
 from cython.cimports.libc.math import log as logarithm
-from cython.cimports.terravane.game.random_kernel import GameRandom
+from cython.cimports.terravane.game.random_kernel import GameRandom, draw_below, draw_fraction
 
 from terravane.spread import cells as cell_format
 from terravane.spread.cells import Flag, Trait, UpdateZone
@@ -30,8 +34,11 @@ FALLS = cython.declare(cython.uint, Trait.FALLS)
 SUNFLOWER = cython.declare(cython.int, Trait.SUNFLOWER)
 CHLOROPHYTE = cython.declare(cython.int, Trait.CHLOROPHYTE)
 
-# The processes take turns this often in the time between two updates of a tile.
-_TURNS_PER_UPDATE = 32
+# In the time between two updates of a tile, the processes take turns this often in its plot,
+_TURNS_PER_UPDATE = cython.declare(cython.int, 32)
+# and the plots this often, going by the slow band.
+_ROUNDS_PER_UPDATE = 4
+_PLOT_SHIFT = cython.declare(cython.int, 8)  # A plot is 256 columns wide.
 
 
 @cython.final
@@ -55,6 +62,7 @@ class CellGrid:
         # For each 8 x 8 tiles, whether a sunflower or Chlorophyte is near enough to look for.
         self.guarded = np.zeros((self.width // 8 + 1, self.height // 8 + 1), np.uint8)
         self.log = np.empty((1024, 5), np.int32)
+        self.plots = 2 + (self.width >> _PLOT_SHIFT)
 
     def set_rates(self, rates: Any) -> None:
         """Takes the updates a day by `[zone, y]`. The rows form a fast band and a slow one."""
@@ -106,16 +114,26 @@ class CellGrid:
 
     def advance(self, days: float) -> Any:
         """Lets time pass. Returns a row for each change: x, y, old kind, new kind, parent."""
-        process: Process
-        turns: cython.int = math.ceil(days * self.band_rates[0] * _TURNS_PER_UPDATE)
-        turn: cython.double = days / max(turns, 1)
+        rounds: cython.int = max(math.ceil(days * self.band_rates[1] * _ROUNDS_PER_UPDATE), 1)
+        plot: cython.int
         self.logged = 0
+        for _ in range(rounds):
+            for plot in range(self.plots):
+                self._advance_plot(plot, days / rounds * self.band_rates[plot > 0])
+        return np.array(self.log[: self.logged])
+
+    def _advance_plot(self, plot: cython.int, updates: cython.double) -> cython.void:
+        process: Process
+        turns: cython.int = cython.cast(cython.int, ceil(updates * _TURNS_PER_UPDATE))
         for _ in range(turns):
             process = self.first_process
             while process is not None:
-                process.run(turn)
+                process.run(plot, updates / turns)
                 process = process.following
-        return np.array(self.log[: self.logged])
+
+    def plot_of(self, x: cython.int, y: cython.int) -> cython.int:
+        """The fast band is thin, and is one plot. The slow one is cut into upright slices."""
+        return 0 if y < self.band_split else 1 + (x >> _PLOT_SHIFT)
 
     def stop(self) -> None:
         """Lets go of the processes, which hold on to the ground in turn."""
@@ -191,7 +209,9 @@ class Process:
         self.dice = GameRandom(seed)
         self.meets, self.notices = meets, notices
         self.pace = 1.0  # The share of a tile's updates that it gets.
-        self.waiting = np.empty((2, 1024, 2), np.int32)  # [band, place in the queue, x or y]
+        self.at_once = False  # Whether all that is queued, in any plot, happens in its next turn.
+        self.waiting = np.empty((ground.plots, 256, 2), np.int32)  # [plot, place in queue, x or y]
+        self.sizes = np.zeros(ground.plots, np.int32)
         self.queued = np.zeros((ground.strips.shape[0], ground.width), np.uint32)  # A bit a tile.
 
     def queue(self, x: cython.int, y: cython.int) -> cython.bint:
@@ -199,41 +219,43 @@ class Process:
         if not self.ground.is_updated(x, y) or self.queued[y >> 5, x] >> (y & 31) & 1:
             return False
         self.queued[y >> 5, x] |= ONE << (y & 31)
-        band: cython.int = y >= self.ground.band_split
-        size: cython.int = self.sizes[band]
+        plot: cython.int = 0 if self.at_once else self.ground.plot_of(x, y)
+        size: cython.int = self.sizes[plot]
         if size == self.waiting.shape[1]:
             self.waiting = np.concatenate([self.waiting, self.waiting], axis=1)
-        self.waiting[band, size, 0], self.waiting[band, size, 1] = x, y
-        self.sizes[band] += 1
+        self.waiting[plot, size, 0], self.waiting[plot, size, 1] = x, y
+        self.sizes[plot] += 1
         return True
 
     def draw_zone(self, band: cython.int, y: cython.int) -> cython.int:
         """Which update a draw in this band is for a tile in row `y`: none, if its row is slower."""
-        drawn: cython.double = self.dice.fraction() * self.ground.band_rates[band]
+        drawn: cython.double = draw_fraction(self.dice) * self.ground.band_rates[band]
         drawn -= self.ground.rates[UPPER, y]
         if drawn < 0:
             return UPPER
         return LOWER if drawn < self.ground.rates[LOWER, y] else NEITHER
 
-    def run(self, days: cython.double) -> cython.void:
-        band: cython.int
+    @cython.cdivision(True)
+    def run(self, plot: cython.int, updates: cython.double) -> cython.void:
+        """Lets the time pass in which each tile of a plot is updated so often."""
         place: cython.int
         x: cython.int
         y: cython.int
-        left: cython.double  # The time that remains, in updates of one tile.
-        for band in range(2):
-            left = days * self.ground.band_rates[band] * self.pace
-            while self.sizes[band] > 0:
-                left += logarithm(1.0 - self.dice.fraction()) / self.sizes[band]
-                if left <= 0:
-                    break
-                place = self.dice.below(self.sizes[band])
-                x, y = self.waiting[band, place, 0], self.waiting[band, place, 1]
-                if not self.act(x, y, band):
-                    self.queued[y >> 5, x] &= ~(ONE << (y & 31))
-                    self.sizes[band] -= 1
-                    self.waiting[band, place, 0] = self.waiting[band, self.sizes[band], 0]
-                    self.waiting[band, place, 1] = self.waiting[band, self.sizes[band], 1]
+        left: cython.double = updates * self.pace
+        if self.at_once:
+            plot, left = 0, INFINITY
+        size: cython.p_int = cython.address(self.sizes[plot])
+        while size[0] > 0:
+            left += logarithm(1.0 - draw_fraction(self.dice)) / size[0]
+            if left <= 0:
+                break
+            place = draw_below(self.dice, size[0])
+            x, y = self.waiting[plot, place, 0], self.waiting[plot, place, 1]
+            if not self.act(x, y, plot > 0):
+                self.queued[y >> 5, x] &= ~(ONE << (y & 31))
+                size[0] -= 1
+                self.waiting[plot, place, 0] = self.waiting[plot, size[0], 0]
+                self.waiting[plot, place, 1] = self.waiting[plot, size[0], 1]
 
     def meet(self, x: cython.int, y: cython.int) -> cython.void:
         """Hears of a cell at the start. Those above it and left of it have been met."""

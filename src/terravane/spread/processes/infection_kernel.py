@@ -12,6 +12,7 @@ if not cython.compiled:
 
 from typing import Any
 
+from cython.cimports.terravane.game.random_kernel import draw_below, draw_fraction
 from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
 
 from terravane.spread.cells import Flag, Trait, UpdateZone
@@ -71,7 +72,7 @@ class Conversion(Process):
             return False
         reach: cython.int = self.ground.reach
         span: cython.int = 2 * reach + 1
-        pick: cython.int = self.dice.below(span * span)
+        pick: cython.int = draw_below(self.dice, span * span)
         from_x: cython.int = x + pick // span - reach
         from_y: cython.int = y + pick % span - reach
         cell: cython.int = self.ground.cell(from_x, from_y)
@@ -84,8 +85,8 @@ class Conversion(Process):
 
         to_x: cython.int = x
         to_y: cython.int = y
-        while self._attack(to_x, to_y, side) and self.dice.fraction() < self.repeat_chance:
-            pick = self.dice.below(span * span)
+        while self._attack(to_x, to_y, side) and draw_fraction(self.dice) < self.repeat_chance:
+            pick = draw_below(self.dice, span * span)
             to_x, to_y = from_x + pick // span - reach, from_y + pick % span - reach
         return self._is_at_stake(x, y)
 
@@ -99,7 +100,7 @@ class Conversion(Process):
             return False
         if side & EVIL:
             guards = min(self.ground.chlorophyte_near(x, y), self.stopped.shape[0] - 1)
-            if guards and self.dice.fraction() < self.stopped[guards]:
+            if guards and draw_fraction(self.dice) < self.stopped[guards]:
                 if self._is_cleansable(x, y):
                     self.ground.change(x, y, self.cleansing[kind], -1)
                 return False

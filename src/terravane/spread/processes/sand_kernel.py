@@ -26,8 +26,6 @@ INFECTIBLE = cython.declare(cython.int, Trait.SOURCE | Trait.TAKEN)
 BURIED = cython.declare(cython.int, Trait.PLANT | Trait.THORN | Trait.VINE)
 GROWERS = cython.declare(cython.int, Trait.GRASS | Trait.THORN | Trait.VINE)
 
-_AT_ONCE = 1e12  # As a pace: all that is queued happens in the same turn.
-
 
 @cython.cfunc
 @cython.inline
@@ -124,7 +122,7 @@ class Sandfall(Overhangs):
 
     def __init__(self, ground: CellGrid, growth: Process) -> None:
         Overhangs.__init__(self, ground)
-        self.notices, self.pace = INFECTED, _AT_ONCE
+        self.notices, self.at_once = INFECTED, True
         self.growth = growth
 
     def disturb(self, xs: Any, ys: Any) -> None:

@@ -7,6 +7,7 @@ if not cython.compiled:
 
 from typing import Any
 
+from cython.cimports.terravane.game.random_kernel import draw_below
 from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
 
 from terravane.spread.cells import Trait, UpdateZone
@@ -39,8 +40,9 @@ class Walls(Process):
         strip: cython.int
         for strip in range(self.walls.shape[0]):
             for x in range(self.walls.shape[1]):
-                for y in range(self.walls.shape[2]):
-                    if self.walls[strip, x, y]:
+                column: cython.p_uchar = cython.address(self.walls[strip, x, 0])
+                for y in range(32):
+                    if column[y]:
                         self.meet(x, 32 * strip + y)
 
     @cython.cfunc
@@ -67,14 +69,14 @@ class Walls(Process):
         for rule in range(RULES):
             biome = self._biome(rule, x, y)
             if biome >= 0:
-                pick = self.dice.below(span * span)
+                pick = draw_below(self.dice, span * span)
                 to_x, to_y = x + pick // span - self.reach, y + pick % span - self.reach
                 new = self.results[rule, biome, self.walls[to_y >> 5, to_x, to_y & 31]]
                 if new and self._is_supported(rule, biome, x, y):
                     self.walls[to_y >> 5, to_x, to_y & 31] = new
                     self.meet(to_x, to_y)
         # Looking for targets costs more than a few idle draws.
-        return self.dice.below(3) > 0 or self._has_targets(x, y)
+        return draw_below(self.dice, 3) > 0 or self._has_targets(x, y)
 
     @cython.cfunc
     def _biome(self, rule: cython.int, x: cython.int, y: cython.int) -> cython.int:
@@ -89,9 +91,12 @@ class Walls(Process):
         for rule in range(RULES):
             biome = self._biome(rule, x, y)
             if biome >= 0 and self.ground.is_updated(x, y):
-                for column in range(x - self.reach, x + self.reach + 1):
-                    for row in range(y - self.reach, y + self.reach + 1):
-                        if self.results[rule, biome, self.walls[row >> 5, column, row & 31]]:
+                # A tile that is updated is further from the world's edge than a wall reaches.
+                results: cython.p_uchar = cython.address(self.results[rule, biome, 0])
+                for row in range(y - self.reach, y + self.reach + 1):
+                    walls: cython.p_uchar = cython.address(self.walls[row >> 5, x, row & 31])
+                    for column in range(-self.reach, self.reach + 1):
+                        if results[walls[32 * column]]:
                             return True
         return False
 
