@@ -1,6 +1,6 @@
-"""Rebuilds the tables of docs/by-hand.md: python benchmarks/by_hand.py FOLDER_OF_WORLDS [TABLE]...
+"""Rebuilds the docs' tables of plans: python benchmarks/by_hand.py FOLDER_OF_WORLDS [TABLE]...
 
-Each table is a function of the worlds, in `TABLES`, and has a place of the same name in the page.
+Each table is a function of the worlds, in `TABLES`, and has a place of the same name in its page.
 """
 
 import sys
@@ -12,11 +12,13 @@ from markdown import DOCS, fill, table
 
 import terravane
 from terravane import World
+from terravane.answers.quarantine import tell_quarantine
 from terravane.game.sprayers import CLENTAMINATOR, SILVER_PER_GOLD, SILVER_PER_SOLUTION
 from terravane.world.tile import is_solid
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from clentaminator import sprayed
+from digger import breaches, dug_by_the_words
 
 IN_HARDMODE = (
     "v279-small-crimson-textseed-hm-a",
@@ -30,6 +32,8 @@ GIVEN_A_V = "v279-small-crimson-a"
 LATE_DAYS = range(101, 111)  # The random seeds of the days that pass before the spraying.
 AIMS = (-10, 0, 10)
 EVEN_SPACING = 110
+DAYS_OF_DIGGING, DAYS_AFTERWARDS = 2, 300
+BREACHES, LOCATED_WITHIN = 8, 8  # In each barrier; tiles.
 
 
 def worlds(folder: Path) -> dict[str, World]:
@@ -108,7 +112,67 @@ def replay_table(subjects: Mapping[str, World]) -> str:
     return table([*heads, "Late days with none left"], rows)
 
 
+def barrier_table(subjects: Mapping[str, World]) -> str:
+    rows = []
+    for name, world in subjects.items():
+        plan = terravane.plan_quarantine(world, "jungle")
+        rows.append(
+            [
+                name,
+                f"{plan.dug.total():,} + {plan.placed:,}",
+                len(plan.steps),
+                f"{plan.check.jungle_kept:.1%}",
+                plan.infected_inside,
+                plan.effort.minutes,
+                ", ".join(plan.check.relies_on) or "nothing",
+            ]
+        )
+    heads = ["World", "Dug + placed", "Steps", "Clean grass kept", "Infected inside", "Minutes"]
+    return table([*heads, "Relies on"], rows)
+
+
+def held_table(subjects: Mapping[str, World]) -> str:
+    rows = []
+    for name, world in subjects.items():
+        plan = terravane.plan_quarantine(world, "jungle")
+        answer = tell_quarantine(plan)
+        dug = dug_by_the_words(world, answer)
+        report = terravane.find_leaks(dug, "jungle")
+        safe = terravane.parse_area(dug, "jungle").without(report.exposed(dug.tiles.box))
+        grass = dug.tiles.look_up(dug.tiles.palette["block"] == terravane.Block.JUNGLE_GRASS)
+        taken = terravane.simulate_spread(dug, DAYS_AFTERWARDS, random_seed=1).arrival >= 0
+        later = (
+            terravane.simulate_spread(world, DAYS_OF_DIGGING, random_seed=seed).world
+            for seed in LATE_DAYS[:5]
+        )
+        late = [terravane.find_leaks(dug_by_the_words(w, answer), "jungle").sealed for w in later]
+        rows.append(
+            [
+                name,
+                "yes" if report.sealed else "no",
+                int(np.count_nonzero(taken & grass & safe.mask_over(dug.tiles.box))),
+                f"{sum(late)} of {len(late)}",
+                _located(world, "jungle"),
+                _located(world, "spawn+60"),
+            ]
+        )
+    heads = ["World", "Sealed", f"Kept grass lost in {DAYS_AFTERWARDS} days", "Sealed if dug late"]
+    return table([*heads, "Breaches located: jungle", "round the spawn"], rows)
+
+
+def _located(world: World, area: str) -> str:
+    found = []
+    for spoilt, (x, y) in breaches(terravane.plan_quarantine(world, area, purify=True), BREACHES):
+        report = terravane.find_leaks(spoilt, area)
+        apart = [max(abs(leak.x - x), abs(leak.y - y)) for leak in report.leaks if leak.is_flaw]
+        if not report.sealed:  # Some lead only to ground that the infection cannot get to.
+            found.append(min(apart, default=np.inf) <= LOCATED_WITHIN)
+    return f"{sum(found)} of {len(found)}"
+
+
 TABLES: dict[str, Callable[[Mapping[str, World]], str]] = {
+    "barrier": barrier_table,
+    "held": held_table,
     "spray": spray_table,
     "replay": replay_table,
 }
@@ -119,4 +183,5 @@ if __name__ == "__main__":
         raise SystemExit(f"{__doc__}\nThe tables are: {', '.join(TABLES)}.")
     loaded = worlds(Path(sys.argv[1]))
     for table_name in sys.argv[2:] or TABLES:
-        fill(DOCS / "by-hand.md", table_name, TABLES[table_name](loaded))
+        page = "defence.md" if table_name in ("barrier", "held") else "by-hand.md"
+        fill(DOCS / page, table_name, TABLES[table_name](loaded))

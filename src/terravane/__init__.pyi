@@ -24,8 +24,11 @@ from .biomes.pockets import infected_mask as infected_mask
 from .biomes.towns import biomes_at as biomes_at
 from .defence.barriers.barrier import Barrier as Barrier
 from .defence.barriers.barrier import BarrierWork as BarrierWork
+from .defence.barriers.barrier import DigHazard as DigHazard
 from .defence.barriers.barrier import DigStep as DigStep
 from .defence.barriers.barrier import Leg as Leg
+from .defence.barriers.costs import DigEffort as DigEffort
+from .defence.barriers.costs import GivenUp as GivenUp
 from .defence.barriers.plan import QuarantinePlan as QuarantinePlan
 from .defence.barriers.plan import plan_quarantine as plan_quarantine
 from .defence.barriers.plan import quarantine as quarantine

@@ -1,18 +1,17 @@
 """What a player is told of leaks and barriers, and the guards on building one."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from digger import dug_by_the_words
 from specimens import specimen
 from support import cli, cli_json, flat_world, needs_real_worlds, real_world, snapshot
 
 import terravane
-from terravane import AIR, Block, Box, RefusedError, find_leaks, plan_quarantine, set_tiles
+from terravane import Block, Box, RefusedError, find_leaks, plan_quarantine, set_tiles
 from terravane.answers.leaks import answer_leaks
 from terravane.answers.quarantine import answer_quarantine, tell_quarantine
-from terravane.biomes.growth import settle_growth
 from terravane.cli.text import answer_lines
 from terravane.game.units import percent
 from terravane.world.records import EntityKind, Mods, TileEntity, TownNpc
@@ -21,9 +20,10 @@ HOME = "170, 80 to 229, 159"
 GUIDE = TownNpc(22, "Andrew", 0, 0, False, 200, 100)
 
 LAND = set_tiles(flat_world(400, 320, hardmode=True), Box(80, 100, 90, 200), block="Ebonstone")
+DEEP = set_tiles(flat_world(400, 320, hardmode=True), Box(80, 180, 90, 200), block="Ebonstone")
 SPECKED = set_tiles(LAND, Box(200, 140, 203, 141), block="Pearlstone")
 WALLED = terravane.quarantine(LAND, HOME)
-BRIDGED = set_tiles(WALLED, Box(167, 130, 170, 131), block="Stone")
+BRIDGED = set_tiles(WALLED, Box(160, 130, 170, 131), block="Stone")
 BLIND = replace(LAND, mods=Mods((), False, b""))
 
 
@@ -36,23 +36,6 @@ def with_pylon(world, style, x=200, y=96):
     world = set_tiles(world, Box.around(x, y), **fields)
     npcs = tuple(TownNpc(id_, "", 0, 0, False, x + step, 100) for id_, step in ((22, 0), (18, 5)))
     return replace(world, entities=(TileEntity(EntityKind.PYLON, 0, x, y),), npcs=npcs)
-
-
-def dug_by_the_rows(world, answer):
-    """Each step in turn, by its words alone. What was placed is never dug out again."""
-    (steps,) = answer.sections
-    assert steps.most_shown is None
-    draft, placed = world.tiles.draft(), []
-    for work, _, _, tiles in (row.cells for row in steps.rows):
-        numbers = [int(number) for number in re.findall(r"\d+", tiles)]
-        box = Box(*numbers[:2], numbers[-2] + 1, numbers[-1] + 1)
-        if work.startswith("Dig"):
-            draft.set(terravane.Area.of_box(box).without(*placed), block=AIR)
-        else:
-            draft.set(box, block=Block.GRAY_BRICK)
-            placed.append(terravane.Area.of_box(box))
-    settle_growth(draft, world.played_in())
-    return world.with_tiles(draft.finish())
 
 
 @pytest.fixture(scope="module")
@@ -85,7 +68,9 @@ def test_the_words_of_leaks(name, world, sealed):
         ("inside", SPECKED, {"protect": HOME}),
         ("purified", SPECKED, {"protect": HOME, "purify": True, "build": True}),
         ("needless", WALLED, {"protect": HOME}),
-        ("contain", LAND, {"contain": True}),
+        ("contain", DEEP, {"contain": True}),
+        ("bombs", LAND, {"protect": HOME, "bombs": True}),
+        ("both", DEEP, {"protect": HOME, "contain": True}),
         ("blind", BLIND, {"protect": HOME}),
     ],
 )
@@ -194,11 +179,11 @@ def test_containing_finishes_in_an_odd_world():
     plan = cli_json("quarantine", "odd.wld", "--contain", "--build", "--map", "odd.png")
     assert plan["sealed"]
     assert plan["dig"] > 0
-    assert cli_json("leaks", plan["output"], "--protect", "250, 0 to 400, 59")["sealed"]
+    assert cli_json("leaks", plan["output"], "--protect", "200, 0 to 230, 59")["sealed"]
 
 
 def test_the_rows_alone_make_a_tight_barrier():
-    assert find_leaks(dug_by_the_rows(LAND, answer_quarantine(LAND, HOME)), HOME).sealed
+    assert find_leaks(dug_by_the_words(LAND, answer_quarantine(LAND, HOME)), HOME).sealed
 
 
 @needs_real_worlds
@@ -207,7 +192,7 @@ def test_so_they_do_in_a_played_world():
     answer = answer_quarantine(world, "towns")
     assert len(answer.sections[0].rows) == answer.facts["steps"]
     assert not find_leaks(world, "towns").sealed
-    assert find_leaks(dug_by_the_rows(world, answer), "towns").sealed
+    assert find_leaks(dug_by_the_words(world, answer), "towns").sealed
 
 
 @needs_real_worlds

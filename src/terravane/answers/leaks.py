@@ -12,7 +12,7 @@ from terravane.defence.leaks.report import Leak, LeakReport
 from terravane.game.units import Layout, percent
 from terravane.game.versions import GameVersion
 from terravane.layers.spoilers import Spoils
-from terravane.notices import ASK, Notice, Remedy, note
+from terravane.notices import ASK, Notice, Remedy, note, warning
 from terravane.words import capitalised, counted, listed
 from terravane.world.places import Place, towns
 from terravane.world.world import World
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _MOST_SHOWN = 12
 _LONG_FROM = 12  # Tiles.
 _NEAR_A_TOWN = 200
+_MOST_OF_THE_JUNGLE = 0.9
 _LEAST_CHANCE = 1e-6  # The V can stray beyond the sample that gives its chances.
 
 
@@ -44,6 +45,9 @@ def tell_leaks(report: LeakReport, *, protect: Areas = ()) -> Answer:
     if lacks_a_barrier or too_near:
         purpose = "plan a barrier" if lacks_a_barrier else "plan a barrier farther out"
         notices.insert(0, note("", Remedy(purpose, task="quarantine", protect=_as_typed(protect))))
+    elif report.holds_but_for_the_v and (report.jungle_kept or 1) < _MOST_OF_THE_JUNGLE:
+        remedy = Remedy("see if more can be saved", task="quarantine", protect=_as_typed(protect))
+        notices.insert(0, note("The rest of the jungle lies outside the barrier.", remedy))
     rows = list(_rows(report))
     return Answer(
         headline=_headline(report),
@@ -74,6 +78,10 @@ def what_it_rests_on(report: LeakReport) -> Iterator[Notice]:
         yield note("This looks ahead to Hardmode, with infection wherever the V may land.")
     if report.world.frozen:
         yield note("The spread is switched off. This is what happens if it is switched on again.")
+    if report.relies_on:
+        yield warning(
+            f"It relies on the {listed(report.relies_on)} in the infection's way. Take none away."
+        )
     yield from map(note, report.other_ways_in)
 
 
@@ -81,8 +89,12 @@ def _headline(report: LeakReport) -> str:
     if not report.threats:
         return "Sealed: this world has no infection to keep out."
     if report.holds_but_for_the_v:
+        kept = report.jungle_kept
+        part = "" if kept is None else f"to {percent(kept)} of the jungle"
         if but := reservations(report):
-            return f"Nothing can spread in{but}."
+            return f"Nothing can spread in{part}{but}."
+        if part:
+            return f"Sealed: evil can never get in{part}, as long as nobody digs or builds."
         return "Sealed: infection can never get in, as long as nobody digs or builds."
     faults = []
     if report.infected_inside:
@@ -96,7 +108,7 @@ def _headline(report: LeakReport) -> str:
     headline = f"Not sealed: {listed(faults)}."
     if any(leak.is_crossing for leak in report.leaks):
         return headline
-    if report.needs_a_barrier():
+    if report.needs_a_barrier() and report.jungle_kept is None:
         return f"{headline} There is more right beside it, but none can come from far off."
     return f"{headline} Nothing else gets in."
 

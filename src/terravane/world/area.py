@@ -108,7 +108,7 @@ class Area:
 
     @classmethod
     def union(cls, areas: Iterable["Area"]) -> "Area":
-        areas = list(areas)
+        areas = [area for area in areas if not area.box.is_empty]
         if len(areas) == 1:
             return areas[0]
         filled = [area for area in areas if not area.box.is_empty]

@@ -15,9 +15,10 @@ from terravane.world.world import World
 def quarantine(
     world: World, protect: tuple[str, ...], contain: str | None, **options: Any
 ) -> Answer:
-    if bool(protect) == (contain is not None):
-        raise click.UsageError("Give either --protect AREA or --contain.")
-    return answer_quarantine(world, protect or None, contain=contain or not protect, **options)
+    if not protect and contain is None:
+        raise click.UsageError("Give --protect AREA, --contain or both.")
+    what = False if contain is None else contain or True
+    return answer_quarantine(world, protect or None, contain=what, **options)
 
 
 command = world_command(
@@ -40,6 +41,7 @@ command = world_command(
             help="Hold the infection in: all of it, hallow, corruption, crimson, evil, "
             "or that in an AREA.",
         ),
+        click.Option(["--bombs"], is_flag=True, help="Plan for digging with Bombs."),
         click.Option(["--build"], is_flag=True, help="Write the world with the barrier in it."),
         click.Option(
             ["--purify"], is_flag=True, help="Also cleanse all that a protecting barrier encloses."

@@ -1,185 +1,220 @@
-"""Digging and lining a ring until nothing can live in its three tiles of width."""
+"""Digging and lining trenches until nothing can live in their three tiles of width."""
 
-from collections.abc import Iterable
-from itertools import pairwise
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from terravane.defence.barriers import route, site
-from terravane.defence.barriers.barrier import DigStep
-from terravane.game.ids import AIR, Block
+from terravane.defence.barriers import site
+from terravane.defence.barriers.stakes import Stakes
+from terravane.defence.barriers.trenches import FIRST, LAST, MIDDLE, WIDTH, Stretch, Trench
+from terravane.defence.reach import squares
+from terravane.defence.reach.squares import Bits
+from terravane.defence.reach.survey import WINDOW_MARGIN, Survey
+from terravane.defence.reach.threat import Threat
+from terravane.game.biomes import Biome
+from terravane.game.digging import BLAST_RADIUS, TILES_PER_BOMB, blast_proof
+from terravane.game.ids import AIR, Block, id_table
 from terravane.game.misc import TileSet
-from terravane.spread.cells import Trait
-from terravane.spread.rules import Rules
-from terravane.world.area import Area, Box, Coordinates, Mask, dilate
+from terravane.spread.cells import EDGE, Trait
+from terravane.world.area import Area, Box, Coordinates, Mask
 from terravane.world.objects import remove_objects
 from terravane.world.tiles import Draft
 
-WIDTH = 3
-MIDDLE = 1
+Cells = tuple[Coordinates, Coordinates]
 
-# Shorter breaks than these are worked through, so that the plan is easy to follow.
-_SHORTEST_BREAK_IN_DIGGING = 24
-_SHORTEST_BREAK_IN_LINING = 8
 _TALLEST_CLUTTER = 3
+_LOOKED_AROUND = 16
+_BLAST = slice(-BLAST_RADIUS, BLAST_RADIUS + 1)
+_PARTS_AT_ONCE = 4  # Of a slanting stretch, whose whole box would be mostly far from it.
 
 
-class Trench:
-    """One side of a ring. Its masks are `[along, across]`."""
-
-    def __init__(self, start: route.Point, end: route.Point, infection_inside: bool) -> None:
-        self.box = route.band(start, end)
-        self.vertical = start[0] == end[0]
-        # Going clockwise, the ring's outside is on the left hand.
-        outside_last = end[1] > start[1] if self.vertical else end[0] < start[0]
-        self.front = WIDTH - 1 if outside_last != infection_inside else 0
-        self.dug = np.zeros(max(self.box.shape), np.bool_)
-        self.lined = np.zeros((len(self.dug), WIDTH), np.bool_)
-        xs, ys = np.mgrid[self.box.slices].astype(np.int32)
-        self.xs, self.ys = self.oriented(xs), self.oriented(ys)
-
-    def oriented(self, plane: np.ndarray) -> np.ndarray:
-        """Turns a plane `[x, y]` over the box to `[along, across]`."""
-        return plane.T if self.vertical else plane
-
-    def line_against(self, living: Mask) -> None:
-        """Lines the side that faces the infection, and the rest only where that was not enough."""
-        living = living & ~self.lined
-        taken_up = np.zeros(len(living), np.bool_)
-        for layer in (self.front, WIDTH - 1 - self.front, MIDDLE):
-            self.line(layer, living[:, layer] & ~taken_up)
-            taken_up |= dilate(living[:, layer], _SHORTEST_BREAK_IN_LINING, axis=0)
-
-    def line(self, layer: int, where: Mask) -> None:
-        """A middle is never filled alone: a plug of the whole width is easier to follow."""
-        self.lined[:, layer] = _joined(self.lined[:, layer] | where, _SHORTEST_BREAK_IN_LINING)
-        self.lined[self.lined[:, MIDDLE]] = True
-
-    def stretches(self, dug: Mask, placed: Mask) -> list[DigStep]:
-        """The work that was in fact done, given as masks of the tiles."""
-        lined = self.lined | placed
-        plugged = lined[:, MIDDLE]
-        opened = (dug & ~placed).any(axis=1)
-        opened |= _joined(opened, _SHORTEST_BREAK_IN_DIGGING) & self.dug & ~plugged
-        names = ("west", "east") if self.vertical else ("ceiling", "floor")
-        parts = [("dig", "", opened, range(WIDTH)), ("line", "all", plugged, range(WIDTH))]
-        for layer, name in zip((0, WIDTH - 1), names, strict=True):
-            parts.append(("line", name, lined[:, layer] & ~plugged, range(layer, layer + 1)))
-        stretches = [
-            DigStep(work, side, Box.of_cells(self.xs[span][:, layers], self.ys[span][:, layers]))
-            for work, side, where, layers in parts
-            for span in _spans(where)
-            # A lining that is there already has to be named, or it would be dug out with the rest.
-            if opened[span].any() or placed[span][:, layers].any()
-        ]
-        return sorted(stretches, key=lambda each: each.box.top if self.vertical else each.box.left)
-
-
-class RingDigger:
-    """The work on one ring. `off_limits` is never changed."""
+class Digger:
+    """The work on some rings. `inside` is what they enclose, to their middle lines."""
 
     def __init__(
-        self,
-        rules: Rules,
-        core: Area,
-        corners: list[route.Point],
-        off_limits: Area,
-        *,
-        contains: bool,
+        self, threat: Threat, stakes: Stakes, trenches: list[Trench], inside: Area, lining: int
     ) -> None:
-        self.rules = rules
-        self.core, self.corners = core, corners
-        self.enclosed = route.enclosed(corners)
-        self.trenches = [Trench(*side, contains) for side in route.sides(corners)]
-        self.band = Area.union(Area.of_box(trench.box) for trench in self.trenches)
-        self._off_limits = off_limits
-        self._begun = False
-        self._under_sand = Area.of_box(Box(0, 0, 0, 0))
+        self._threat, self._rules, self._stakes = threat, threat.rules, stakes
+        self._trenches, self._inside, self._lining = trenches, inside, lining
+        self._under_sand: list[Area] = []
 
-    def tighten(self, draft: Draft, living: Area, falls: Area, material: int) -> bool:
-        """Works against what is `living` in the band, and sand that `falls`. Says if it could."""
-        state = self._progress()
-        if self._begun:  # One block where it comes in stops a fall, however long.
-            entries = falls.without(Area(falls.box.moved(0, 1), falls.mask))
-            self._under_sand = Area.union([self._under_sand, entries])
-            self._line(entries)
-        for trench in self.trenches:
-            found = trench.oriented(living.mask_over(trench.box) & self._allowed(trench.box))
-            ground = draft.look_up(site.is_ground(self.rules, draft.palette), trench.box)
-            earthy = (found & trench.oriented(ground)).any(axis=1)
-            if self._begun:
-                # Digging on through soil that digging laid bare would never end.
-                trench.line(MIDDLE, earthy & ~trench.dug)
-                trench.line_against(found)
-            else:
-                trench.dug = _joined(earthy, _SHORTEST_BREAK_IN_DIGGING)
-        first, self._begun = not self._begun, True
-        placed = self._place(draft, material)
-        while self._hold_back_liquid_and_sand(draft):
-            placed |= self._place(draft, material)
-        _change(draft, *self._to_dig(draft), AIR, material)
-        return first or placed or state != self._progress()
+    def dig(self, draft: Draft) -> None:
+        """Digs, and places the lining that is known so far."""
+        xs, ys = _cells(self._trenches, (t.dug[:, None] & t.diggable for t in self._trenches))
+        self._hold_up_sand(draft)
+        _change(draft, xs, ys, AIR, self._lining)
+        self._place(draft, self._trenches)
 
-    def left_standing(self, draft: Draft) -> tuple[Coordinates, Coordinates]:
-        """The blocks that are still in the stretches that were dug out."""
+    def blast(self, draft: Draft) -> None:
+        """Widens what is to be dug as bombs would, each a few tiles on from the last."""
+        spots = [
+            (int(trench.xs[along, MIDDLE]), int(trench.ys[along, MIDDLE]))
+            for trench in self._trenches
+            for along in bomb_spots(trench)
+        ]
+        offsets = np.argwhere(np.hypot(*np.ogrid[_BLAST, _BLAST]) < BLAST_RADIUS) - BLAST_RADIUS
+        xs, ys = (np.reshape(spots, (-1, 1, 2)) + offsets).reshape(-1, 2).T.astype(np.int32)
+        blocks = draft.at_each(xs, ys)["block"]
+        broken = ~id_table(blast_proof(hardmode=self._threat.world.hardmode))[blocks]
+        draft.set_each(xs[broken], ys[broken], block=AIR)
+        self._place(draft, self._trenches)
+
+    def tighten(self, draft: Draft, stretches: Sequence[Stretch]) -> list[Box]:
+        """Lines until nothing lives in the trenches. Returns where that could not be done."""
+        spreads = draft.box.grown(-EDGE)
+        windows = [
+            Box.enclosing(box.within(spreads) for box in boxes[first : first + _PARTS_AT_ONCE])
+            for stretch in stretches
+            for boxes in [[part.box for part in stretch.parts if part.box.overlaps(spreads)]]
+            for first in range(0, len(boxes), _PARTS_AT_ONCE)
+        ]
+        return [snag for window in windows for snag in self._tighten_in(draft, window)]
+
+    def hold_back_liquid(self, draft: Draft) -> None:
+        """Walls off each pool where it touches what was dug, and bails out the rest."""
+        xs, ys = _cells(self._trenches, (t.dug[:, None] & t.may_fill for t in self._trenches))
+        is_open = self._rules.each(draft.at_each(xs, ys), Trait.OPEN)
+        xs, ys = xs[is_open], ys[is_open]
+        draft.set_each(xs, ys, liquid_amount=0)
+        for dx, dy in ((-1, 0), (1, 0), (0, -1)):
+            beside = draft.at_each(xs + dx, ys + dy)
+            wet, fills = beside["liquid_amount"] > 0, self._rules.each(beside, Trait.FRAGILE)
+            fills &= ~site.among(beside, "never_disturbed")
+            wall_xs, wall_ys = (xs + dx * fills)[wet], (ys + dy * fills)[wet]
+            _change(
+                draft,
+                wall_xs.astype(np.int32),
+                wall_ys.astype(np.int32),
+                self._lining,
+                self._lining,
+            )
+
+    def _tighten_in(self, draft: Draft, box: Box) -> list[Box]:
+        around = box.grown(_LOOKED_AROUND)
+        trenches = [trench for trench in self._trenches if trench.box.overlaps(box)]
+        in_sight = [t for t in self._trenches if t.box.overlaps(around.grown(WINDOW_MARGIN))]
+        while True:
+            survey = self._threat.survey(
+                draft, around, self._left_standing(draft, in_sight), wary=True
+            )
+            near = (trench.box.within(survey.window) for trench in self._trenches)
+            band = survey.pack(Area.union(Area.of_box(part) for part in near if not part.is_empty))
+            living, falls = self._living(survey, band)
+            living &= band & survey.pack(Area.of_box(box))
+            if not living.any():
+                return []
+            before = _lined(trenches)
+            falling = Area.of_cells(*squares.cells_of(falls & living, survey.window))
+            # One block where it comes in stops a fall, however long.
+            self._line_under_sand(falling.without(Area(falling.box.moved(0, 1), falling.mask)))
+            self._line_against(survey, trenches, box, living & ~falls)
+            placed = self._place(draft, trenches)
+            if not placed and before == _lined(trenches):
+                xs, ys = squares.cells_of(living, survey.window)
+                return [Box.around(x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
+
+    def _living(self, survey: Survey, band: Bits) -> tuple[Bits, Bits]:
+        """All that is reached if all on the infection's side is lost, and where sand falls then."""
+        inside = survey.pack(self._inside)
+        infected, clean = (inside, ~inside) if self._stakes.contains else (~inside, inside)
+        living, falls = np.zeros_like(band), np.zeros_like(band)
+        biomes = self._stakes.biomes
+        # The two evils spread alike.
+        for biome in {biome is Biome.HALLOW: biome for biome in biomes}.values():
+            ways = survey.ways(biome)
+            sources = np.bitwise_or.reduce([self._threat.seeds(survey, each) for each in biomes])
+            lost = (ways.takeable | ways.creeps_lower & survey.rim) & infected & ~band
+            reached = survey.reach(biome, lost | sources & (infected | band), clean & ~band)
+            living |= reached.tiles
+            falls |= reached.falls
+        return living, falls & survey[Trait.OPEN]
+
+    def _line_against(self, survey: Survey, trenches: list[Trench], box: Box, living: Bits) -> None:
+        def over(trench: Trench, bits: Bits) -> Mask:
+            part = trench.box.within(box)
+            mask: Mask = trench.oriented(
+                Area(part, survey.unpack(bits, part)).mask_over(trench.box)
+            )
+            return mask
+
+        wild = living & survey.jungle.thorns
+        found = [over(trench, living) for trench in trenches]
+        before = _lined(trenches)
+        # What lives in a corner mostly comes along one trench, and needs no lining in the other.
+        for corner in (WIDTH, 0):
+            for trench, mask in zip(trenches, found, strict=True):
+                along = np.zeros_like(mask)
+                along[corner : len(mask) - corner] = mask[corner : len(mask) - corner]
+                if along.any():
+                    trench.line_against(along, along & over(trench, wild))
+            if _lined(trenches) > before:
+                return
+        for trench, mask in zip(trenches, found, strict=True):  # A plug is the last resort.
+            trench.line(MIDDLE, mask[:, MIDDLE])
+
+    def _hold_up_sand(self, draft: Draft) -> None:
         xs, ys = self._hollow()
-        solid = ~self.rules.each(draft.at_each(xs, ys), Trait.OPEN)
-        return xs[solid], ys[solid]
-
-    def _progress(self) -> int:
-        return sum(int(trench.lined.sum()) for trench in self.trenches)
-
-    def _allowed(self, box: Box) -> Mask:
-        return ~self._off_limits.mask_over(box)
-
-    def _cells(self, masks: Iterable[Mask]) -> tuple[Coordinates, Coordinates]:
-        pairs = zip(self.trenches, masks, strict=True)
-        xs, ys = np.concatenate([(trench.xs[mask], trench.ys[mask]) for trench, mask in pairs], 1)
-        allowed = ~self._off_limits.holds_each(xs, ys)
-        return xs[allowed], ys[allowed]
-
-    def _place(self, draft: Draft, material: int) -> bool:
-        xs, ys = self._cells(trench.lined for trench in self.trenches)
-        records = draft.at_each(xs, ys)
-        fragile = self.rules.each(records, Trait.FRAGILE)
-        wanted = fragile | site.is_ground(self.rules, records) | site.among(records, "falling")
-        # Sand falls past a rope or a stalactite.
-        wanted |= self.rules.each(records, Trait.OPEN) & self._under_sand.holds_each(xs, ys)
-        _change(draft, xs[wanted], ys[wanted], material, material)
-        return bool(wanted.any())
-
-    def _hollow(self) -> tuple[Coordinates, Coordinates]:
-        """The tiles that are to be dug out and not lined, whatever they hold."""
-        xs, ys = self._cells(trench.dug[:, None] & ~trench.lined for trench in self.trenches)
-        lining = Area.of_cells(*self._cells(trench.lined for trench in self.trenches))
-        bare = ~lining.holds_each(xs, ys)
-        return xs[bare], ys[bare]
-
-    def _to_dig(self, draft: Draft) -> tuple[Coordinates, Coordinates]:
-        xs, ys = self._hollow()
-        wanted = site.is_diggable(self.rules, draft.at_each(xs, ys))
-        return xs[wanted], ys[wanted]
-
-    def _hold_back_liquid_and_sand(self, draft: Draft) -> bool:
-        """Lines every tile whose digging would let either move. Says whether there was one."""
-        xs, ys = self._hollow()
-        hollow = Area.of_cells(xs, ys)
-        solid = ~self.rules.each(draft.at_each(xs, ys), Trait.OPEN)
-        unsafe, bears = np.zeros_like(solid), ~hollow.holds_each(xs, ys - 1)
+        places = np.sort(xs * draft.height + ys)
+        above_it = xs * draft.height + ys - 1
+        bears = places[np.searchsorted(places, above_it).clip(max=len(places) - 1)] != above_it
+        unsafe = np.zeros_like(bears)
         for height in range(1, _TALLEST_CLUTTER + 2):
             above = draft.at_each(xs[bears], ys[bears] - height)
             unsafe[bears] = site.among(above, "falling")
             bears[bears] = site.is_clutter(above)
-        for dx, dy in ((0, 0), (-1, 0), (1, 0), (0, -1)):
-            unsafe |= solid & (draft.at_each(xs + dx, ys + dy)["liquid_amount"] > 0)
-        self._line(Area.of_cells(xs[unsafe], ys[unsafe]))
-        return bool(unsafe.any())
+        self._line_under_sand(Area.of_cells(xs[unsafe], ys[unsafe]))
 
-    def _line(self, tiles: Area) -> None:
-        for trench in self.trenches:
-            for layer, where in enumerate(trench.oriented(tiles.mask_over(trench.box)).T):
-                trench.line(layer, where)
+    def _line_under_sand(self, tiles: Area) -> None:
+        """In a corner, that is the tunnel's ceiling and no plug in the shaft."""
+        self._under_sand.append(tiles)
+        for trench in sorted(self._trenches, key=lambda trench: trench.vertical):
+            if tiles.within(trench.box).size:
+                where = trench.oriented(tiles.mask_over(trench.box))
+                for layer in (FIRST, LAST, MIDDLE):
+                    trench.line(layer, where[:, layer])
+                tiles = tiles.without(Area.of_box(trench.box))
+
+    def _place(self, draft: Draft, trenches: list[Trench]) -> bool:
+        xs, ys = _cells(trenches, (trench.lined & trench.may_fill for trench in trenches))
+        records = draft.at_each(xs, ys)
+        wanted = self._rules.each(records, Trait.FRAGILE) | site.is_ground(self._rules, records)
+        wanted |= site.among(records, "falling") | site.is_clutter(records)
+        # Sand falls past a rope or a stalactite.
+        for tiles in self._under_sand:
+            wanted |= self._rules.each(records, Trait.OPEN) & tiles.holds_each(xs, ys)
+        _change(draft, xs[wanted], ys[wanted], self._lining, self._lining)
+        return bool(wanted.any())
+
+    def _hollow(self) -> Cells:
+        return _cells(self._trenches, (np.tile(t.dug[:, None], WIDTH) for t in self._trenches))
+
+    def _left_standing(self, draft: Draft, trenches: list[Trench]) -> Cells:
+        """A build leaves wood, bricks and ropes where they are, but somebody digging may not."""
+        xs, ys = _cells(trenches, (trench.dug[:, None] & ~trench.lined for trench in trenches))
+        standing = ~self._rules.each(draft.at_each(xs, ys), Trait.FRAGILE)
+        xs, ys = xs[standing], ys[standing]
+        # A corner belongs to two trenches, and either may have lined it.
+        bare = ~Area.of_cells(*_cells(trenches, (t.lined for t in trenches))).holds_each(xs, ys)
+        return xs[bare], ys[bare]
+
+
+def bomb_spots(trench: Trench, span: slice = np.s_[:]) -> list[int]:
+    """Where along a trench the bombs go off."""
+    spots: list[int] = []
+    for along in np.arange(len(trench.dug))[span][(trench.dug & trench.diggable.any(axis=1))[span]]:
+        if not spots or along > spots[-1] + TILES_PER_BOMB // 2:
+            spots.append(min(int(along) + TILES_PER_BOMB // 2, len(trench.dug) - 2))
+    return spots
+
+
+def _lined(trenches: list[Trench]) -> int:
+    return sum(int(trench.lined.sum()) for trench in trenches)
+
+
+def _cells(trenches: list[Trench], masks: Iterable[Mask]) -> Cells:
+    pairs = zip(trenches, masks, strict=True)
+    xs, ys = np.concatenate([(trench.xs[mask], trench.ys[mask]) for trench, mask in pairs], 1)
+    return xs, ys
 
 
 def _change(draft: Draft, xs: Coordinates, ys: Coordinates, block: int, material: int) -> None:
@@ -210,16 +245,3 @@ def _clear_away(draft: Draft, xs: Coordinates, ys: Coordinates, material: int) -
         draft.set_each(xs[under_sand], ys[under_sand], block=material, liquid_amount=0)
         up, down = site.among(above, "stalks"), site.among(below, "hanging")
         xs, ys = np.concatenate([(xs[up], ys[up] - 1), (xs[down], ys[down] + 1)], axis=1)
-
-
-def _joined(line: Any, shortest_break: int) -> Mask:
-    joined: Mask = line.copy()
-    for before, after in pairwise(_spans(line)):
-        if after.start - before.stop < shortest_break:
-            joined[before.stop : after.start] = True
-    return joined
-
-
-def _spans(line: Any) -> list[slice]:
-    edges = np.flatnonzero(np.diff(line, prepend=False, append=False)).tolist()
-    return [slice(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]

@@ -1,27 +1,33 @@
 """A barrier as a plan: what it goes around, whether it holds, and when it may not be built."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from terravane.areas.parsing import Areas
-from terravane.defence.barriers import site, targets
-from terravane.defence.barriers.barrier import Barrier, Leg
-from terravane.defence.barriers.rings import plan_barrier
-from terravane.defence.leaks.find import inspect, protected_areas
+from terravane.defence.barriers import site
+from terravane.defence.barriers.barrier import Barrier, DigStep, Leg
+from terravane.defence.barriers.costs import DigEffort, GivenUp, effort_of, given_up
+from terravane.defence.barriers.planner import Planner
+from terravane.defence.barriers.stakes import Outlook, with_room_to_live
+from terravane.defence.leaks.find import inspect, plainly_open, protected_areas
+from terravane.defence.leaks.jungle import is_jungle
 from terravane.defence.leaks.report import LeakReport
+from terravane.defence.reach import squares
 from terravane.defence.reach.threat import Threat
 from terravane.edits.plan import Plan
-from terravane.edits.purify import plan_purify
 from terravane.errors import InputError, RefusedError
+from terravane.game.biomes import EVILS, Biome
 from terravane.game.ids import Block
 from terravane.game.versions import GameVersion
-from terravane.notices import ASK, Notice, Remedy, note, warning
+from terravane.notices import Notice, Remedy, note, warning
 from terravane.spread.cells import Trait
-from terravane.words import counted, listed
-from terravane.world.area import Area
+from terravane.words import counted
+from terravane.world.area import Area, Box, Coordinates
 from terravane.world.changes import Changes
 from terravane.world.places import Place, places
 from terravane.world.world import World
@@ -36,12 +42,36 @@ class QuarantinePlan(Plan):
     """`after` has the barrier built."""
 
     barrier: Barrier
-    contains: bool  # Whether it holds the infection in, not out.
-    enclosed: Area = field(repr=False)  # With any protected area that needed no barrier.
+    contains: bool  # Whether it holds the infection in.
+    protects: bool  # Whether it keeps it out of an area. It can do both.
+    bombs: bool
+    shut_in: Area = field(repr=False)  # With the infection that it contains.
+    protected: Area = field(repr=False)  # With any area that needed no barrier.
     # `find_leaks` on `after`: of the protected area, or of all that lies outside the barrier.
     check: LeakReport = field(repr=False)
-    infected_inside: int = 0  # Blocks that a protecting barrier shuts in, and which have to go.
+    # The infected tiles that a protecting barrier shuts in, and which have to go.
+    to_purify: tuple[Coordinates, Coordinates] = field(repr=False)
     purified: int = 0  # Tiles changed by `purify`.
+
+    @property
+    def enclosed(self) -> Area:
+        return self.shut_in if self.contains else self.protected
+
+    @property
+    def infected_inside(self) -> int:
+        return len(self.to_purify[0])
+
+    @property
+    def steps(self) -> tuple[DigStep, ...]:
+        return self.barrier.steps
+
+    @cached_property
+    def effort(self) -> DigEffort:
+        return effort_of(self.before, self.barrier)
+
+    @cached_property
+    def given_up(self) -> GivenUp:
+        return given_up(self.before, self.shut_in)
 
     @property
     def legs(self) -> tuple[Leg, ...]:
@@ -66,11 +96,11 @@ class QuarantinePlan(Plan):
 
     @property
     def placed(self) -> int:
-        return self.barrier.work.to_place.size
+        return self.barrier.work.placed
 
     @property
     def v_may_land_inside(self) -> bool:
-        return not self.contains and self.check.v_may_land_inside
+        return self.protects and self.check.v_may_land_inside
 
     @property
     def chance_of_the_v(self) -> float:
@@ -101,8 +131,12 @@ class QuarantinePlan(Plan):
             "dig_by_block": {Block.name(block): tiles for block, tiles in self.dug.most_common()},
             "rings": self.rings,
             "legs": [leg.to_json() for leg in self.legs],
-            "steps": sum(len(leg.stretches) for leg in self.legs),
+            "steps": len(self.steps),
+            "checklist": [step.to_json() for step in self.steps],
+            **self.effort.to_json(),
+            "given_up": self.given_up._asdict(),
             "infected_inside": self.infected_inside,
+            "to_purify": np.transpose(self.to_purify).tolist(),
             "purified": self.purified,
             "v_may_land_inside": self.v_may_land_inside,
             "chance_of_the_v": self.chance_of_the_v,
@@ -110,27 +144,17 @@ class QuarantinePlan(Plan):
 
     def _own_notices(self) -> tuple[Notice, ...]:
         notices = [_shuts_in(self.infected_inside)] if self.infected_inside else []
-        if self.contains and (inside := self.places_inside):
-            names = listed(place.name for place in inside)
-            text = f"It shuts {names} in with the infection."
-            notices.append(warning(text, Remedy("ring a place instead", protect=ASK, contain=None)))
-        if self.contains and not self.check.sealed:
+        if self.protects and self.given_up.is_dear:  # Otherwise the first sentence says it.
+            text = f"It gives up {self.given_up.in_words}, shut in with the infection."
+            notices.append(warning(text))
+        if not (self.protects or self.check.sealed):
             notices.append(note("There is other infection outside it, or the V will bring some."))
         return tuple(notices)
 
 
-def quarantine(
-    world: World,
-    protect: Areas | None = None,
-    *,
-    contain: Areas | bool = False,
-    purify: bool = False,
-    lining: str | int = DEFAULT_LINING,
-    game: str | GameVersion | None = None,
-) -> World:
-    """A new world with the barrier of `plan_quarantine` built."""
-    plan = plan_quarantine(world, protect, contain=contain, purify=purify, lining=lining, game=game)
-    return plan.apply()
+def quarantine(world: World, protect: Areas | None = None, **options: Any) -> World:
+    """A new world with the barrier of `plan_quarantine` built. The options are the same."""
+    return plan_quarantine(world, protect, **options).apply()
 
 
 def plan_quarantine(
@@ -140,84 +164,126 @@ def plan_quarantine(
     contain: Areas | bool = False,
     purify: bool = False,
     lining: str | int = DEFAULT_LINING,
+    bombs: bool = False,
     game: str | GameVersion | None = None,
+    progress: Callable[[], None] | None = None,
 ) -> QuarantinePlan:
-    """A barrier that keeps infection out of `protect`, or that holds in what `contain` names.
+    """A barrier that keeps infection out of `protect`, holds in what `contain` names, or both.
 
     `contain` is True for all infection, a biome's name, "evil", or an area. A protecting barrier
-    takes in the ground that homes and pylons count, and `purify` cleanses all that it encloses.
-    Like `find_leaks`, it goes by Hardmode's rules.
+    takes in the ground that homes and pylons count, and `purify` cleanses all that it encloses. Of
+    the jungle it takes what is clean and worth the digging. Like `find_leaks`, it goes by
+    Hardmode's rules. With `bombs` it allows for their wider holes. `progress` is called after each
+    stage of the work.
 
     A plan can be looked at but not saved if it shuts infection in with what it protects, or if the
     world's modded blocks are unknown.
     """
-    if (protect is None) == (contain is False):
+    if protect is None and contain is False:
         raise InputError("Give either an area to protect, or the infection to contain.")
     if purify and protect is None:
         raise InputError("Only the inside of a protecting barrier can be purified.")
+    progress = progress or (lambda: None)
     threat = Threat(world, world.played_in(game))
-    block = site.lining_block(threat, lining)
-    if protect is None:
-        return _guarded(_containing(threat, contain, block))
-    return _guarded(_protecting(threat, protected_areas(world, protect), block, purify))
+    planner = Planner(threat, site.lining_block(threat, lining), bombs=bombs, progress=progress)
+    outlook = Outlook(threat)
+    areas = [] if protect is None else protected_areas(world, protect)
+    jungles, others = ([a for a in areas if is_jungle(a) == kind] for kind in (True, False))
 
+    shut_in = Area.union([]) if contain is False else _contain(planner, outlook, contain, areas)
+    # Each protected area, and what it must be free of.
+    yards: list[tuple[Area, tuple[Biome, ...]]] = []
+    if jungles:
+        yards.append((_save_the_jungle(planner, outlook, Area.union(jungles)), EVILS))
+    if others:
+        yards.append((Area.union([_protect(planner, outlook, others), *others]), tuple(Biome)))
+    del outlook
 
-def _containing(threat: Threat, contain: Areas | bool, lining: int) -> QuarantinePlan:
-    world = threat.world
-    barrier = plan_barrier(
-        threat, *targets.infection_to_contain(threat, contain), lining, contains=True
-    )
-    after = world.with_tiles(barrier.tiles)
-    rest = Area.of_box(world.tiles.box, "the rest of the world")
-    return QuarantinePlan(
-        before=world,
-        after=after,
-        game=threat.rules.game,
-        suffix=_SUFFIX,
-        barrier=barrier,
-        contains=True,
-        enclosed=barrier.enclosed,
-        check=inspect(
-            threat, after, [rest.without(barrier.enclosed, barrier.band)], find_yards=False
-        ),
-    )
-
-
-def _protecting(threat: Threat, areas: list[Area], lining: int, purify: bool) -> QuarantinePlan:
-    world, game = threat.world, threat.rules.game
-    # A barrier far off may let the V land behind it, where one close in would not.
-    as_it_is = inspect(threat, world, areas, find_yards=False)
-    barrier = _around(threat, as_it_is, targets.in_danger(as_it_is, areas), lining)
-    enclosed = Area.union([barrier.enclosed, *areas])
-    walled = world.with_tiles(barrier.tiles)
-    after = plan_purify(walled, area=enclosed).after if purify else walled
-    unchanged = not (barrier.rings or purify)
-    sources = after.tiles.look_up(
-        threat.rules.each(after.tiles.palette, Trait.SOURCE), enclosed.box
-    )
-    return QuarantinePlan(
-        before=world,
-        after=after,
-        game=game,
-        suffix=_SUFFIX,
-        barrier=barrier,
-        contains=False,
-        enclosed=enclosed,
-        check=as_it_is if unchanged and world.hardmode else inspect(threat, after, areas),
-        infected_inside=int(np.count_nonzero(sources & enclosed.mask)),
-        purified=Changes(walled.tiles, after.tiles).count if purify else 0,
+    walled = planner.world
+    after = _purified(walled, yards) if purify else walled
+    if areas:
+        check = inspect(threat, after, areas)
+    else:
+        rest = Area.of_box(world.tiles.box, "the rest of the world")
+        rest = rest.without(shut_in, *map(Area.of_box, planner.barrier.sides))
+        check = inspect(threat, after, [rest], find_yards=False)
+    progress()
+    return _guarded(
+        QuarantinePlan(
+            before=world,
+            after=after,
+            game=threat.rules.game,
+            suffix=_SUFFIX,
+            barrier=planner.barrier,
+            contains=contain is not False,
+            protects=bool(areas),
+            bombs=bombs,
+            shut_in=shut_in,
+            protected=Area.union(yard for yard, _ in yards),
+            check=check,
+            to_purify=_infected(threat, after, yards),
+            purified=Changes(walled.tiles, after.tiles).count if purify else 0,
+        )
     )
 
 
-def _around(threat: Threat, report: LeakReport, cores: list[Area], lining: int) -> Barrier:
+def _contain(planner: Planner, outlook: Outlook, contain: Areas | bool, areas: list[Area]) -> Area:
+    kept = [with_room_to_live(outlook.threat, area) for area in areas if not is_jungle(area)]
+    stakes, held = outlook.to_contain(contain, kept, spares_the_jungle=len(kept) < len(areas))
+    ringed = planner.add(stakes)
+    bounds = outlook.world.tiles.box
+    box = squares.tiles_of(squares.extent(held)).within(bounds) if held.any() else Box(0, 0, 0, 0)
+    return Area.union([ringed, Area(box, squares.unpack(squares.whole(held), bounds, box))])
+
+
+def _save_the_jungle(planner: Planner, outlook: Outlook, jungle: Area) -> Area:
+    as_it_is = inspect(outlook.threat, planner.world, [jungle], locate=False)
+    if not as_it_is.entered.any():
+        return jungle
+    stakes = outlook.to_save_the_jungle(jungle, as_it_is)
+    del as_it_is
+    return planner.add(stakes)
+
+
+def _protect(planner: Planner, outlook: Outlook, areas: list[Area]) -> Area:
     """With room for homes and pylons, unless a build is in the way. The check then names them."""
-    roomy = [targets.with_room_to_live(threat, core) for core in cores]
+    threat = outlook.threat
+    cores = areas
+    if not plainly_open(threat, planner.world, areas):
+        # A barrier far off may let the V land behind it, where one close in would not.
+        as_it_is = inspect(threat, planner.world, areas, find_yards=False, locate=False)
+        cores = [a for a in areas if as_it_is.needs_a_barrier(a) or as_it_is.at_risk.concerns(a)]
+        del as_it_is
+    if not cores:
+        return areas[0]
+    roomy = [with_room_to_live(threat, core) for core in cores]
     try:
-        return plan_barrier(threat, report.threats, roomy, lining, contains=False)
+        return planner.add(outlook.to_protect(roomy, threat.biomes))
     except RefusedError:
         if roomy == cores:
             raise
-    return plan_barrier(threat, report.threats, cores, lining, contains=False)
+    return planner.add(outlook.to_protect(cores, threat.biomes))
+
+
+def _purified(world: World, yards: list[tuple[Area, tuple[Biome, ...]]]) -> World:
+    from terravane.edits.purify import plan_purify  # Slow to import.
+
+    for yard, biomes in yards:
+        world = plan_purify(world, area=yard, only=biomes).after
+    return world
+
+
+def _infected(
+    threat: Threat, world: World, yards: list[tuple[Area, tuple[Biome, ...]]]
+) -> tuple[Coordinates, Coordinates]:
+    tiles, found = world.tiles, [np.empty((2, 0), np.int32)]
+    for yard, biomes in yards:
+        trait = Trait.SOURCE if Biome.HALLOW in biomes else Trait.EVIL
+        cells = np.array(tiles.find(threat.rules.each(tiles.palette, trait), yard.box))
+        found = [each[:, ~yard.holds_each(*each)] for each in found]
+        found.append(cells[:, yard.holds_each(*cells)])
+    xs, ys = np.concatenate(found, axis=1)
+    return xs, ys
 
 
 def _guarded(plan: QuarantinePlan) -> QuarantinePlan:

@@ -1,166 +1,231 @@
-"""The cheapest ring of a few straight runs around an area."""
+"""Which cells of a lattice a barrier takes in, and its outline.
 
-import math
-from functools import partial
+The inside grows a region at a time. A region has a spine through what is wanted, and on each side
+of that the cheapest way down. The sky, the ash and the world's edge cost nothing, so a side that
+nothing threatens drifts out to them and needs no work.
+"""
+
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.defence.barriers.route_kernel import improve
-from terravane.defence.reach.squares import extent
-from terravane.world.area import Area, Box, Mask, dilate
+from terravane.defence.barriers.lattice import FORBIDDEN, TURN, Lattice, Prices
+from terravane.defence.barriers.route_kernel import east_side
+from terravane.world.area import Box, Coordinates, Mask, dilate
+from terravane.world.flood import regions
 
 Point = tuple[int, int]
+Piece = tuple[Coordinates, Coordinates]  # Rows and columns of cells.
 
-CLEARANCE = 2  # From the area to the middle of a barrier that touches it.
-IMPOSSIBLE = 20_000  # As a tile's cost: any detour at all is better.
-
-_MOST_POINTS = 160_000
-_COST_OF_LENGTH = 0.15
-_DEARER_THAN_ANY_DETOUR = 10**8
-_BLOCKED = 1e15
-
-
-def hull(area: Area) -> Area:
-    """The area in one piece, with no hollow that opens up or down: a ring can go around that."""
-    box, mask = area.box, area.mask
-    rows = np.flatnonzero(mask.any(axis=0))
-    lefts = mask.argmax(axis=0)[rows]
-    rights = box.width - 1 - mask[::-1].argmax(axis=0)[rows]
-    all_rows = np.arange(rows[0], rows[-1] + 1)
-    lefts, rights = (np.interp(all_rows, rows, ends).astype(int) for ends in (lefts, rights))
-    # Each row is made to reach the next.
-    lefts[:-1], rights[:-1] = np.minimum(lefts[:-1], rights[1:]), np.maximum(rights[:-1], lefts[1:])
-    columns = np.arange(lefts.min(), rights.max() + 1)[:, None]
-    tight = Box(int(lefts.min()), int(rows[0]), int(rights.max()) + 1, int(rows[-1]) + 1)
-    return Area(tight.moved(box.left, box.top), (lefts <= columns) & (columns <= rights), area.name)
+_LEAST_DETOUR = 60  # Cells.
+_DETOUR_BY_HEIGHT = 1.5
+_OF_A_RING = 1.5  # For each tile around, as a guess.
+_LEAST_WORTH = 4 * TURN
+_FURTHER_MUST_GAIN = (
+    0.5  # Of what it saves. A second barrier that barely pays is not worth telling.
+)
 
 
-def trimmed(area: Area) -> Area:
-    """The same tiles in the smallest box."""
-    return area.within(extent(area.mask).moved(area.box.left, area.box.top))
+class BlockedError(Exception):
+    """No way leads around a place. Its arguments are a tile that is in the way."""
 
 
-def ways_out(boxes: list[Box], core: Area, window: Box) -> Mask:
-    """For each box, a straight line to the window's edge that misses the core, if there is one."""
-    lines = np.zeros(window.shape, np.bool_)
-    for x, y in (box.center for box in boxes if window.holds(*box.center)):
-        up, down = Box(x, window.top, x + 1, y + 1), Box(x, y, x + 1, window.bottom)
-        west, east = Box(window.left, y, x + 1, y + 1), Box(x, y, window.right, y + 1)
-        for line in (up, down, west, east):
-            if not core.within(line).mask.any():
-                lines[line.slices_in(window)] = True
+class _Strand(NamedTuple):
+    """In each row from `top` on, the lines to the west and the east of one run of a piece."""
+
+    top: int
+    wests: Coordinates
+    easts: Coordinates
+
+
+def detour(height: int, least: int = _LEAST_DETOUR) -> int:
+    """How far a barrier may go out of its way around something of this height."""
+    return max(least, int(_DETOUR_BY_HEIGHT * height))
+
+
+def choose_inside(lattice: Lattice, needed: Mask, hoped_for: Mask, prices: Prices) -> Mask:
+    """All the `needed` cells, and of the others what is worth it. A cell inside has its price."""
+    inside = np.zeros(lattice.shape, np.bool_)
+    while pieces := sorted(regions(needed & ~inside), key=lambda piece: -len(piece[0])):
+        # Taking in another piece spares it a ring of its own.
+        with_credit = prices.copy()
+        for rows, columns in pieces:
+            around = 2 * int(np.ptp(lattice.xs[columns]) + np.ptp(lattice.ys[rows]))
+            with_credit[rows, columns] -= (_OF_A_RING * around + 3 * TURN) / len(rows)
+        _add_region(lattice, inside, with_credit, _strand(pieces[0]), whole=True)
+
+    untried = hoped_for.copy()
+    while pieces := regions(untried & ~inside):
+        worths = [-float(np.minimum(prices[piece], 0).sum()) for piece in pieces]
+        if max(worths) < _LEAST_WORTH:
+            break
+        piece = pieces[int(np.argmax(worths))]
+        before = inside.copy()
+        _add_region(lattice, inside, prices, _strand(piece), whole=False)
+        if (inside == before)[piece].all():
+            untried[piece] = False
+    return inside
+
+
+def _strand(piece: Piece) -> _Strand:
+    """From the piece's longest run up and down, each time on to the longest run that touches."""
+    rows, columns = piece
+    top, left = int(rows.min()), int(columns.min())
+    mask = np.zeros((int(rows.max()) - top + 1, int(columns.max()) - left + 3), np.int8)
+    mask[rows - top, columns - left + 1] = 1
+    run_rows, ends = np.nonzero(np.diff(mask))
+    runs: list[list[tuple[int, int]]] = [[] for _ in mask]
+    for row, (west, east) in zip(run_rows[::2], (ends + left).reshape(-1, 2).tolist(), strict=True):
+        runs[row].append((west, east))
+
+    def length(run: tuple[int, int]) -> int:
+        return run[1] - run[0]
+
+    start = max(range(len(runs)), key=lambda row: max(map(length, runs[row])))
+    chosen = {start: max(runs[start], key=length)}
+    for step, end in ((-1, -1), (1, len(runs))):
+        for row in range(start + step, end, step):
+            west, east = chosen[row - step]
+            if not (touching := [run for run in runs[row] if run[0] < east and west < run[1]]):
                 break
-    return lines
+            chosen[row] = max(touching, key=length)
+    wests, easts = np.array([chosen[row] for row in sorted(chosen)], np.int32).T
+    return _Strand(top + min(chosen), wests, easts)
 
 
-def shadows(obstacles: Mask, core: Area, window: Box) -> NDArray[np.uint16]:
-    """How many obstacles lie in a straight line between each tile and a hull."""
-    rows = slice(core.box.top - window.top, core.box.bottom - window.top)
-    columns = np.arange(window.width)[:, None]
-    west = columns < core.mask.argmax(axis=0) + core.box.left - window.left
-    beside = obstacles[:, rows] & ~core.mask_over(window)[:, rows]
-    spread = partial(np.cumsum, axis=0, dtype=np.uint16)
-    return np.concatenate(
-        [
-            spread(obstacles[:, : rows.start][:, ::-1], axis=1)[:, ::-1],
-            spread((beside & west)[::-1])[::-1] + spread(beside & ~west),
-            spread(obstacles[:, rows.stop :], axis=1),
-        ],
-        axis=1,
+def _add_region(
+    lattice: Lattice, inside: Mask, prices: Prices, strand: _Strand, *, whole: bool
+) -> None:
+    """The best region around a strand: around the `whole` of it, or else only if that pays."""
+    bounds = Box(0, 0, *lattice.shape[::-1])
+    own = Box(int(strand.wests.min()), strand.top, int(strand.easts.max()), strand.top)
+    own = own._replace(bottom=strand.top + len(strand.wests))
+    for window in (own.grown(detour(own.height)).within(bounds), bounds)[not whole :]:
+        search = _Search(lattice, inside, prices, strand, window, whole=whole)
+        price, top, wests, easts = search.best_region()
+        if price < FORBIDDEN / 2 or not whole:
+            break
+    columns = np.arange(window.width)
+    region = np.zeros_like(inside)
+    rows = slice(window.top + top, window.top + top + len(wests))
+    region[rows, window.left : window.right] = (wests[:, None] <= columns) & (
+        columns < easts[:, None]
     )
+    if whole and price >= FORBIDDEN / 2:
+        raise BlockedError(*dearest_point(lattice, inside | region))
+    saved = -float(prices[region & ~inside].sum())
+    if whole or price < -_FURTHER_MUST_GAIN * saved * inside.any():
+        inside |= region
 
 
-def cheapest_ring(
-    costs: NDArray[np.uint16], window: Box, core: Area, run_cost: float
-) -> list[Point]:
-    """The corners of a ring three tiles wide around `core`, clockwise, by each tile's cost.
+class _Search:
+    """The prices within a window, given what is inside already."""
 
-    The core must be in one piece and fill its box. The ring is cut open along a line from its top
-    straight up, which makes the ring a shortest path.
-    """
-    step = math.ceil(math.sqrt(window.width * window.height / _MOST_POINTS))
-    tight = core.box.grown(CLEARANCE).moved(-window.left, -window.top)
-    cut = core.box.left + int(core.mask[:, 0].argmax()) - window.left
-    xs = _lines(window.width, step, tight.left, tight.right - 1, cut, cut + 1)
-    ys = _lines(window.height, step, tight.top, tight.bottom - 1)
-    blocked = dilate(core.mask_over(window), CLEARANCE - 1)
-    across = _step_costs(costs.T, blocked.T, ys, xs)
-    down = _step_costs(costs, blocked, xs, ys)
+    def __init__(
+        self,
+        lattice: Lattice,
+        inside: Mask,
+        prices: Prices,
+        strand: _Strand,
+        window: Box,
+        *,
+        whole: bool,
+    ) -> None:
+        left, top, right, bottom = window
+        cells = prices[top:bottom, left:right].copy()
+        down = lattice.down[top:bottom, left : right + 1].copy()
+        across = lattice.across[top : bottom + 1, left:right].copy()
+        turns = lattice.turns[top : bottom + 1, left : right + 1].copy()
+        held = np.pad(inside, 1)[top : bottom + 2, left : right + 2]
+        # A wall that ends up between two inside cells need not be dug after all.
+        cells -= down[:, :-1] * held[1:-1, :-2] + down[:, 1:] * held[1:-1, 2:]
+        cells -= across[:-1] * held[:-2, 1:-1] + across[1:] * held[2:, 1:-1]
+        cells[held[1:-1, 1:-1]] = 0
+        down[held[1:-1, :-1] | held[1:-1, 1:]] = 0
+        across[held[:-1, 1:-1] | held[1:, 1:-1]] = 0
+        turns[held[:-1, :-1] & held[:-1, 1:] & held[1:, :-1] & held[1:, 1:]] = 0
+        self._prices = down, across, turns, cells
 
-    last = int(np.searchsorted(xs, cut))
-    above = np.flatnonzero(ys <= tight.top)
-    closing = across[above, last].copy()
-    across[above, last] = _BLOCKED
-    numbers = np.arange(len(xs) * len(ys), dtype=np.int32).reshape(len(xs), len(ys))
+        first, last = strand.top - top, strand.top - top + len(strand.wests) - 1
+        rows = np.clip(np.arange(window.height), first, last) - first
+        self._spine = ((strand.wests + strand.easts) // 2 - left)[rows]
+        self._wests, self._easts = self._spine.copy(), self._spine + 1
+        if whole:
+            self._wests[first : last + 1] = strand.wests - left
+            self._easts[first : last + 1] = strand.easts - left
+        else:
+            first = last = first + int((strand.easts - strand.wests).argmax())
+        # Each row has to touch the next.
+        for here, there in ((np.s_[:-1], np.s_[1:]), (np.s_[1:], np.s_[:-1])):
+            meeting = np.clip(self._spine[here], self._wests[there], self._easts[there] - 1)
+            self._wests[here] = np.minimum(self._wests[here], meeting)
+            self._easts[here] = np.maximum(self._easts[here], meeting + 1)
+        self._first, self._last, self._whole = first, last, whole
 
-    def from_rows(rows: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-        totals = np.full(numbers.shape, _BLOCKED)
-        run_starts = np.full(numbers.shape, -1, np.int32)
-        totals[last + 1, rows] = 0
-        improve(across, totals.T, numbers.T, run_starts.T, run_cost)
-        while improve(down, totals, numbers, run_starts, run_cost) | improve(
-            across, totals.T, numbers.T, run_starts.T, run_cost
-        ):
-            pass
-        return totals, run_starts
+    def best_region(self) -> tuple[float, int, Coordinates, Coordinates]:
+        """Its price, its first row, and from there on the lines of its west and east sides."""
+        # The roof is found first, going up from open sides, and from a floor if one is likely.
+        upwards, least = np.s_[self._last :: -1], self._last - self._first
+        heights = {len(self._sides(upwards, least, floor)[1][0]) for floor in {False, self._whole}}
+        found = []
+        for top in sorted(self._last + 1 - height for height in heights):
+            price, (wests, easts) = self._sides(np.s_[top:], self._last - top, True)
+            found.append((price, top, wests, easts))
+        return min(found, key=lambda region: region[0])
 
-    # The row where the best open path ends is a good place to close the ring.
-    row = above[(from_rows(above)[0][last, above] + closing).argmin()]
-    run_starts = from_rows(np.array([row]))[1].ravel()
-    path = [int(numbers[last, row])]
-    while run_starts[path[-1]] >= 0:
-        path.append(int(run_starts[path[-1]]))
-    points = [divmod(number, len(ys)) for number in reversed(path)]
-    return _corners([(window.left + int(xs[i]), window.top + int(ys[j])) for i, j in points])
-
-
-def _lines(size: int, step: int, *wanted: int) -> NDArray[np.int64]:
-    lines: NDArray[np.int64] = np.unique([*range(1, size - 1, step), size - 2, *wanted])
-    return lines
-
-
-def _step_costs(
-    costs: NDArray[np.uint16], blocked: Mask, lines: NDArray[np.int64], stops: NDArray[np.int64]
-) -> NDArray[np.float64]:
-    """`[line, n]`: the cost of a band along a line, from stop `n` to the next."""
-    band = costs[lines - 1].astype(np.int32) + costs[lines] + costs[lines + 1]
-    band[band >= IMPOSSIBLE] = _DEARER_THAN_ANY_DETOUR
-    # The band runs on for a tile past a corner, so a dear tile counts from a tile away.
-    band[:, 1:-1] = np.maximum(np.maximum(band[:, 2:], band[:, :-2]) // 2, band[:, 1:-1])
-    steps = np.add.reduceat(band, stops, axis=1, dtype=np.float64)[:, :-1]
-    # Half of each end, so that a step is the same both ways and misses nothing at a corner.
-    steps += _COST_OF_LENGTH * np.diff(stops) + np.diff(band[:, stops]) / 2
-    closed = blocked[lines]
-    steps[np.logical_or.reduceat(closed, stops, axis=1)[:, :-1] | closed[:, stops[1:]]] = _BLOCKED
-    return steps
-
-
-def _corners(ring: list[Point]) -> list[Point]:
-    """Without the points that lie on a straight line, or at the end of a way out and back."""
-    for place, (x, y) in enumerate(ring):
-        before, after = ring[place - 1], ring[(place + 1) % len(ring)]
-        if before[0] == x == after[0] or before[1] == y == after[1]:
-            return _corners(ring[:place] + ring[place + 1 :])
-    return ring
+    def _sides(self, rows: slice, least: int, closed: bool) -> tuple[float, list[Coordinates]]:
+        down, across, turns, cells = self._prices
+        lines = np.s_[rows.start + 1 :: -1] if rows.step else rows
+        arrays = down[rows], across[lines], turns[lines], cells[rows]
+        spine, last = self._spine[rows], cells.shape[1]
+        mirrored = down[rows, ::-1], across[lines, ::-1], turns[lines, ::-1], cells[rows, ::-1]
+        west = east_side(*mirrored, last - spine, last - self._wests[rows], closed)
+        east = east_side(*arrays, spine, self._easts[rows], closed)
+        closings = west[0] + east[0]
+        end = least + int(closings[least:].argmin())
+        return float(closings[end]), [last - _traced(*west[1:], end), _traced(*east[1:], end)]
 
 
-def sides(corners: list[Point]) -> list[tuple[Point, Point]]:
-    return list(pairwise([*corners, corners[0]]))
+def _traced(closed_from: Coordinates, came_from: NDArray[np.int32], end: int) -> Coordinates:
+    lines = [closed_from[end]]
+    for row in range(end, 0, -1):
+        lines.append(came_from[row, lines[-1]])
+    return np.array(lines[::-1], np.int32)
 
 
-def enclosed(corners: list[Point]) -> Area:
-    """The tiles within a ring's band."""
-    box = Box.enclosing(Box.around(*corner) for corner in corners)
-    crossings = np.zeros(box.shape, np.bool_)
-    for x, y in corners:
-        crossings[x - box.left, y - box.top] ^= True
-    inside = np.logical_xor.accumulate(np.logical_xor.accumulate(crossings), axis=1)
-    for side in sides(corners):
-        inside[band(*side).within(box).slices_in(box)] = False
-    return Area(box, inside)
+def dearest_point(lattice: Lattice, inside: Mask) -> Point:
+    held = np.pad(inside, 1)
+    prices = lattice.turns * (dilate(held, 1) & dilate(~held, 1))[1:, 1:] / FORBIDDEN
+    prices[:-1] += lattice.down * (held[1:-1, :-1] != held[1:-1, 1:])
+    prices[:, :-1] += lattice.across * (held[:-1, 1:-1] != held[1:, 1:-1])
+    row, line = np.unravel_index(prices.argmax(), prices.shape)
+    return int(lattice.xs[line]), int(lattice.ys[row])
 
 
-def band(start: Point, end: Point) -> Box:
-    return Box.enclosing([Box.around(*start, 1), Box.around(*end, 1)])
+def outlines(lattice: Lattice, inside: Mask) -> Iterator[list[Point]]:
+    """The corners of each ring's middle line, with the inside on the right hand."""
+    held = np.pad(inside, 1)
+    ways: dict[Point, list[Point]] = {}
+    for beyond, (from_x, from_y), heading in (
+        (held[:-2, 1:-1], (0, 0), (1, 0)),
+        (held[1:-1, 2:], (1, 0), (0, 1)),
+        (held[2:, 1:-1], (1, 1), (-1, 0)),
+        (held[1:-1, :-2], (0, 1), (0, -1)),
+    ):
+        for row, column in np.argwhere(inside & ~beyond).tolist():
+            ways.setdefault((column + from_x, row + from_y), []).append(heading)
+    while ways:
+        point, walked = min(ways), []
+        while headings := ways.get(point):
+            walked.append((point, heading := headings.pop()))
+            if not headings:
+                del ways[point]
+            point = point[0] + heading[0], point[1] + heading[1]
+        yield [
+            (int(lattice.xs[x]), int(lattice.ys[y]))
+            for (_, before), ((x, y), after) in pairwise([walked[-1], *walked])
+            if before != after
+        ]

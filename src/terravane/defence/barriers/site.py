@@ -1,20 +1,29 @@
 """What may be dug or built over and with what, and what a barrier has to keep away from."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from terravane.defence.barriers import lattice_kernel
 from terravane.defence.reach.threat import Threat
 from terravane.errors import InputError
-from terravane.game.ids import AIR, Block, Wall, id_table, tile_set
+from terravane.game.digging import CLEAR_OF_SHIMMER
+from terravane.game.ids import AIR, Block, Liquid, Wall, id_table, tile_set
 from terravane.game.misc import TileSet
+from terravane.game.pickaxes import pickaxe_needed
 from terravane.game.units import OUT_OF_REACH
 from terravane.game.versions import GameVersion
 from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules
-from terravane.world.area import Box, Mask, dilate
+from terravane.world.area import Box, Mask
 from terravane.world.builds import looks_built
 from terravane.world.tile import Records, TileFlag, has_flag, is_solid
 from terravane.world.tiles import TileView
 
+Plane = NDArray[np.uint8]
+
+NEAR_A_THING, NEAR_A_BUILD, NEAR_SHIMMER = 0x20, 0x40, 0x80
+
+_AROUND_THINGS = 1
 _AROUND_BUILDS = 2
 
 
@@ -25,7 +34,10 @@ def is_ground(rules: Rules, records: Records) -> Mask:
 
 def is_diggable(rules: Rules, records: Records) -> Mask:
     """What the world was made of. Wood and bricks are left standing: they are barrier already."""
-    return is_ground(rules, records) | among(records, "inert_ground")
+    others = id_table([*pickaxe_needed(), Block.id("Hive")])[records["block"]]
+    natural: Mask = is_ground(rules, records) | others
+    natural |= among(records, "inert_ground", "wild_ground", "falling")
+    return natural & ~among(records, "structures")
 
 
 def is_clutter(records: Records) -> Mask:
@@ -58,23 +70,45 @@ def lining_block(threat: Threat, lining: str | int) -> int:
     return block
 
 
-def builds(tiles: TileView, box: Box) -> Mask:
-    """Houses and other builds, the Dungeon and the Temple, and a margin around them."""
-    records = tiles.palette
+class Clearances:
+    """How far work keeps from things, builds and shimmer. A `blast` breaks so many tiles more."""
+
+    def __init__(self, tiles: TileView, blast: int) -> None:
+        records = tiles.palette
+        self._tiles, self.blast = tiles, blast
+        self._guards = (
+            (_is_a_thing(records), _AROUND_THINGS + blast, NEAR_A_THING),
+            (_is_built(records), _AROUND_BUILDS + blast, NEAR_A_BUILD),
+            (records["liquid"] == Liquid.SHIMMER, CLEAR_OF_SHIMMER + blast, NEAR_SHIMMER),
+        )
+        self._guarded = np.logical_or.reduce([which for which, _, _ in self._guards])
+
+    def mark(self, plane: Plane, box: Box) -> Plane:
+        """Adds `NEAR_A_THING` and the others to a plane over a box."""
+        xs, ys = self._tiles.find(self._guarded, box.grown(CLEAR_OF_SHIMMER + self.blast))
+        found = self._tiles.grid[xs, ys]
+        for which, reach, mark in self._guards:
+            chosen = which[found]
+            lattice_kernel.stamp(plane, xs[chosen] - box.left, ys[chosen] - box.top, reach, mark)
+        return plane
+
+
+def _is_built(records: Records) -> Mask:
+    """Houses and other builds, the Dungeon and the Temple."""
     walls = records["wall"]
-    built = looks_built(records) | Wall.foreign[walls]
+    built: Mask = looks_built(records) | Wall.foreign[walls]
     built |= id_table(tile_set("structure_walls"))[walls] | among(records, "structures")
     built |= has_flag(records, TileFlag.ACTUATOR | TileFlag.ACTUATED)  # Digging breaks a machine.
-    return dilate(tiles.look_up(built, box), _AROUND_BUILDS)
+    return built
 
 
-def untouchable(tiles: TileView, box: Box, built: Mask) -> Mask:
-    """`built`, and every object with what may hold it."""
-    records = tiles.palette
+def _is_a_thing(records: Records) -> Mask:
+    """Chests, altars, furniture and the like, which the blocks around them may hold up."""
     blocks = records["block"]
     plain = Block.having("solid")[blocks] & ~Block.having("frame_important")[blocks]
-    things = ~plain & (blocks != AIR) & ~is_clutter(records)
-    return dilate(tiles.look_up(things & ~among(records, "needs_no_support"), box), 1) | built
+    harmless = is_clutter(records) | among(records, "needs_no_support")
+    things: Mask = ~plain & (blocks != AIR) & ~harmless
+    return things
 
 
 def within_reach(tiles: TileView) -> Box:

@@ -6,11 +6,13 @@ linings are and caves are not, counts as far narrower than any other.
 """
 
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.defence.leaks.cut_kernel import Network
+from terravane.defence.leaks.lines_kernel import Lines
 from terravane.defence.reach import squares
 from terravane.defence.reach.squares import Bits
 from terravane.defence.reach.survey import Reached, Survey
@@ -24,10 +26,14 @@ _CARRIED_ON = 4  # Past the end of a straight edge, over a cave or a flaw.
 _BESIDE = 2
 _NEAR_THE_AREA = 40
 
-_OPEN_GROUND_WIDTH = 60
-_WIDEST = 8000
+_SURELY_A_CUT = 64  # Tiles of flank. A bridge over one with fewer counts as wider.
+_BESIDE_A_CUT = 14
+_OPEN_GROUND_WIDTH = 300
+_WIDEST = 16_000
 _MOST_EFFORT = 12_000_000
 _LOOKED_AROUND = 11
+_SAMPLES, _LEAST_SAMPLES = 128, 6
+_WORTH_OF_A_SAMPLE = 30  # As a width.
 
 
 class LeakReason(StrEnum):
@@ -68,27 +74,91 @@ def _straight_edges(survey: Survey) -> Mask:
     return edges
 
 
-def inner_side(survey: Survey, reached: Bits, seeds: Bits, area: Bits) -> tuple[Mask, Mask]:
-    """The squares on the area's side of the barrier, and those that look like part of one."""
+class Bridge(NamedTuple):
+    """Ground in a shaft or a tunnel."""
+
+    x: int
+    y: int
+    flanks: int  # Tiles of straight side near by. The more, the surer it is that somebody dug this.
+    is_whole: bool
+
+
+class Cut(NamedTuple):
+    inside: Mask  # The squares on the area's side of the barrier.
+    barrier: Mask  # Those that look like part of one.
+    bridges: list[Bridge]  # The surest first.
+
+
+def _bridges(survey: Survey, reached: Bits) -> list[Bridge]:
+    ground, found = survey.ground, []
+    for dx, dy in ((0, 1), (1, 0)):
+        barred = ground | squares.shifted(ground, dy, dx) | squares.shifted(ground, -dy, -dx)
+        starts = barred & ~squares.shifted(barred, dx, dy) & squares.whole(reached > 0)
+        found += Lines(ground, barred, bool(dx)).bridges(starts)
+    return sorted(map(Bridge._make, found), key=lambda bridge: -bridge.flanks)
+
+
+def inner_side(survey: Survey, reached: Bits, seeds: Bits, area: Bits) -> Cut:
     starts = reached & area > 0
-    widths = _widths_by_distance(starts)
+    cut = _cut(survey, reached, seeds, starts, _widths_by_distance(starts), None)
+    return cut._replace(inside=cut.inside | starts)
+
+
+def behind_barriers(survey: Survey, reached: Bits, seeds: Bits, area: Bits) -> Cut | None:
+    """The same for an area of which a barrier may leave some out: the large parts behind one."""
+    spots = np.flatnonzero(area)
+    samples = np.zeros(area.shape, np.bool_)
+    samples.ravel()[spots[:: len(spots) // _SAMPLES + 1]] = True
+    samples &= reached & area > 0
+    if samples.sum() < _LEAST_SAMPLES:
+        return None
+    widths = np.full(area.shape, _OPEN_GROUND_WIDTH, np.int16)
+    cut = _cut(survey, reached, seeds, samples, widths, _WORTH_OF_A_SAMPLE)
+    for part in regions(cut.inside, diagonal=True):
+        cut.inside[part] = samples[part].sum() >= _LEAST_SAMPLES
+    return cut if cut.inside.any() else None
+
+
+def _cut(
+    survey: Survey,
+    reached: Bits,
+    seeds: Bits,
+    starts: Mask,
+    widths: NDArray[np.int16],
+    worth: int | None,
+) -> Cut:
     beside = [_straight_edges(survey)]
     for _ in range(_BESIDE):
         beside.append(dilate(beside[-1], 1))
     for distance in reversed(range(len(beside))):
-        widths[beside[distance]] = 1 + distance
+        widths[beside[distance]] = _BESIDE_A_CUT + distance
+    bridges, barrier = _bridges(survey, reached), beside[-1].copy()
+    for x, y, flanks, _ in reversed(bridges):
+        near = squares.covering(Box.around(x, y, 2).within(survey.window)).slices
+        widths[near], barrier[near] = max(_SURELY_A_CUT // flanks, 1), True
 
     # What grows in a trench can infect but not be infected, so it would link sides that are apart.
     # Where it does cross, that shows when the spread is followed up to the cut.
     linked = reached & ~(survey[Trait.OPEN] & squares.whole(beside[-1]) & ~seeds)
     linked = np.pad(linked[1:-1, 1:-1], 1)
     ends = (seeds & linked > 0) & ~starts
-    inside = Network(linked, widths, survey.rules.tables.spread.reach).near_side(
-        np.flatnonzero(starts & (linked > 0)), np.flatnonzero(ends), _MOST_EFFORT
+    reach = survey.rules.tables.spread.reach
+    if worth:  # What the infection gets to without passing any straight cut is behind no barrier.
+        in_the_open = Network(linked & ~squares.whole(barrier), widths, reach).joined_to(
+            np.flatnonzero(ends)
+        )
+        behind = np.zeros_like(starts)
+        for part in regions((linked > 0) & ~in_the_open.reshape(starts.shape), diagonal=True):
+            if len(part[0]) > _LEAST_SAMPLES and starts[part].sum() >= _LEAST_SAMPLES:
+                behind[part] = True
+        if not (starts := starts & behind).any():
+            return Cut(behind, barrier, bridges)
+    inside = Network(linked, widths, reach).near_side(
+        np.flatnonzero(starts & (linked > 0)), np.flatnonzero(ends), _MOST_EFFORT, worth
     )
     # So wide a way in has no narrow place, and the area's own outline serves.
-    inside = starts if inside is None else inside.reshape(starts.shape) | starts
-    return inside, dilate(beside[-1], _BESIDE)
+    inside = np.zeros_like(starts) if inside is None else inside.reshape(starts.shape)
+    return Cut(inside, dilate(barrier, _BESIDE), bridges)
 
 
 def _widths_by_distance(starts: Mask) -> NDArray[np.int16]:

@@ -45,17 +45,27 @@ class Network:
         self.path = np.empty(tiles.size, np.int32)
         self.turns = np.empty(tiles.size, np.uint8)
 
-    def near_side(self, starts: Any, ends: Any, effort: int) -> Any:
-        """Which squares are on the side of `starts`; None if it takes over `effort` steps."""
+    def near_side(self, starts: Any, ends: Any, effort: int, worth: int | None = None) -> Any:
+        """Which squares are on the side of `starts`; None if it takes over `effort` steps.
+
+        With a `worth`, a start is given up where keeping it would widen the cut by more than that.
+        """
         start: cython.int
+        left: cython.int
         self.effort = effort
         self._measure_from(ends.astype(np.int32))
         for start in starts.tolist():
-            while self.visits[start] != CUT_OFF:
-                self._send(start)
+            left = worth or UNREACHED
+            while left and self.visits[start] != CUT_OFF:
+                left -= self._send(start, left)
                 if self.effort < 0:
                     return None
         return np.asarray(self.visits) == CUT_OFF
+
+    def joined_to(self, ends: Any) -> Any:
+        """Which squares have any way to one of `ends`."""
+        self._measure_from(ends.astype(np.int32))
+        return np.asarray(self.distances) < UNREACHED
 
     @cython.cfunc
     @cython.inline
@@ -96,8 +106,8 @@ class Network:
                     count += 1
 
     @cython.cfunc
-    def _send(self, start: cython.int) -> cython.void:
-        """Sends flow along one path, always trying the square nearest to an end first.
+    def _send(self, start: cython.int, amount: cython.int) -> cython.int:
+        """Sends what fits along one path, always trying the square nearest to an end first.
 
         Where there is no path, no later flow can open one: all that was searched is cut off.
         """
@@ -130,14 +140,14 @@ class Network:
                 depth -= 1
             else:
                 self._cut_off(start)
-                return
+                return 0
 
-        amount: cython.int = UNREACHED
         for step in range(depth):
             amount = min(amount, self._room(self.path[step], self.turns[step]))
         for step in range(depth):
             self.flows[self.path[step], self.turns[step]] += amount
             self.flows[self.path[step + 1], 7 - self.turns[step]] -= amount
+        return amount
 
     @cython.cfunc
     def _cut_off(self, start: cython.int) -> cython.void:

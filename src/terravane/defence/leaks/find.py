@@ -1,13 +1,14 @@
 """Whether infection can ever get into an area, and where it would."""
 
-from collections.abc import Iterable, Iterator
-from functools import reduce
+from collections.abc import Iterable
 
 import numpy as np
 
 from terravane.areas.parsing import Areas, parse_areas
-from terravane.defence.leaks.crossings import LeakReason, explain, inner_side
-from terravane.defence.leaks.report import Leak, LeakReport
+from terravane.defence.leaks.crossings import LeakReason, inner_side
+from terravane.defence.leaks.findings import Findings, crossings, patches, relied_on, union
+from terravane.defence.leaks.jungle import is_jungle, judge_jungle
+from terravane.defence.leaks.report import LeakReport
 from terravane.defence.reach import squares
 from terravane.defence.reach.squares import Bits
 from terravane.defence.reach.survey import Reached, Survey
@@ -15,14 +16,8 @@ from terravane.defence.reach.threat import Threat
 from terravane.errors import InputError
 from terravane.game.biomes import Biome
 from terravane.game.versions import GameVersion
-from terravane.world.area import Area, Box, Coordinates, Mask, dilate
-from terravane.world.flood import regions
+from terravane.world.area import Area, Box
 from terravane.world.world import World
-
-# In squares of 4 x 4 tiles: what lies closer than twice this is one place.
-_ONE_LEAK = 1
-_ONE_STRETCH = 6
-_FOLLOWED_BACK = 6
 
 # In tiles from an area: where a barrier around it is looked for, first near by and then widely.
 _NEAR, _FAR = 200, 600
@@ -34,7 +29,7 @@ def find_leaks(
     """Whether any tile of `protect` can ever be infected, if nobody digs or builds.
 
     It always judges by Hardmode's rules, with the spread switched on. Before Hardmode, infection is
-    assumed wherever the V may land.
+    assumed wherever the V may land. The jungle is judged by its clean grass, and against evil only.
     """
     return inspect(Threat(world, world.played_in(game)), world, protected_areas(world, protect))
 
@@ -47,17 +42,69 @@ def protected_areas(world: World, protect: Areas) -> list[Area]:
 
 
 def inspect(
-    threat: Threat, world: World, areas: list[Area], *, find_yards: bool = True
+    threat: Threat,
+    world: World,
+    areas: list[Area],
+    *,
+    find_yards: bool = True,
+    locate: bool = True,
 ) -> LeakReport:
     """`world` is the threat's, or an edit of its tiles.
 
-    Without `find_yards`, a V counts as outside wherever it misses the areas themselves.
+    Without `find_yards`, a V counts as outside wherever it misses the areas themselves. Without
+    `locate`, the report tells what is reached, but not where a barrier is crossed.
     """
-    area = Area.union(areas)
     survey = threat.survey(world.tiles)
+    biomes = [biome for biome in reversed(Biome) if threat.seeds(survey, biome).any()]
+    jungles = [area for area in areas if is_jungle(area)]
+    found = []
+    if jungles:
+        found.append(judge_jungle(threat, world, survey, Area.union(jungles), biomes, locate))
+    if others := [area for area in areas if not is_jungle(area)]:
+        found.append(_judge(threat, world, survey, others, biomes, find_yards, locate))
+    return LeakReport(
+        world=world,
+        game=threat.rules.game,
+        area=Area.union(areas),
+        leaks=tuple(leak for each in found for leak in each.leaks),
+        threats=tuple(biomes),
+        chance_of_the_v=max(each.chance_of_the_v for each in found),
+        relies_on=tuple(dict.fromkeys(name for each in found for name in each.relies_on)),
+        jungle_kept=found[0].jungle_kept,
+        entered=union(each.entered for each in found),
+        _exposed=found[-1].exposed,
+        _from_outside=found[-1].from_outside,
+        _by_any_way=found[-1].by_any_way,
+    )
+
+
+def plainly_open(threat: Threat, world: World, areas: list[Area]) -> bool:
+    """Whether infection from near by gets into each. That spares a look at all of a large world."""
+    around = Box.enclosing(area.box for area in areas).grown(_FAR).within(world.tiles.box)
+    if 3 * around.width * around.height > world.width * world.height:
+        return False
+    survey = threat.survey(world.tiles, around)
+    guarded, waiting = survey.pack(Area.union(areas)), areas
+    for biome in Biome:
+        if waiting and (seeds := threat.seeds(survey, biome) & ~guarded).any():
+            reached = survey.reach(biome, seeds, guarded).tiles
+            waiting = [area for area in waiting if not (reached & survey.pack(area)).any()]
+    return not waiting
+
+
+def _judge(
+    threat: Threat,
+    world: World,
+    survey: Survey,
+    areas: list[Area],
+    biomes: list[Biome],
+    find_yards: bool,
+    locate: bool,
+) -> Findings:
+    """Of areas that no infection may touch."""
+    area = Area.union(areas)
     guarded = survey.pack(area)
     nothing = np.zeros_like(guarded)
-    biomes = [biome for biome in reversed(Biome) if threat.seeds(survey, biome).any()]
     purified = survey.any_source & guarded  # The barrier is judged as if the inside were.
 
     def from_outside(missed_by_the_v: Bits) -> tuple[dict[Biome, Bits], dict[Biome, Reached]]:
@@ -69,48 +116,66 @@ def inspect(
         return seeds, {b: survey.reach(b, seeds[b], guarded, purified) for b in biomes}
 
     def all_of(reached: dict[Biome, Reached]) -> Bits:
-        return _union([nothing, *(each.tiles for each in reached.values())])
+        return union([nothing, *(each.tiles for each in reached.values())])
 
     outer, reached = from_outside(guarded)
     by_any_way, inside, yards = reached, guarded, []
     if threat.landings and find_yards:
         # A V that lands between an area and its barrier is no flaw in that barrier.
-        touched = _union([all_of(reached), *(threat.struck(survey, b) for b in threat.landings)])
+        touched = union([all_of(reached), *(threat.struck(survey, b) for b in threat.landings)])
         if yards := _walled_yards(threat, world, areas, touched):
-            behind_barriers = _union([guarded, *map(survey.pack, yards)])
+            behind_barriers = union([guarded, *map(survey.pack, yards)])
             outer, reached = from_outside(behind_barriers)
             inside = behind_barriers if (touched & guarded).any() else guarded
 
     infected = {biome: survey.sources(biome) & guarded for biome in biomes}
     struck = {biome: threat.struck(survey, biome) & inside for biome in biomes}
-    leaks = _patches(survey, infected, LeakReason.INSIDE)
+    leaks = patches(survey, infected, LeakReason.INSIDE)
     holds_infection = bool(leaks)
-    leaks += _patches(survey, struck, LeakReason.V)
+    leaks += patches(survey, struck, LeakReason.V)
 
     exposed = all_of(reached)
     entered = exposed & guarded
     entering = {biome: each for biome, each in reached.items() if (each.tiles & guarded).any()}
     # What lies inside seldom stops at the area's edge, and the rest of it is no flaw in a barrier.
-    if holds_infection and entering and _yard(threat, world, area, entering, _NEAR):
+    if (
+        entering
+        and locate
+        and holds_infection
+        and _yard(threat, world, area, entering, _near(area))
+    ):
         exposed[:] = 0
-    elif entering:
-        sources = _union(outer[biome] for biome in entering)
-        inner, barrier = inner_side(survey, all_of(entering), sources, guarded)
-        exposed &= ~squares.whole(inner)
-        leaks += _crossings(threat, world, area, entering, outer, inner, barrier)
+    elif entering and locate:
+        # Where the V may land behind a barrier, only what is there already shows its flaws.
+        if threat.landings:
+            present = {biome: survey.sources(biome) & ~guarded for biome in entering}
+            real = {b: survey.reach(b, seeds, guarded, purified) for b, seeds in present.items()}
+            if real := {b: each for b, each in real.items() if (each.tiles & guarded).any()}:
+                outer, entering = present, real
+        sources = union(outer[biome] for biome in entering)
+        cut = inner_side(survey, all_of(entering), sources, guarded)
+        exposed &= ~squares.whole(cut.inside)
+        leaks += crossings(threat, world, survey, guarded, entering, outer, cut)
 
-    return LeakReport(
-        world=world,
-        game=threat.rules.game,
-        area=area,
-        leaks=tuple(leaks),
-        threats=tuple(biomes),
-        chance_of_the_v=threat.chance_of_the_v([*areas, *yards]),
-        _entered=entered,
-        _exposed=exposed,
-        _from_outside={biome: each.tiles for biome, each in reached.items()},
-        _by_any_way={biome: each.tiles for biome, each in by_any_way.items()},
+    from_the_outside = {biome: each.tiles for biome, each in reached.items()}
+    relies_on: tuple[str, ...] = ()
+    if locate and not entering:
+        relies_on = relied_on(
+            survey, from_the_outside, guarded, lambda more: bool((more & guarded).any())
+        )
+    return Findings(
+        leaks,
+        threat.chance_of_the_v([*areas, *yards]) if locate else 0.0,
+        entered,
+        exposed,
+        from_the_outside,
+        {biome: each.tiles for biome, each in by_any_way.items()},
+        relies_on,
     )
+
+
+def _near(area: Area) -> Box:
+    return area.box.grown(_NEAR)
 
 
 def _walled_yards(threat: Threat, world: World, areas: list[Area], touched: Bits) -> list[Area]:
@@ -119,17 +184,20 @@ def _walled_yards(threat: Threat, world: World, areas: list[Area], touched: Bits
     for area in areas:
         ground = threat.homes_and_pylons.with_room_to_live(area)
         if (squares.unpack(touched, world.tiles.box, ground.box) & ground.mask).any():
-            found = (_yard(threat, world, area, threat.landings, far) for far in (_NEAR, _FAR))
+            far = area.box.grown(_FAR)
+            # A barrier on one side only has the world's edge for its other.
+            windows = _near(area), far, far._replace(left=0), far._replace(right=world.width)
+            found = (_yard(threat, world, area, threat.landings, box) for box in windows)
             if yard := next(filter(None, found), None):
                 yards.append(yard)
     return yards
 
 
 def _yard(
-    threat: Threat, world: World, area: Area, biomes: Iterable[Biome], distance: int
+    threat: Threat, world: World, area: Area, biomes: Iterable[Biome], window: Box
 ) -> Area | None:
-    """The ground that lies behind one barrier with the area, if nothing from so far can get in."""
-    survey = threat.survey(world.tiles, area.box.grown(distance))
+    """The ground that lies behind one barrier with the area, if nothing beyond a window gets in."""
+    survey = threat.survey(world.tiles, window)
     guarded = survey.pack(area)
     outside = np.zeros_like(guarded)
     for biome in biomes:
@@ -140,76 +208,7 @@ def _yard(
             return None
     lived_in = survey.pack(threat.homes_and_pylons.with_room_to_live(area)) & ~outside
     own = [survey.reach(b, lived_in & survey.ground, outside, survey.any_source) for b in biomes]
-    joined = _union([lived_in, *(each.tiles & ~outside for each in own)])
+    joined = union([lived_in, *(each.tiles & ~outside for each in own)])
     # A box, for the loose pieces among it, from which a vine may hang or sand may fall.
     box = Box.of_cells(*squares.cells_of(joined, survey.window))
     return Area(box, ~survey.unpack(outside, box))
-
-
-def _crossings(
-    threat: Threat,
-    world: World,
-    area: Area,
-    reached: dict[Biome, Reached],
-    seeds: dict[Biome, Bits],
-    inside: Mask,
-    barrier: Mask,
-) -> list[Leak]:
-    """Spreads each biome again over the last stretch, to see which tiles it takes first inside."""
-    around = squares.extent(inside).grown(_FOLLOWED_BACK + 1)
-    survey = threat.survey(world.tiles, squares.tiles_of(around))
-    part = squares.covering(survey.window).slices
-    stops, far = squares.whole(inside[part]), squares.whole(~dilate(inside[part], _FOLLOWED_BACK))
-    guarded = survey.pack(area)
-    purified = survey.any_source & guarded
-    outer = {
-        biome: survey.reach(biome, seeds[biome][part] | each.tiles[part] & far, stops, purified)
-        for biome, each in reached.items()
-    }
-    entries = {biome: each.tiles & stops for biome, each in outer.items()}
-
-    at_barrier = squares.whole(barrier[part])
-    leaks = []
-    for tiles, x, y, biomes in _groups(survey, entries, at_barrier, _ONE_LEAK):
-        whole_way = Reached(*(bits[part] for bits in reached[biomes[0]]))
-        ends = seeds[biomes[0]][part], guarded
-        reason, x, y = explain(survey, whole_way, outer[biomes[0]].tiles & ~stops, ends, x, y)
-        leaks.append(Leak(x, y, biomes, reason, tiles))
-    for tiles, x, y, biomes in _groups(survey, entries, ~at_barrier, _ONE_STRETCH):
-        leaks.append(Leak(x, y, biomes, LeakReason.OPEN, tiles))
-    return leaks
-
-
-def _patches(survey: Survey, found: dict[Biome, Bits], reason: LeakReason) -> list[Leak]:
-    groups = _groups(survey, found, squares.ALL, _ONE_STRETCH) if found else ()
-    return [Leak(x, y, biomes, reason, tiles) for tiles, x, y, biomes in groups]
-
-
-def _groups(
-    survey: Survey, found: dict[Biome, Bits], among: Bits | np.uint16, nearness: int
-) -> Iterator[tuple[Area, int, int, tuple[Biome, ...]]]:
-    """Tiles that lie close together, one of them near their middle, and the biomes among them."""
-    bits = _union(found.values()) & among
-    if not bits.any():
-        return
-    extent = squares.extent(bits > 0)
-    occupied = bits[extent.slices] > 0
-    for columns, rows in regions(dilate(occupied, nearness), diagonal=True):
-        held = occupied[columns, rows]
-        columns, rows = columns[held] + extent.left, rows[held] + extent.top
-        xs, ys = squares.tiles_in(bits[columns, rows], columns, rows, survey.window)
-        biomes = tuple(
-            biome
-            for biome, own in found.items()
-            if (own[columns, rows] & bits[columns, rows]).any()
-        )
-        yield Area.of_cells(xs, ys), *_middle(xs, ys), biomes
-
-
-def _middle(xs: Coordinates, ys: Coordinates) -> tuple[int, int]:
-    nearest = (abs(xs - xs.mean()) + abs(ys - ys.mean())).argmin()
-    return int(xs[nearest]), int(ys[nearest])
-
-
-def _union(sets: Iterable[Bits]) -> Bits:
-    return reduce(np.bitwise_or, sets)

@@ -108,7 +108,12 @@ class LeakReport:
     leaks: tuple[Leak, ...]
     threats: tuple[Biome, ...]  # The biomes that the world has, or will get from its V.
     chance_of_the_v: float  # That it lands inside.
-    _entered: Bits = field(repr=False)
+    relies_on: tuple[
+        str, ...
+    ]  # "sunflowers", "Chlorophyte" or "Hallow": it holds only thanks to them.
+    # If the jungle is protected: the share of its clean grass that no evil from outside can reach.
+    jungle_kept: float | None
+    entered: Bits = field(repr=False)  # The area's tiles that can be reached, by squares.
     _exposed: Bits = field(repr=False)
     # What each biome reaches: without a V that lands behind the area's barrier, and with one.
     _from_outside: Mapping[Biome, Bits] = field(repr=False)
@@ -153,7 +158,7 @@ class LeakReport:
         """Whether any infection outside the area can get into it, or into a part of it."""
         part = part or self.area
         return bool(
-            (squares.unpack(self._entered, self.world.tiles.box, part.box) & part.mask).any()
+            (squares.unpack(self.entered, self.world.tiles.box, part.box) & part.mask).any()
         )
 
     def exposed(self, box: Box) -> Area:
@@ -187,6 +192,8 @@ class LeakReport:
             "leaks": [leak.to_json() for leak in self.leaks],
             "v_may_land_inside": self.v_may_land_inside,
             "chance_of_the_v": self.chance_of_the_v,
+            "relies_on": self.relies_on,
+            "jungle_kept": self.jungle_kept,
             "homes_at_risk": [npc.kind for npc in self.at_risk.npcs],
             "pylons_at_risk": [pylon.name for pylon in self.at_risk.pylons],
             "limits": self.limits,

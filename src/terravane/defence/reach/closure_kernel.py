@@ -121,9 +121,9 @@ class Closure:
         self.loose = loose
         self.in_reach = squares.in_reach(ground.reach)
         self.envelopes = squares.ENVELOPES
-        self.reached, self.vines, self.thorns, self.falls, self.enveloped = np.zeros(
-            (5, *stops.shape), np.uint16
-        )
+        self.reached, self.vines, self.thorns, self.falls, self.enveloped = [
+            np.zeros(stops.shape, np.uint16) for _ in range(5)
+        ]
         self.pending = np.zeros(stops.shape, np.uint32)
         self.stack = np.empty((stops.size, 2), np.int32)
 

@@ -72,6 +72,18 @@ def pack(area: Area, window: Box) -> Bits:
     return bits
 
 
+def of_cells(xs: Coordinates, ys: Coordinates, window: Box) -> Bits:
+    """Some tiles of a window, each listed once."""
+    bits = np.zeros(covering(window).shape, np.uint16)
+    (columns, xs), (rows, ys) = np.divmod(xs - window.left, SIDE), np.divmod(ys - window.top, SIDE)
+    np.add.at(bits.ravel(), columns * bits.shape[1] + rows, (1 << SIDE * xs + ys).astype(np.uint16))
+    return bits
+
+
+def count(bits: Bits) -> int:
+    return int(np.bitwise_count(bits).sum())
+
+
 def unpack(bits: Bits, window: Box, box: Box) -> Mask:
     """The part of a window's bits that lies in `box`, as a mask over that box."""
     squares = covering(box)

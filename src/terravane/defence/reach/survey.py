@@ -37,6 +37,7 @@ class Ways(NamedTuple):
     thorn_rows: Mask  # Where its grass grows thorns.
     infects: bool  # False for plain jungle grass, which only creeps and grows thorns.
     under_sunflowers: int  # The traits of the blocks that it creeps onto even there.
+    shielded: Bits  # What it could take but for a sunflower or Chlorophyte.
 
 
 class Reached(NamedTuple):
@@ -49,7 +50,8 @@ class Reached(NamedTuple):
 class Survey:
     """A window on some tiles, sorted into the sets that the rules speak of.
 
-    The tiles of `doomed` count as what may be empty one day.
+    The tiles of `doomed` count as what may be empty one day. A `wary` survey counts on no
+    sunflower or Chlorophyte, and allows for jungle grass that creeps in from beyond the window.
     """
 
     def __init__(
@@ -58,17 +60,21 @@ class Survey:
         tiles: TileView,
         around: Box | None,
         doomed: tuple[Coordinates, Coordinates],
+        *,
+        wary: bool = False,
     ) -> None:
-        self.rules = rules
+        self.rules, self._wary = rules, wary
         wanted = (around or tiles.box).grown(WINDOW_MARGIN).within(tiles.box)
         wanted = _up_to_the_sand(rules, tiles, wanted)
         self.window = squares.tiles_of(squares.covering(wanted)).within(tiles.box)
         self._strips = rules.kinds.cells_in_strips(tiles, self.window)
         # A newer game's block may be one that is cut away, or one that carries infection.
-        unknown = tiles.find(Block.unknown[tiles.palette["block"]], self.window)
+        blocks = tiles.palette["block"]
+        unknown = tiles.find(Block.unknown[blocks], self.window)
         self.unknown = self.pack(Area.of_cells(*unknown))
-        doomed = np.append(doomed[0], unknown[0]), np.append(doomed[1], unknown[1])
-        xs, ys = (axis[self.window.holds_each(*doomed)] for axis in doomed)
+        sunflowers = tiles.find((blocks == Block.SUNFLOWER) & wary, self.window)
+        gone = np.concatenate([doomed, unknown, sunflowers], axis=1)
+        xs, ys = gone[:, self.window.holds_each(*gone)]
         strips, rows = np.divmod(ys - self.window.top, STRIP)
         self._strips[strips, xs - self.window.left, rows] = rules.kinds.OTHER_FRAGILE
         self._ground = CellGrid(self._strips, self.window.height, rules)
@@ -153,8 +159,9 @@ class Survey:
         grass: Bits = self[Trait.GRASS] & (self[Trait.MUDDY] | self._cleansed)
         none = np.zeros_like(mud)
         upper, lower = self._updated
-        ways = Ways(none, mud, mud, mud | grass, upper, lower, False, Trait.SOIL | Trait.GRASS)
-        return self._close(ways, grass, none)
+        anywhere = Trait.SOIL | Trait.GRASS
+        ways = Ways(none, mud, mud, mud | grass, upper, lower, False, anywhere, none)
+        return self._close(ways, grass | mud & self.rim if self._wary else grass, none)
 
     def _hallow_ways(self) -> Ways:
         takeable = self[taken_by(Biome.HALLOW)] | self._turf | self._cleansed & self.any_source
@@ -176,13 +183,14 @@ class Survey:
         self, takeable: Bits, upper: Bits, lower: Bits, thorn_rows: Mask, *, guards: int
     ) -> Ways:
         takeable = (takeable | self.unknown) & self.inner
-        closure_kernel.spare_the_guarded(self._ground, takeable, guards)
+        shielded = takeable.copy()
+        closure_kernel.spare_the_guarded(self._ground, takeable, 0 if self._wary else guards)
         # No guard helps hanging sand, which also falls when its neighbour is converted.
         takeable |= self._loose_sand & ~self.any_source & self.inner
         living = self[Trait.GRASS] | self[Trait.SOIL] | self[Trait.FRAGILE]
-        return Ways(
-            takeable, upper, lower, living, self._updated[UpdateZone.UPPER], thorn_rows, True, 0
-        )
+        shielded &= ~takeable
+        upper_rows = self._updated[UpdateZone.UPPER]
+        return Ways(takeable, upper, lower, living, upper_rows, thorn_rows, True, 0, shielded)
 
     @cached_property
     def _exposed(self) -> Bits:

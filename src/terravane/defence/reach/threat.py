@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from terravane.biomes.towns import HomesAndPylons
 from terravane.defence.reach import squares
@@ -11,9 +12,8 @@ from terravane.defence.reach.survey import Survey
 from terravane.game.biomes import Biome
 from terravane.game.ids import Block
 from terravane.game.versions import GameVersion
-from terravane.hardmode.forecast import forecast
 from terravane.spread.cells import Trait
-from terravane.spread.rules import Rules
+from terravane.spread.rules import Rules, spreads
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.tiles import TileView
 from terravane.world.world import World
@@ -27,34 +27,55 @@ class Threat:
     def __init__(self, world: World, game: GameVersion) -> None:
         self.world = world
         self.rules = Rules(world, game, worst_case=True)
-        self.outlook = None if world.hardmode else forecast(world, game=game)
+        self.outlook = None
+        if not world.hardmode:
+            from terravane.hardmode.forecast import forecast  # Slow to import.
+
+            self.outlook = forecast(world, game=game)
 
     @cached_property
-    def landings(self) -> dict[Biome, Mask]:
-        """The squares of 4 x 4 tiles on which each stripe of the V may land."""
+    def chances(self) -> dict[Biome, NDArray[np.float32]]:
+        """For each square of 4 x 4 tiles, the chance that a stripe of the V lands on it."""
         if self.outlook is None:
             return {}
         shape = squares.covering(self.world.tiles.box).shape
         columns, rows = (np.arange(0, size, _SAMPLED_EVERY, dtype=np.int32) for size in shape)
         chances = self.outlook.chances_over(squares.SIDE * columns, squares.SIDE * rows)
-        landings = {}
-        for biome, chance in zip((Biome.HALLOW, self.world.evil), chances, strict=True):
-            if chance.any():
-                landing = np.zeros(shape, np.bool_)
-                landing[::_SAMPLED_EVERY, ::_SAMPLED_EVERY] = chance > 0
-                landings[biome] = dilate(landing, _STRAYS_SQUARES)
-        return landings
+        return {
+            biome: chance.repeat(_SAMPLED_EVERY, 0).repeat(_SAMPLED_EVERY, 1)[
+                : shape[0], : shape[1]
+            ]
+            for biome, chance in zip((Biome.HALLOW, self.world.evil), chances, strict=True)
+            if chance.any()
+        }
+
+    @cached_property
+    def landings(self) -> dict[Biome, Mask]:
+        """The squares on which each stripe may land."""
+        return {biome: dilate(each > 0, _STRAYS_SQUARES) for biome, each in self.chances.items()}
+
+    @cached_property
+    def biomes(self) -> tuple[Biome, ...]:
+        """Those that the world has, or will get from its V."""
+        tiles = self.world.tiles
+        present = tiles.palette[tiles.count() > 0]
+        has = [biome for biome in Biome if self.rules.each(present, spreads(biome)).any()]
+        return tuple(biome for biome in Biome if biome in has or biome in self.landings)
 
     @cached_property
     def homes_and_pylons(self) -> HomesAndPylons:
         return HomesAndPylons(self.world, self.rules.game)
 
     def survey(
-        self, tiles: TileView, around: Box | None = None, *doomed: tuple[Coordinates, Coordinates]
+        self,
+        tiles: TileView,
+        around: Box | None = None,
+        *doomed: tuple[Coordinates, Coordinates],
+        wary: bool = False,
     ) -> Survey:
         """Of the world's tiles, or of an edit of them. What `doomed` holds is not counted on."""
         xs, ys = np.concatenate([self._doomed_sunflowers, *doomed], axis=1)
-        return Survey(self.rules, tiles, around, (xs, ys))
+        return Survey(self.rules, tiles, around, (xs, ys), wary=wary)
 
     @cached_property
     def _doomed_sunflowers(self) -> tuple[Coordinates, Coordinates]:
@@ -80,3 +101,8 @@ class Threat:
         """That a stripe touches the box of the area that it is likeliest to."""
         outlook = self.outlook
         return max(outlook.chance_of_a_hit(area.box) for area in areas) if outlook else 0.0
+
+    def chance_of_the_evil(self, among: Mask) -> float:
+        """That the evil stripe lands on some of these squares: on the likeliest, at least."""
+        chances = self.chances.get(self.world.evil)
+        return 0.0 if chances is None else float(chances[among].max(initial=0))

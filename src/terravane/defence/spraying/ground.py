@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from terravane.defence.spraying.passes import SHAFT_WIDTH
 from terravane.game.aether_tables import block_groups
+from terravane.game.digging import CLEAR_OF_SHIMMER
 from terravane.game.ids import AIR, NO_WALL, Liquid, id_table, tile_set
 from terravane.game.units import OUT_OF_REACH
 from terravane.world.area import Box, Mask, dilate
@@ -15,7 +16,6 @@ from terravane.world.tile import Records, is_solid
 from terravane.world.world import World
 
 BAND = 8  # The ground is priced in bands of this many rows: a 64-bit word of one-byte prices.
-CLEAR_OF_SHIMMER = 12
 BLOCK = 4  # The price of digging a block. Every other price is a share or a multiple of it.
 FORBIDDEN = 0x7FFF
 

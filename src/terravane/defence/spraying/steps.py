@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from terravane.defence.spraying.ground import CLEAR_OF_SHIMMER
 from terravane.defence.spraying.passes import SprayPass, runs
 from terravane.defence.spraying.shafts import Shaft
 from terravane.defence.spraying.targets import TileList
 from terravane.defence.spraying.ways_in import WayIn
 from terravane.game.biomes import Biome
+from terravane.game.digging import CLEAR_OF_SHIMMER
 from terravane.game.ids import Liquid, id_table, tile_set
 from terravane.game.pickaxes import Pickaxe, pickaxe_needed
 from terravane.game.sprayers import Sprayer

@@ -6,18 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from terravane.biomes.pockets import infected_ids
+from terravane.defence.ahead import spread_ahead
 from terravane.defence.spraying.passes import STRIP, runs
 from terravane.game.biomes import Biome
 from terravane.game.ids import id_table
 from terravane.game.versions import GameVersion
 from terravane.spread.rules import Rules, taken_by
-from terravane.spread.run import Run
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.world import World
 
-_DAYS_SIMULATED = 3
 _JUMPS = 2
-_RANDOM_SEED = 0
 
 
 class TileList(NamedTuple):
@@ -57,10 +55,7 @@ def wanted_strips(
     the long ways (along grass, down a vine, in falling sand), and every short way besides.
     """
     rules = Rules(world, game)
-    run = Run(world, rules, _RANDOM_SEED, walls=False)
-    events = run.advance(_DAYS_SIMULATED)
-    run.stop()
-    del run  # Its cells are as large as the world's.
+    events = spread_ahead(world, rules)
     taken = id_table(infected_ids(*targets))[rules.kinds.blocks[events.new]]
     wanted = _by_strip(world, chosen(TileList(events.xs, events.ys).where(taken), area, kept))
     for biome, cells in targets.items():

@@ -69,9 +69,8 @@ def barrier_progress(plan: "QuarantinePlan", new: World, check: "LeakReport") ->
         return Area(area.box, area.mask & tiles.look_up(wanted, area.box))
 
     to_dig, to_place = among(work.to_dig, solid & carries), among(work.to_place, ~solid | carries)
-    steps = [step for leg in plan.legs for step in leg.stretches]
     steps_left = []
-    for number, step in enumerate(steps, 1):
+    for number, step in enumerate(plan.steps, 1):
         is_digging = step.work == "dig"
         left = (to_dig if is_digging else to_place).within(step.box)
         if left.size:
@@ -79,7 +78,7 @@ def barrier_progress(plan: "QuarantinePlan", new: World, check: "LeakReport") ->
             steps_left.append(StepLeft(number, Box.of_cells(*left.cells), *counts))
     return PlanProgress(
         kind="barrier",
-        steps=len(steps),
+        steps=len(plan.steps),
         steps_left=tuple(steps_left),
         blocks=_joined(work.to_dig, work.to_place).size,
         left=_joined(to_dig, to_place),

@@ -1,0 +1,88 @@
+"""Somebody who digs a barrier by the words of its checklist, and somebody who spoils one."""
+
+import re
+from itertools import chain
+
+import numpy as np
+
+import terravane
+from terravane import AIR, Area, Block, Box
+from terravane.biomes.growth import settle_growth
+
+BREACHES = Block.STONE, Block.ICE_BLOCK, Block.id("Sandstone"), Block.id("HardenedSand")
+
+
+def box_by_the_readings(world, compass, depth, tiles):
+    """The Compass reads "Center" in two columns, and only there are the tiles needed."""
+    if "Center" in compass:
+        numbers = [int(number) for number in re.findall(r"\d+", tiles)]
+        corners = numbers[:2], numbers[-2:]
+    else:
+        ends = [(cell.split(" to ")[0], cell.split(" to ")[-1]) for cell in (compass, depth)]
+        corners = [terravane.parse_position(world, f"{x}, {y}") for x, y in zip(*ends, strict=True)]
+    return Box.enclosing(Box.around(*corner) for corner in corners)
+
+
+def dug_by_the_words(world, answer, random_seed=0):
+    """Each row in turn. A digger clears all that is in the way, and a bomb goes off anywhere."""
+    draft, random = world.tiles.draft(), np.random.default_rng(random_seed)
+    for section in answer.sections:
+        assert section.most_shown is None
+        for work, *place in (row.cells for row in section.rows):
+            box = box_by_the_readings(world, *place)
+            if section.title.startswith("Purify"):
+                purified = terravane.purify(world.with_tiles(draft.finish()), area=box)
+                draft = purified.tiles.draft()
+            elif work.startswith(("Dig", "Blast")):
+                draft.set(box, block=AIR)
+                if work.startswith("Blast"):
+                    _blast(draft, box, "shaft" in work, int(random.integers(3)))
+            else:
+                along = [int(number) for number in re.findall(r"\d+", work)]
+                dug = [row.cells for row in section.rows[along[0] - 1 : along[1]]] if along else []
+                parts = [_sides(box_by_the_readings(world, *at), what) for what, *at in dug]
+                if not along:
+                    parts = [_sides(box, work) if re.search("both| and ", work) else [box]]
+                for part in chain(*parts):
+                    draft.set(part, block=Block.GRAY_BRICK)
+    settle_growth(draft, world.played_in())
+    return world.with_tiles(draft.finish())
+
+
+def _sides(box, work):
+    left, top, right, bottom = box
+    if "shaft" in work:
+        return box._replace(right=left + 1), box._replace(left=right - 1)
+    return box._replace(bottom=top + 1), box._replace(top=bottom - 1)
+
+
+def _blast(draft, box, is_shaft, first):
+    disc = np.hypot(*np.ogrid[-4:5, -4:5]) < 4
+    x, y = box.center
+    for along in range(1 + first, (box.height if is_shaft else box.width) - 1, 3):
+        spot = (x, box.top + along) if is_shaft else (box.left + along, y)
+        draft.set(Area(Box.around(*spot, 4), disc), block=AIR)
+
+
+def breaches(plan, count, random_seed=0):
+    """Lines of blocks across the work, each from infectable ground to infectable ground.
+
+    Yields the spoilt world and the middle of the line.
+    """
+    random, tiles = np.random.default_rng(random_seed), plan.after.tiles
+    ground = [Block.STONE, Block.JUNGLE_GRASS, Block.SAND, Block.ICE_BLOCK]
+    spots = []
+    for step in (step for step in plan.steps if step.work == "dig"):
+        (x, y), is_shaft = step.box.center, step.kind == "shaft"
+        for along in range(4, max(step.box.shape) - 4):
+            middle = (x, step.box.top + along) if is_shaft else (step.box.left + along, y)
+            dx, dy = (2, 0) if is_shaft else (0, 2)
+            line = Box(middle[0] - dx, middle[1] - dy, middle[0] + dx + 1, middle[1] + dy + 1)
+            ends = line[:2], (line.right - 1, line.bottom - 1)
+            if all(tiles.at(*end).block in ground for end in ends):
+                spots.append((middle, line))
+    for number in random.permutation(len(spots))[:count]:
+        middle, line = spots[number]
+        draft = tiles.draft()
+        draft.set(line, block=random.choice(BREACHES))
+        yield plan.after.with_tiles(draft.finish()), middle
