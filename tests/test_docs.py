@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -63,7 +64,12 @@ def test_examples_with_a_players_own_files_run(name, monkeypatch):
     own = rock if name == "aether.md" else terravane.demo_world()
     for _ in range(3):  # Which leaves two backups.
         terravane.save(own.with_header(name="My_World"), "My_World.wld", overwrite=True)
+    for earlier in ("My_World.wld.bak", "Monday.wld"):
+        shutil.copy("My_World.wld", earlier)
     for line in WITH_OWN_FILES[name]:
+        if "--again" in line:
+            struck = terravane.start_hardmode(terravane.load("My_World.wld"), random_seed=1)
+            terravane.save(struck, "My_World.wld", overwrite=True)
         if "--refill" in line:
             drained = terravane.set_tiles(terravane.add_aether(rock), liquid="none")
             terravane.save(drained, "My_World.wld", overwrite=True)
