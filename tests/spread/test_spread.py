@@ -1,5 +1,6 @@
 """The simulation: against a plain transcription of the game, rule by rule, and as a command."""
 
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -301,6 +302,35 @@ def test_the_account_agrees_with_the_world_that_results(village):
     counted = np.sort(spread.arrival[355:446, 257:345], axis=None)
     assert town.lost.by_run == (counted[counted >= 0][49],)
     assert town.hallow.by_run == (None,)
+
+
+def test_a_run_that_has_ended_keeps_its_blocks_but_not_its_cells(village):
+    run = Run(village, Rules(village, village.played_in()), 1)
+    run.advance(3)
+    blocks, cells = run.blocks(village.tiles.box), weakref.ref(run._cells)
+    ended = run.result()
+    assert cells() is None
+    assert (ended.tiles.block != village.tiles.block).any()
+    assert (run.blocks(village.tiles.box) == blocks).all()
+    assert (run.result().tiles.block == ended.tiles.block).all()
+
+
+def test_the_border_between_two_plots_hardly_holds_a_front_up():
+    world = flat_world(700, 200, ground=200, hardmode=True, world_surface=30.0, rock_layer=32.0)
+    world = set_tiles(world, Box(10, 60, 690, 170), block="Stone")
+    # The first two sources spread over a border, at columns 256 and 512. The third does not.
+    for x in (248, 519, 384):
+        world = set_tiles(world, Box(x, 60, x + 1, 170), block="Ebonstone")
+    rules, taken = Rules(world, world.played_in()), np.zeros(700)
+    for seed in range(10):
+        run = Run(world, rules, seed, walls=False)
+        run.advance(8 / rules.rates()[:, 100].sum())
+        taken += (run.blocks(world.tiles.box) == Block.EBONSTONE).sum(axis=1)
+    share = taken / taken[384]
+    within = share[384:444].sum()  # How many columns the front has come.
+    assert 15 < within < 30
+    assert share[248:308].sum() == pytest.approx(within, abs=1.5)
+    assert share[460:520].sum() == pytest.approx(within, abs=1.5)
 
 
 def test_a_seed_repeats_and_runs_differ(village):

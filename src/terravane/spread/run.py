@@ -1,5 +1,6 @@
 """One run of the spread: its processes on one world, and the world that they leave."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from terravane.errors import RefusedError
 from terravane.game.ids import AIR, id_map
 from terravane.game.versions import GameVersion
 from terravane.notices import Remedy
-from terravane.spread.cells import STRIP, Trait, from_strips, to_strips
+from terravane.spread.cells import STRIP, Cells, Trait, from_strips, to_strips
 from terravane.spread.processes.chlorophyte_kernel import Ore, Seeding
 from terravane.spread.processes.ground_kernel import CellGrid
 from terravane.spread.processes.growth_kernel import Growth
@@ -35,6 +36,14 @@ class Events(NamedTuple):
     new: NDArray[np.int32]
 
 
+class _Differences(NamedTuple):
+    """The tiles whose low byte is no longer what it was at the start, and that byte."""
+
+    xs: Coordinates
+    ys: Coordinates
+    new: NDArray[np.uint8]
+
+
 class Run:
     """Walls never affect blocks, so a run gives the same blocks with `walls` as without.
 
@@ -53,7 +62,7 @@ class Run:
         self.world, self.rules, self.has_walls = world, rules, walls
         self.before_the_v = before_the_v
         self._seeds = (np.random.SeedSequence(seed).generate_state(6) >> 1).tolist()
-        self._cells = rules.kinds.cells_in_strips(world.tiles, world.tiles.box)
+        self._ended: tuple[_Differences, _Differences | None] | None = None
         self._ground = ground = CellGrid(self._cells, world.height, rules)
         self._overgrown: list[NDArray[np.int32]] = [np.empty((0, 5), np.int32)]
         self._days_of_rain = rules.days_of_rain
@@ -78,6 +87,14 @@ class Run:
             struck = before_the_v.at_each(xs, ys)["block"] != world.tiles.at_each(xs, ys)["block"]
             sandfall.disturb(xs[struck], ys[struck])
 
+    @cached_property
+    def _cells(self) -> Cells:
+        cells = self.rules.kinds.cells_in_strips(self.world.tiles, self.world.tiles.box)
+        if self._ended:
+            xs, ys, new = self._ended[0]
+            cells[ys // STRIP, xs, ys % STRIP] = new
+        return cells
+
     def advance(self, days: float) -> Events:
         rainy = min(days, self._days_of_rain)
         log = self._ground.advance(rainy or days)
@@ -99,10 +116,10 @@ class Run:
         return blocks
 
     def result(self) -> World:
-        """The world as it is now."""
+        """The world that the run ends with. Time cannot pass after this."""
         tiles, kinds = self.world.tiles, self.rules.kinds
         old_kinds = kinds.of_block[tiles.palette["block"]]
-        xs, ys, new = self._differences(self._cells, old_kinds, kinds.OTHER_SOLID)
+        (xs, ys, new), changed_walls = self._ended or self._end(old_kinds)
         old = old_kinds.take(tiles.indices_at(xs, ys))
         was_solid, solid = ~self.rules.having(Trait.OPEN)[[old, new]]
         storable = kinds.blocks[new] < GameVersion(self.world.format).block_count
@@ -118,8 +135,8 @@ class Run:
         draft.set_each(xs[fallen], ys[fallen], block=AIR)
         draft.set_each(xs[landed], ys[landed], liquid_amount=0, block_paint=0)
         self._hand_on_paint(draft)
-        if self._walls is not None:
-            wall_xs, wall_ys, places = self._differences(self._walls, self._wall_places(), 0)
+        if changed_walls:
+            wall_xs, wall_ys, places = changed_walls
             walls = self.rules.wall_spread()[0]
             draft.set_each(wall_xs, wall_ys, wall=walls[places])
         settle_growth(draft, self.rules.game, self.world.format)
@@ -136,22 +153,32 @@ class Run:
         draft.set_each(xs, ys, block=kinds.blocks[new], frame_x=plant[new] * FRAME * styles)
         return self.world.with_tiles(draft.finish())
 
+    def _end(self, old_kinds: NDArray[np.uint8]) -> tuple[_Differences, _Differences | None]:
+        """Keeps only the blocks and walls that changed, to make room for a second world."""
+        self.stop()
+        blocks = self._differences(self._cells, old_kinds, self.rules.kinds.OTHER_SOLID)
+        walls = None
+        if self._walls is not None:
+            walls = self._differences(self._walls, self._wall_places(), 0)
+        self._ended = blocks, walls
+        del self._ground, self._cells, self._walls
+        return self._ended
+
     def _wall_places(self) -> NDArray[np.uint8]:
         places = {wall: place for place, wall in enumerate(self.rules.wall_spread()[0].tolist())}
         return np.asarray(id_map(places, 0)[self.world.tiles.palette["wall"]], np.uint8)
 
     def _differences(
         self, strips: NDArray[np.uint8] | NDArray[np.uint16], was: NDArray[np.uint8], beyond: int
-    ) -> tuple[Coordinates, Coordinates, NDArray[np.uint8]]:
-        """The tiles whose low byte is no longer what the palette's table gave, and that byte."""
+    ) -> _Differences:
+        """`was` is a table over the palette."""
         tiles = self.world.tiles
         found = []
         for number, old in enumerate(to_strips(tiles, was, tiles.box, beyond)):
             now = strips[number].astype(np.uint8)
             changed = np.flatnonzero(now != old).astype(np.int32)
             found.append((changed // STRIP, changed % STRIP + STRIP * number, now.take(changed)))
-        xs, ys, values = map(np.concatenate, zip(*found, strict=True))
-        return xs, ys, values
+        return _Differences(*map(np.concatenate, zip(*found, strict=True)))
 
     def _hand_on_paint(self, draft: Draft) -> None:
         """Grass gives its paint, or its lack of it, to each tile that it grows onto."""

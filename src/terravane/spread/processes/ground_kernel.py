@@ -136,8 +136,11 @@ class CellGrid:
         return 0 if y < self.band_split else 1 + (x >> _PLOT_SHIFT)
 
     def stop(self) -> None:
-        """Lets go of the processes, which hold on to the ground in turn."""
-        self.first_process = None
+        """Lets go of the processes, which hold on to the ground and to each other."""
+        process: Process
+        while self.first_process is not None:
+            process = self.first_process
+            self.first_process, process.following = process.following, None
 
     def count(
         self, x: cython.int, y: cython.int, first: cython.int, last: cython.int, traits: cython.int
