@@ -13,7 +13,8 @@ from markdown import DOCS, fill, table
 import terravane
 from terravane import World
 from terravane.answers.quarantine import tell_quarantine
-from terravane.game.sprayers import CLENTAMINATOR, SILVER_PER_GOLD, SILVER_PER_SOLUTION
+from terravane.game.sprayers import CLENTAMINATOR, SILVER_PER_SOLUTION
+from terravane.game.units import SILVER_PER_GOLD
 from terravane.world.tile import is_solid
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))

@@ -19,3 +19,10 @@ def listed(names: Iterable[str], joiner: str = "and", most: int | None = None) -
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the names further on alone."""
     return text[:1].upper() + text[1:]
+
+
+def percent(chance: float) -> str:
+    """A chance, rounded, but never to a certainty that it is not."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-6 else f"{chance:.0%}"

@@ -13,7 +13,7 @@ from terravane import Block, Box, RefusedError, find_leaks, plan_quarantine, set
 from terravane.answers.leaks import answer_leaks
 from terravane.answers.quarantine import answer_quarantine, tell_quarantine
 from terravane.cli.text import answer_lines
-from terravane.game.units import percent
+from terravane.words import percent
 from terravane.world.records import EntityKind, Mods, TileEntity, TownNpc
 
 HOME = "170, 80 to 229, 159"

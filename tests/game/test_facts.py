@@ -7,8 +7,9 @@ from terravane import Block, GameVersion, InputError, Wall
 from terravane.game.ids import Npc
 from terravane.game.random_kernel import GameRandom
 from terravane.game.seeds import seed_number
-from terravane.game.units import Layout, percent
+from terravane.game.units import Layout
 from terravane.game.versions import Era
+from terravane.words import percent
 
 
 @pytest.mark.parametrize(

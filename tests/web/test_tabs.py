@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 import terravane
 from terravane import Biome, Block, Box
 from terravane.answers.quarantine import tell_quarantine
-from terravane.game.units import percent
 from terravane.layers.colours import AMBER, ARRIVAL_COLOURS, BIOME_COLOURS
+from terravane.words import percent
 
 
 def test_close_up_tiles_are_crisp_and_in_the_maps_colours(visit, demo):

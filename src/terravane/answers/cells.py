@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from terravane.game.biomes import Biome
-from terravane.game.units import Layout, percent
-from terravane.words import counted
+from terravane.game.units import Layout
+from terravane.words import counted, percent
 
 
 @dataclass(frozen=True)

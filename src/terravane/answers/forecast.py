@@ -16,14 +16,13 @@ from terravane.answers.forecast_verdict import (
 )
 from terravane.areas.parsing import Edges, PositionLike
 from terravane.game.biomes import Biome
-from terravane.game.units import percent
 from terravane.game.versions import GameVersion
 from terravane.hardmode.forecast import LIKELY_FROM, SAFE_BELOW, Forecast, forecast
 from terravane.hardmode.ground import ColumnRange, Landing, stretch_in_words
 from terravane.hardmode.risks import STRUCK_FROM, PlaceRisk
 from terravane.hardmode.stripe import Side
 from terravane.seeds.sketch import Sketch
-from terravane.words import capitalised
+from terravane.words import capitalised, percent
 from terravane.world.world import World
 
 if TYPE_CHECKING:

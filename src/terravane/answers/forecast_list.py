@@ -7,7 +7,6 @@ from terravane.answers.cells import Cell, Chance
 from terravane.answers.forecast_verdict import verdict
 from terravane.answers.seed_lists import SeedRow, listed_rows, note_of, table_row, with_unread
 from terravane.answers.standing import rules_assumed
-from terravane.game.units import percent
 from terravane.game.versions import NEWEST_GAME, GameVersion
 from terravane.hardmode.forecast import Forecast, forecast
 from terravane.hardmode.stripe import Side
@@ -15,6 +14,7 @@ from terravane.notices import Notice, note
 from terravane.seeds.lists import ListedSeed
 from terravane.seeds.seed import Generation, Seed
 from terravane.seeds.sketch import Sketch, sketch_world
+from terravane.words import percent
 from terravane.world.places import REGIONS
 
 _FIGURES = "chance_of_evil", "chance_of_hallow", "evil", "hallow"

@@ -2,14 +2,13 @@
 
 from terravane.game.biomes import Biome, biome_tables
 from terravane.game.hardmode_rules import HARDMODE_RULES
-from terravane.game.units import percent
 from terravane.game.versions import LAST_1_4_4
 from terravane.hardmode.forecast import LIKELY_FROM, Forecast
 from terravane.hardmode.risks import PlaceRisk
 from terravane.hardmode.scenarios import NO_V, Scenario, Strike
 from terravane.hardmode.stripe import Side
 from terravane.seeds.sketch import Sketch
-from terravane.words import capitalised, counted, listed
+from terravane.words import capitalised, counted, listed, percent
 
 
 def headline(forecast: Forecast) -> str:

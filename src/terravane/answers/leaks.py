@@ -9,11 +9,11 @@ from terravane.areas.parsing import Areas
 from terravane.defence.leaks.crossings import LeakReason
 from terravane.defence.leaks.find import find_leaks
 from terravane.defence.leaks.report import Leak, LeakReport
-from terravane.game.units import Layout, percent
+from terravane.game.units import Layout
 from terravane.game.versions import GameVersion
 from terravane.layers.spoilers import Spoils
 from terravane.notices import ASK, Notice, Remedy, note, warning
-from terravane.words import capitalised, counted, listed
+from terravane.words import capitalised, counted, listed, percent
 from terravane.world.places import Place, towns
 from terravane.world.world import World
 

@@ -12,10 +12,10 @@ from terravane.defence.preparing.moves import Move
 from terravane.defence.preparing.plan import Preparation, plan_preparation
 from terravane.defence.preparing.shafts import WIDTH, WORTH_DIGGING, Saving, ShaftStep
 from terravane.game.biomes import Biome
-from terravane.game.units import FEET_PER_TILE, MINUTES_PER_DAY, Layout, percent
+from terravane.game.units import FEET_PER_TILE, MINUTES_PER_DAY, Layout
 from terravane.notices import ASK, Notice, Remedy, note
 from terravane.spread.rules import MODS_MAY_SPREAD
-from terravane.words import counted, listed
+from terravane.words import counted, listed, percent
 from terravane.world.places import REGIONS, Place
 from terravane.world.world import World
 

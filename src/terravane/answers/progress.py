@@ -13,9 +13,9 @@ from terravane.defence.watching.progress import (
     barrier_progress,
     spray_progress,
 )
-from terravane.game.units import Layout, percent
+from terravane.game.units import Layout
 from terravane.layers.spoilers import Spoils
-from terravane.words import counted, listed
+from terravane.words import counted, listed, percent
 
 _NAMES = {"barrier": "barrier", "spray": "spraying"}
 

@@ -13,9 +13,9 @@ from terravane.defence.barriers.stakes import DAYS_ALLOWED
 from terravane.game.digging import TILES_PER_BOMB
 from terravane.game.ids import Block
 from terravane.game.pickaxes import pickaxe_needed
-from terravane.game.units import FEET_PER_TILE, Layout, percent
+from terravane.game.units import FEET_PER_TILE, SILVER_PER_GOLD, Layout
 from terravane.notices import ASK, Notice, Remedy, note, warning
-from terravane.words import counted, listed
+from terravane.words import counted, listed, percent
 from terravane.world.area import Box
 from terravane.world.clusters import clusters
 from terravane.world.places import ground_row
@@ -161,7 +161,7 @@ def _how(plan: QuarantinePlan) -> Iterator[str]:
     effort = plan.effort
     pickaxe = f"a {effort.pickaxe.name} or better" if effort.pickaxe else ""
     if effort.bombs:
-        gold = f"{effort.silver / 100:,.1f} gold"
+        gold = f"{effort.silver / SILVER_PER_GOLD:,.1f} gold"
         needs = listed(filter(None, (f"{counted(effort.bombs, 'Bomb')} ({gold})", pickaxe)))
         yield f"You need {needs}. It takes about {_duration(effort.minutes)}."
         yield f"Set one off every {TILES_PER_BOMB} tiles along the middle, and dig out the rest."

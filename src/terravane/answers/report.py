@@ -22,7 +22,6 @@ from terravane.areas.parsing import Areas, Edges, PositionLike, parse_areas
 from terravane.defence.preparing.plan import prepare_for
 from terravane.errors import InputError, RefusedError
 from terravane.game.seeds import pick_random_seed
-from terravane.game.units import percent
 from terravane.game.versions import GameVersion
 from terravane.hardmode.forecast import Forecast, forecast
 from terravane.hardmode.plan import HardmodePlan, plan_hardmode
@@ -30,6 +29,7 @@ from terravane.hardmode.stripe import Side
 from terravane.notices import Level, note
 from terravane.seeds.sketch import Sketch, terrain_of
 from terravane.spread.simulation import simulate_spread
+from terravane.words import percent
 from terravane.world.world import World
 
 _MODS_MAY_DIFFER = "Mods can add blocks and rules of their own, which this cannot know."

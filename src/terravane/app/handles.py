@@ -19,12 +19,12 @@ def start_handles(subject: Subject, options: Options, answer: Answer) -> list[Js
     if stripes is None and subject.hardmode:
         return []
     how = {name: options[name] for name in ("game", "layout", "restarted") if name in options}
-    outlook = forecast(subject, **how)
+    the_forecast = forecast(subject, **how)
     handles, y = [], int(subject.height * _DEPTH)
-    for side, (least, most) in outlook.start_ranges.items():
+    for side, (least, most) in the_forecast.start_ranges.items():
         option = f"{side}_start"
         if stripes is None:
-            likeliest = outlook.scenarios[0].on_side(side).start_x
+            likeliest = the_forecast.scenarios[0].on_side(side).start_x
             x = parse_column(subject.layout, options.get(option, sum(likeliest) // len(likeliest)))
             name, colour = f"The {side.compass} stripe", AMBER
         elif stripe := next((each for each in stripes if each.side is side), None):

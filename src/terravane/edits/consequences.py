@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from terravane.game.biomes import Biome
-from terravane.game.units import Layout, percent
+from terravane.game.units import Layout
 from terravane.notices import Level, Notice, note, warning
-from terravane.words import capitalised, counted, listed
+from terravane.words import capitalised, counted, listed, percent
 from terravane.world.area import Box
 from terravane.world.records import Pylon, TownNpc
 

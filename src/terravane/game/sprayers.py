@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 SILVER_PER_SOLUTION = 15
-SILVER_PER_GOLD = 100
 ROWS_FALLEN_PER_SHOT = 3.125  # At top speed, with the button held.
 
 

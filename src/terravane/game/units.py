@@ -1,4 +1,4 @@
-"""Tiles as the Compass and the Depth Meter read them, and chances as people do."""
+"""Tiles as the Compass and the Depth Meter read them."""
 
 import math
 from dataclasses import dataclass
@@ -6,16 +6,10 @@ from dataclasses import dataclass
 FEET_PER_TILE = 2
 PIXELS_PER_TILE = 16
 MINUTES_PER_DAY = 24
+SILVER_PER_GOLD = 100
 UNDERWORLD_ROWS = 200
 OUT_OF_REACH = 41  # The camera stops this far from the world's edge, and the player with it.
 _SPACE_SHARE = 0.35
-
-
-def percent(chance: float) -> str:
-    """A chance, rounded, but never to a certainty that it is not."""
-    if 0 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-6 else f"{chance:.0%}"
 
 
 def compass_words(feet_east: int) -> str:

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome
-from terravane.game.units import percent
 from terravane.hardmode.forecast import LIKELY_FROM, Forecast
 from terravane.hardmode.plan import HardmodePlan
 from terravane.hardmode.risks import PlaceRisk
@@ -15,6 +14,7 @@ from terravane.layers.colours import AMBER, BIOME_COLOURS, EITHER_BIOME, GREEN
 from terravane.layers.layer import Chances, Infection, Layer, Mark, Outline, Pin, Shade, Spoils
 from terravane.layers.seed import land_marks, land_pins
 from terravane.seeds.sketch import Sketch
+from terravane.words import percent
 from terravane.world.area import Area, Coordinates
 from terravane.world.places import Place, places
 

@@ -5,10 +5,10 @@ from terravane.defence.preparing.exposure import PlaceChances
 from terravane.defence.preparing.plan import Preparation
 from terravane.defence.preparing.shafts import WORTH_DIGGING
 from terravane.game.biomes import Biome
-from terravane.game.units import percent
 from terravane.layers.colours import AMBER, BIOME_COLOURS, GREEN, WHITE
 from terravane.layers.hardmode import chance_marks
 from terravane.layers.layer import Infection, Layer, Mark, Pin, Shade, Spoils
+from terravane.words import percent
 from terravane.world.area import Area
 from terravane.world.places import REGIONS
 

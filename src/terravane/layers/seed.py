@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from terravane.game.units import percent
 from terravane.hardmode.risks import RegionRisk
 from terravane.layers.colours import BIOME_COLOURS, GREY, WHITE, Colour
 from terravane.layers.layer import Chances, Mark, Pin, Shade, Spoils
 from terravane.seeds.land import Land, how_sure
 from terravane.seeds.sketch import Sketch
-from terravane.words import listed
+from terravane.words import listed, percent
 from terravane.world.area import Area, Box
 
 _COLOURS: dict[str, Colour] = {

@@ -9,11 +9,11 @@ import numpy as np
 
 from terravane.game.biomes import Biome
 from terravane.game.random_kernel import GameRandom
-from terravane.game.units import percent
 from terravane.seeds import biomes_kernel, guesses
 from terravane.seeds.first_evil import EvilPatch, first_evil_patch
 from terravane.seeds.guesses import Guesses, Spans
 from terravane.seeds.replay import Replay, Setup
+from terravane.words import percent
 from terravane.world.area import Box, Coordinates
 
 ORE_PAIRS = ("copper", "tin"), ("iron", "lead"), ("silver", "tungsten"), ("gold", "platinum")

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome
-from terravane.game.units import percent
 from terravane.layers.layer import (
     Chances,
     Days,
@@ -21,6 +20,7 @@ from terravane.layers.layer import (
 )
 from terravane.layers.spoilers import Spoils
 from terravane.web.parcel import Json, Parcel, colour_number
+from terravane.words import percent
 from terravane.world.area import Box, Coordinates
 
 # Chances change over tens of tiles, so the page reads between samples.

@@ -16,8 +16,7 @@ from terravane.game.digging import (
     SILVER_PER_BOMB,
 )
 from terravane.game.pickaxes import Pickaxe, pickaxe_needed
-from terravane.game.units import percent
-from terravane.words import listed
+from terravane.words import listed, percent
 from terravane.world.area import Area, Box
 from terravane.world.places import places, region
 from terravane.world.world import World

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from terravane.biomes.towns import HomesAndPylons
 from terravane.defence.preparing.exposure import ByDay, Exposure, Futures
 from terravane.game.biomes import Biome
+from terravane.game.digging import CLEAR_OF_SHIMMER
 from terravane.game.ids import Block, Liquid, id_table, tile_set
 from terravane.game.pickaxes import Pickaxe, pickaxe_needed
 from terravane.hardmode.stripe import Side
@@ -24,7 +25,6 @@ _THORNS_REACH = 4
 _SHALLOW = 40  # Rows.
 _BELOW_THE_FAST_ROWS = 25
 _LEEWAY = 40  # Columns by which a shaft may move outwards, to easier ground.
-_CLEAR_OF_SHIMMER = 12
 _LIQUID_COSTS = 20  # Blocks.
 _BEST_PICKAXE = 65  # What can be counted on, and cuts evil stone. More would be the Dungeon.
 _NEARLY_AS_GOOD = 0.9
@@ -197,7 +197,7 @@ class _Siting:
         shimmer = tiles.palette["liquid"] == Liquid.SHIMMER
         if tiles.look_up(self._forbidden, site.grown(1)).any():
             return None
-        if tiles.look_up(shimmer, site.grown(_CLEAR_OF_SHIMMER)).any():
+        if tiles.look_up(shimmer, site.grown(CLEAR_OF_SHIMMER)).any():
             return None
         wet = tiles.look_up(self._wet, site.grown(1)).sum()
         return int(tiles.look_up(self._solid, site).sum() + site.height + _LIQUID_COSTS * wet)

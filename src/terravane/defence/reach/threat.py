@@ -27,20 +27,20 @@ class Threat:
     def __init__(self, world: World, game: GameVersion) -> None:
         self.world = world
         self.rules = Rules(world, game, worst_case=True)
-        self.outlook = None
+        self.forecast = None
         if not world.hardmode:
             from terravane.hardmode.forecast import forecast  # Slow to import.
 
-            self.outlook = forecast(world, game=game)
+            self.forecast = forecast(world, game=game)
 
     @cached_property
     def chances(self) -> dict[Biome, NDArray[np.float32]]:
         """For each square of 4 x 4 tiles, the chance that a stripe of the V lands on it."""
-        if self.outlook is None:
+        if self.forecast is None:
             return {}
         shape = squares.covering(self.world.tiles.box).shape
         columns, rows = (np.arange(0, size, _SAMPLED_EVERY, dtype=np.int32) for size in shape)
-        chances = self.outlook.chances_over(squares.SIDE * columns, squares.SIDE * rows)
+        chances = self.forecast.chances_over(squares.SIDE * columns, squares.SIDE * rows)
         return {
             biome: chance.repeat(_SAMPLED_EVERY, 0).repeat(_SAMPLED_EVERY, 1)[
                 : shape[0], : shape[1]
@@ -99,8 +99,9 @@ class Threat:
 
     def chance_of_the_v(self, areas: list[Area]) -> float:
         """That a stripe touches the box of the area that it is likeliest to."""
-        outlook = self.outlook
-        return max(outlook.chance_of_a_hit(area.box) for area in areas) if outlook else 0.0
+        if self.forecast is None:
+            return 0.0
+        return max(self.forecast.chance_of_a_hit(area.box) for area in areas)
 
     def chance_of_the_evil(self, among: Mask) -> float:
         """That the evil stripe lands on some of these squares: on the likeliest, at least."""

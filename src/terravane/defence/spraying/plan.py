@@ -26,13 +26,8 @@ from terravane.defence.spraying.ways_in import FARTHEST, WayIn, ways_in
 from terravane.game.biomes import Biome, Region, biomes_named
 from terravane.game.ids import Block
 from terravane.game.pickaxes import Pickaxe
-from terravane.game.sprayers import (
-    CLENTAMINATOR,
-    SILVER_PER_GOLD,
-    SILVER_PER_SOLUTION,
-    TERRAFORMER,
-    Sprayer,
-)
+from terravane.game.sprayers import CLENTAMINATOR, SILVER_PER_SOLUTION, TERRAFORMER, Sprayer
+from terravane.game.units import SILVER_PER_GOLD
 from terravane.game.versions import GameVersion
 from terravane.world.area import Area, Box, dilate
 from terravane.world.clusters import clusters

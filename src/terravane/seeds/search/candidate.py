@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from terravane.aether.finding.predict import FIRST_SITE_RECORD, predict_aether
 from terravane.game.secrets import specials_named
-from terravane.game.units import percent
 from terravane.game.versions import GameVersion
 from terravane.hardmode.scenarios import scenarios
 from terravane.seeds.land import evil_by_chance
@@ -15,7 +14,7 @@ from terravane.seeds.search.v_wishes import v_wishes
 from terravane.seeds.search.wish import SeedWish
 from terravane.seeds.seed import Seed
 from terravane.seeds.sketch import Sketch, sketch_world
-from terravane.words import listed
+from terravane.words import listed, percent
 
 
 class Reason(NamedTuple):

@@ -17,7 +17,7 @@ from terravane.errors import RefusedError
 from terravane.game.biomes import Biome
 from terravane.game.hardmode_rules import SMALL_WORLD
 from terravane.game.misc import misc_tables
-from terravane.game.units import Layout, depth_words, percent
+from terravane.game.units import Layout, depth_words
 from terravane.game.versions import GameVersion
 from terravane.hardmode.scenarios import (
     HALLOW_SIDES,
@@ -38,6 +38,7 @@ from terravane.seeds.search.reach import STRETCHES
 from terravane.seeds.search.v_wishes import STRIPES, JungleAtLowRisk, VWish, v_wishes
 from terravane.seeds.search.wish import SeedWish
 from terravane.seeds.sketch import sketch_world
+from terravane.words import percent
 
 BLOCK = 1 << 15  # Seeds that go through the sieve together.
 BLOCKS = (1 << 31) // BLOCK

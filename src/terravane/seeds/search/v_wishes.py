@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome
 from terravane.game.misc import misc_tables
-from terravane.game.units import FEET_PER_TILE, percent
+from terravane.game.units import FEET_PER_TILE
 from terravane.hardmode.scenarios import Scenario, StripeRange
 from terravane.hardmode.seed_odds import Target, sampled_edges, sampled_rows, sampled_starts
 from terravane.hardmode.stripe import Side
@@ -22,6 +22,7 @@ from terravane.seeds.replay import FIRST_REPLAYED, terrain_rules
 from terravane.seeds.search.reach import striking_chances
 from terravane.seeds.search.wish import Crossing, SeedWish
 from terravane.seeds.sketch import Sketch
+from terravane.words import percent
 
 STRIPES = {"hallow": Biome.HALLOW, "evil": Biome.CORRUPTION}  # Either evil has the same stripe.
 
