@@ -10,7 +10,7 @@ import numpy as np
 from terravane.game.biomes import Biome
 from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.versions import GameVersion
-from terravane.hardmode.harm import Candidates, Stakes
+from terravane.hardmode.harm import Candidates, StripeStakes
 from terravane.hardmode.odds import random_seeds
 from terravane.hardmode.scenarios import Scenario, StripeRange, scenarios
 from terravane.hardmode.stripe import Columns, Side, Stripe, stripe_edges
@@ -104,7 +104,9 @@ class _Roller:
 
     def __init__(self, world: World, game: GameVersion, request: Request, dice: Random) -> None:
         self._dice, self._rows = dice, world.height
-        self._stakes = Stakes(world, game, request.avoid, request.spare) if request.avoid else None
+        self._stakes = (
+            StripeStakes(world, game, request.avoid, request.spare) if request.avoid else None
+        )
         self._rolled: dict[tuple[Biome, StripeRange], _Roll] = {}
         self._shapes: dict[tuple[Side, tuple[int, ...]], tuple[Columns, ...]] = {}
 

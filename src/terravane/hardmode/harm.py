@@ -49,7 +49,7 @@ class _Stake(NamedTuple):
     loss: Callable[[Losses], Losses]
 
 
-class Stakes:
+class StripeStakes:
     """All that a world has to lose."""
 
     def __init__(

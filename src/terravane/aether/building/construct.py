@@ -26,7 +26,7 @@ _PLUG_FROM_RIM = 12
 _SIDE_NAMES = {WEST: "west", EAST: "east"}
 
 
-class BlockedError(RefusedError):
+class SiteBlockedError(RefusedError):
     """Something that must not be harmed is in the way of a site."""
 
 
@@ -42,7 +42,7 @@ class Construction:
 def construct(
     surveyor: Surveyor, site: Site, random: GameRandom, era: Era, most_built: int
 ) -> Construction:
-    """Raises BlockedError if the shell would enclose over `most_built` tiles of a player's."""
+    """Raises SiteBlockedError if the shell would enclose over `most_built` tiles of a player's."""
     world = surveyor.world
     reach = site.square.grown(_ROOM_TO_TIDY)
     reach = reach._replace(left=reach.left - LONGEST_TUNNEL, right=reach.right + LONGEST_TUNNEL)
@@ -109,7 +109,7 @@ def _require_room(
         if obstacle.any():
             x, y = (int(axis[0]) for axis in work.cells(obstacle))
             where = surveyor.world.layout.position(x, y)
-            raise BlockedError(f"{harm} {surveyor.name_at(x, y)} at {where}.", at=(x, y))
+            raise SiteBlockedError(f"{harm} {surveyor.name_at(x, y)} at {where}.", at=(x, y))
 
 
 def _plug_against_liquid(
@@ -120,7 +120,7 @@ def _plug_against_liquid(
         direction = WEST if source[0] < site.x else EAST
         if _SIDE_NAMES[direction] in plugged:
             where = layout.position(*source)
-            raise BlockedError(f"Liquid at {where} would run into the pool.", at=source)
+            raise SiteBlockedError(f"Liquid at {where} would run into the pool.", at=source)
         column = site.x + direction * (site.radius - _PLUG_FROM_RIM)
         corridor = Box(column - 1, site.square.top, column + 2, site.y).slices_in(work.box)
         plug = np.zeros_like(hollow)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice, pairwise
 
-from terravane.aether.building.construct import BlockedError, Construction, construct
+from terravane.aether.building.construct import Construction, SiteBlockedError, construct
 from terravane.aether.building.ranking import inside_border, rank_sites, usable_rows
 from terravane.aether.building.survey import Surveyor
 from terravane.aether.finding.sites import (
@@ -75,7 +75,7 @@ class Builder:
             for start, end in pairwise((0, *_ROUND_ENDS)):
                 sites = (site for site, built in ranked(start, end) if built <= most_built)
                 for site in islice(_spread_out(sites), _BUILDS_PER_ROUND):
-                    with suppress(BlockedError):
+                    with suppress(SiteBlockedError):
                         return site, self._build(site, most_built)
         return None
 
@@ -103,7 +103,7 @@ class Builder:
             )
         try:
             return site, self._build(site, _STRAY_BLOCKS)
-        except BlockedError as blocked:
+        except SiteBlockedError as blocked:
             raise RefusedError(blocked.notice.text, _LEAVE_IT, at=blocked.notice.at) from None
 
     def _build(self, site: Site, most_built: int) -> Construction:
