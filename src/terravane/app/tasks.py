@@ -294,6 +294,7 @@ _TASKS = (
                 "Or hold in",
                 {None: "Nothing", "all": "All infection", "evil": "The evil", **_BIOMES},
             ),
+            Control("bombs", Kind.SWITCH, "I will dig with Bombs"),
             Control("build", Kind.SWITCH, "Build it for me"),
             Control("purify", Kind.SWITCH, "Purify what is inside", place=Shown.MORE),
             Control("lining", Kind.TEXT, "Line it with", hint="Gray Brick", place=Shown.MORE),
