@@ -20,7 +20,7 @@ from terravane.world.flood import regions
 Point = tuple[int, int]
 Piece = tuple[Coordinates, Coordinates]  # Rows and columns of cells.
 
-_LEAST_DETOUR = 60  # Cells.
+_LEAST_DETOUR, _TO_THE_WORLDS_EDGE = 60, 700  # Cells. A jungle is nearer to one than that.
 _DETOUR_BY_HEIGHT = 1.5
 _OF_A_RING = 1.5  # For each tile around, as a guess.
 _LEAST_WORTH = 4 * TURN
@@ -103,7 +103,8 @@ def _add_region(
     bounds = Box(0, 0, *lattice.shape[::-1])
     own = Box(int(strand.wests.min()), strand.top, int(strand.easts.max()), strand.top)
     own = own._replace(bottom=strand.top + len(strand.wests))
-    for window in (own.grown(detour(own.height)).within(bounds), bounds)[not whole :]:
+    near = own.grown(detour(own.height, _LEAST_DETOUR if whole else _TO_THE_WORLDS_EDGE))
+    for window in (near.within(bounds), bounds):
         search = _Search(lattice, inside, prices, strand, window, whole=whole)
         price, top, wests, easts = search.best_region()
         if price < FORBIDDEN / 2 or not whole:
