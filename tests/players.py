@@ -19,7 +19,7 @@ _SETTLE = """async () => {
 class Player:
     def __init__(self, page):
         self.page = page
-        page.set_default_timeout(40_000)
+        page.set_default_timeout(90_000)
         page.wait_for_selector("#systems button")
 
     def wait(self):

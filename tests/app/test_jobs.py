@@ -163,10 +163,12 @@ def test_the_map_gives_areas_and_starts_and_steps_are_ticked(visit, server):
     page.get_by_role("slider", name="Corruption").press("Home")
     player.wait()
     assert player.text() != before
+    player.press("Start over")
+    assert not player.button("Start over").is_visible()
 
     player.press("Defend", "Plan a barrier", "Remove Towns", "Show the whole world")
     player.press("Draw")
-    box = page.locator(".surface").bounding_box()
+    box = page.locator("#viewer .surface").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x - 20, y - 80)
     page.mouse.down()

@@ -7,6 +7,7 @@ export class Form {
   #more = make("details", "more", make("summary", "", "More options"));
   /** @type {HTMLElement | undefined} */
   #roll;
+  #reset;
   #fields;
   #own;
   #shared;
@@ -25,9 +26,13 @@ export class Form {
         this.set({ [control.name]: value });
         changed();
       };
-      if (control.kind === "dice")
-        this.#roll = button("action roll", "Roll again", () => set(null));
+      if (control.kind === "dice") this.#roll = button("action", "Roll again", () => set(null));
       return { control, ...FIELDS[control.kind](control, set, helpers) };
+    });
+    this.#reset = button("action", "Start over", () => {
+      for (const name of Object.keys(own)) delete own[name];
+      this.set({});
+      changed();
     });
     const placed = (/** @type {boolean} */ isMore) =>
       this.#fields
@@ -38,7 +43,7 @@ export class Form {
       "div",
       "form",
       ...placed(false),
-      this.#roll,
+      make("div", "row again", this.#roll, this.#reset),
       placed(true).length > 0 && this.#more,
     );
     this.set({});
@@ -67,6 +72,9 @@ export class Form {
       if (this.#roll && control.kind === "dice") this.#roll.hidden = (value ?? null) === null;
       element.hidden = control.place === "remedy" && value === undefined;
     }
+    this.#reset.hidden = !this.#fields.some(
+      ({ control: { name, kind, required } }) => !required && kind !== "dice" && !!this.#own[name],
+    );
   }
 
   /** Leads the player to a field that only they can fill. @param {string} name */

@@ -64,7 +64,7 @@ export class Saving {
   #askHow(state) {
     return choose("Save", editsOf(state), [
       ["copy", "As a copy", "The game lists it as another world. Yours stays as it is."],
-      ["own", "Into the world itself", "It is backed up first. Leave the world in the game first."],
+      ["own", "Into the world itself", "Leave that world in the game first. A backup is kept."],
     ]);
   }
 

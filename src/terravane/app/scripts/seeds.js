@@ -51,7 +51,7 @@ export class SeedSearch {
     const frames = [];
     part("found").replaceChildren();
     part("search").textContent = "Stop";
-    part("search-answer").scrollIntoView({ block: "nearest" });
+    part("search-answer").scrollIntoView({ block: "start" });
     this.#isSearching = true;
     try {
       await this.#session.ask({ do: "search_seeds", options: this.#form.values }, "Searching");

@@ -67,8 +67,11 @@ export class Session {
   /** @template Reply @param {Asked} request @param {string} doing @param {Blob[]} files
    * @returns {Promise<EngineResult<Reply>>} */
   async change(request, doing, files = []) {
+    const reading = this.#activity.begin(doing);
     // A file on disk may change, or go, before it is needed again.
-    const kept = await Promise.all(files.map(async (file) => new Blob([await file.arrayBuffer()])));
+    const kept = await Promise.all(
+      files.map(async (file) => new Blob([await file.arrayBuffer()])),
+    ).finally(reading.end);
     /** @type {EngineResult<Reply>} */
     const result = await this.#call(request, kept, doing);
     if (request.do.startsWith("open_")) this.#journal = [];

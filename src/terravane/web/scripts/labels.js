@@ -38,9 +38,12 @@ export function drawPins(frame, obstacles) {
   const taken = [...obstacles, ...shown.map(({ at }) => around(at, PIN_REACH))];
   for (const { pin, at } of inView) {
     if (pin.kind !== "caption") continue;
-    write(pen, pin.name, at, { font: `600 ${camera.width < 600 ? 10 : 13}px` });
+    const font = `600 ${camera.width < 600 ? 10 : 13}px`;
+    pen.font = `${font} ${FONT}`;
     const reach = pen.measureText(pin.name).width / 2;
-    taken.push([at.x - reach, at.y - 8, at.x + reach, at.y + 8]);
+    const x = clamp(at.x, reach + 4, camera.width - reach - 4);
+    write(pen, pin.name, { x, y: at.y }, { font });
+    taken.push([x - reach, at.y - 8, x + reach, at.y + 8]);
   }
   const named = shown.filter(({ pin }) => pin.name).slice(0, MOST_NAMED);
   let room = (camera.width * camera.height) / PIXELS_PER_NAME;
