@@ -73,7 +73,7 @@ def test_the_dryads_figures_are_a_chart_and_the_aether_has_its_zones(visit):
 
 
 def test_before_is_the_real_world(visit):
-    page = visit(at(2585, 285) + "&view=sample")
+    page = visit(at(2585, 285, zoom=12) + "&view=sample")
     assert readout(page)["Block"] == Block.name(Block.EBONSAND)
     assert labels(page)["Nurse's town"] == "Corruption"
     press(page, "Before")

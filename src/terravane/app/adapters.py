@@ -44,6 +44,4 @@ def quarantine(world: World, protect: Areas = (), contain: str = "", **options: 
 
     if not (protect or contain):
         raise InputError(_NO_AREA)
-    return answer_quarantine(
-        world, None if contain else protect, contain=contain or False, **options
-    )
+    return answer_quarantine(world, protect or None, contain=contain or False, **options)

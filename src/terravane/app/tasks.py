@@ -291,7 +291,7 @@ _TASKS = (
             _PROTECT,
             choice(
                 "contain",
-                "Or hold in",
+                "Hold in",
                 {None: "Nothing", "all": "All infection", "evil": "The evil", **_BIOMES},
             ),
             Control("bombs", Kind.SWITCH, "I will dig with Bombs"),
