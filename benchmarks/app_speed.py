@@ -121,7 +121,7 @@ def main() -> None:
     text = (
         f"{figures}\n\nBest of {_RUNS}, in Chromium {version} without a GPU, on {os.cpu_count()} "
         f"{platform.machine()} cores. 1x is [the peer](performance.md)'s bare load\nof the large "
-        f"world in the same run: {load:.2f} s."
+        f"world in the same run: {load:.2f} s. The load average was {os.getloadavg()[0]:.1f}."
     )
     print(text)
     fill(DOCS / "app.md", "app", text)
