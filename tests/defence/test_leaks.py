@@ -27,8 +27,8 @@ def painted(*strokes, ground=50, **header):
     return world.with_tiles(draft.finish())
 
 
-def stays_clean(world, area, days=30):
-    arrival = simulate_spread(world, days, random_seed=1).arrival
+def stays_clean(world, area, days=30, random_seed=1):
+    arrival = simulate_spread(world, days, random_seed=random_seed).arrival
     return not (arrival[area.box.slices][area.mask] >= 0).any()
 
 
@@ -189,7 +189,8 @@ def test_sand_falls_across_any_gap_and_is_shown_where_it_hangs():
 def test_what_holds_sand_up(strokes, holds):
     world = overhang(*strokes)
     assert find_leaks(world, BELOW).sealed == holds
-    assert stays_clean(world, Area.of_box(BELOW)) == holds
+    # Sand that is shaken loose before it turns falls clean, so a leak need not show in every run.
+    assert all(stays_clean(world, Area.of_box(BELOW), random_seed=n) for n in range(8)) == holds
 
 
 def test_an_actuated_block_holds_no_sand():
