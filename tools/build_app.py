@@ -8,7 +8,6 @@ from pathlib import Path
 
 from app_build.engine import build_engine
 from app_build.page import with_engine
-
 from terravane.app.page import interface
 
 MOST_BYTES = 16_000_000

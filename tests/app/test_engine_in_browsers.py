@@ -8,10 +8,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+
 from app_build import downloads
 from app_build.engine import Engine, build_engine
 from app_build.page import with_engine
-
 from terravane.app.page import script_tags
 
 pytestmark = pytest.mark.skipif(not find_spec("ziglang"), reason="needs the extra `app`")

@@ -2,13 +2,12 @@
 
 import json
 import subprocess
-import sys
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from support import cli
+from support import TERRAVANE, cli
 
 
 def send(server, method, path, body=None, **headers):
@@ -116,10 +115,11 @@ def test_a_backup_is_offered_for_taking_the_v_back_and_no_other_file(server, hom
 
 
 def test_the_command_prints_its_address_first_and_opens_its_world(home_world):
-    command = [sys.executable, "-m", "terravane", "app", "Home", "--no-open"]
+    command = [*TERRAVANE, "app", home_world, "--no-open"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as running:
         try:
             address = urlsplit(running.stdout.readline().strip())
+            assert address.hostname == "127.0.0.1"
             with closing(HTTPConnection(address.netloc)) as connection:
                 connection.request("GET", address.path)
                 assert json.dumps(str(home_world)) in connection.getresponse().read().decode()

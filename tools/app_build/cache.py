@@ -5,7 +5,8 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from cross_compiling import ROOT
+
 BUILD = ROOT / "build" / "app"
 
 Files = dict[str, bytes]

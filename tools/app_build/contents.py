@@ -3,8 +3,9 @@
 from fnmatch import fnmatchcase
 from importlib.metadata import distribution
 
-from app_build.cache import ROOT, Files
+from app_build.cache import Files
 from app_build.downloads import numpy_files, standard_library_files
+from cross_compiling import ROOT
 
 # Taken as installed, at the versions of the extra `app`.
 LIBRARIES = ("lazy-loader",)

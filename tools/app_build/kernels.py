@@ -1,10 +1,7 @@
 """The kernels as WebAssembly modules that Pyodide can import, compiled by Zig's Clang."""
 
-import contextlib
 import os
-import runpy
 import shutil
-import subprocess
 import sys
 import sysconfig
 import tempfile
@@ -12,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distribution
 from pathlib import Path
 
-from app_build.cache import ROOT, Files, cached, slot
+from app_build.cache import Files, cached, slot
+from cross_compiling import Kernel, kernels, zig
 
 _CONFIG = Path(__file__).with_name("pyconfig.h")
 
@@ -30,38 +28,25 @@ _LINK = (
 
 
 def kernel_files() -> Files:
-    """Every extension that setup.py builds, with its settings."""
-    with contextlib.chdir(ROOT):
-        settings = runpy.run_path("setup.py")
-        extensions = settings["extensions"]()
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         headers = Path(scratch, "python")
         shutil.copytree(sysconfig.get_path("include"), headers)
         shutil.copy(_CONFIG, headers)
-        jobs = {}
-        for extension in extensions:
-            (source,) = extension.sources
-            macros = [f"-D{name}={value}" for name, value in extension.define_macros]
-            flags = [*settings["UNIX_FLAGS"], *macros]
-            job = pool.submit(_compiled, extension.name, ROOT / source, flags, headers)
-            jobs[f"{extension.name.replace('.', '/')}.abi3.so"] = job
+        jobs = {each.file(".abi3.so"): pool.submit(_compiled, each, headers) for each in kernels()}
         return {path: job.result() for path, job in jobs.items()}
 
 
-def _compiled(module: str, source: Path, flags: list[str], python_headers: Path) -> bytes:
-    zig = distribution("ziglang")
+def _compiled(kernel: Kernel, python_headers: Path) -> bytes:
+    module, source, flags = kernel
+    ziglang = distribution("ziglang")
 
     def make() -> bytes:
         print(f"Compiling {module} to WebAssembly", flush=True)
         unlinked, linked = (python_headers.with_name(module + end) for end in (".o", ".so"))
-        includes = [f"-isystem{zig.locate_file(f'ziglang/lib/{each}')}" for each in _C_HEADERS]
-        _zig(*_COMPILE, *flags, *includes, f"-I{python_headers}", source, "-o", unlinked)
-        _zig(*_LINK, f"--export=PyInit_{module.rpartition('.')[2]}", unlinked, "-o", linked)
+        includes = [f"-isystem{ziglang.locate_file(f'ziglang/lib/{each}')}" for each in _C_HEADERS]
+        zig(*_COMPILE, *flags, *includes, f"-I{python_headers}", source, "-o", unlinked)
+        zig(*_LINK, f"--export=PyInit_{module.rpartition('.')[2]}", unlinked, "-o", linked)
         return linked.read_bytes()
 
-    tools = (zig.version, sys.version, _CONFIG.read_text("utf-8"), *_COMPILE, *_LINK, *flags)
+    tools = (ziglang.version, sys.version, _CONFIG.read_text("utf-8"), *_COMPILE, *_LINK, *flags)
     return cached(slot("kernels", source.read_bytes(), *tools), make)
-
-
-def _zig(*arguments: str | Path) -> None:
-    subprocess.run([sys.executable, "-m", "ziglang", *arguments], check=True)

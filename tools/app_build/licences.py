@@ -3,9 +3,9 @@
 from importlib.metadata import distribution
 from pathlib import Path
 
-from app_build.cache import ROOT
 from app_build.contents import LIBRARIES
 from app_build.downloads import NUMPY, PYODIDE, numpy_files
+from cross_compiling import ROOT
 
 # Pyodide's npm package carries no licence texts, nor does Cython's output, so they are kept here.
 _KEPT = Path(__file__).with_name("notices")
