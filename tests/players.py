@@ -33,6 +33,19 @@ class Player:
             self.button(name).click()
             self.wait()
 
+    def press_by_keyboard(self, *names):
+        """Tabs on until each button has the focus, and presses Enter."""
+        for name in names:
+            button = self.button(name).element_handle()
+            for _ in range(150):
+                if button.evaluate("element => element === document.activeElement"):
+                    break
+                self.page.keyboard.press("Tab")
+            else:
+                raise AssertionError(f"Tab does not reach {name}")
+            self.page.keyboard.press("Enter")
+            self.wait()
+
     def give(self, *paths):
         self.page.set_input_files("#files", paths)
         self.wait()

@@ -181,6 +181,14 @@ def test_the_map_gives_areas_and_starts_and_steps_are_ticked(visit, server):
     assert page.get_by_label("Step 1 is done").first.is_checked()
 
 
+def test_a_whole_job_by_keyboard_alone(visit, server):
+    player = visit(server.address)
+    player.press_by_keyboard("Try the demo", "Cleanse", "Freeze", "Apply", "Undo", "Redo", "Save")
+    assert player.page.locator("dialog").is_visible()
+    player.page.keyboard.press("Escape")
+    assert "Redone: Freeze." in player.text()
+
+
 def test_a_seed_on_a_phone(visit, server):
     player = visit(server.address, **PHONE)
     player.page.fill("#seed", "1395236827")
