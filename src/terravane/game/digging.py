@@ -1,26 +1,12 @@
 """How long digging takes, and what a bomb does."""
 
 from functools import cache
-from typing import NamedTuple
 
 from terravane.game.ids import Block
 
-
-class Pace(NamedTuple):
-    power: int
-    pickaxe: str
-    seconds: float  # Of swinging, for an average block of the caverns.
-
-
-# From the weakest that cuts infected stone.
-PACES = (
-    Pace(65, "Nightmare Pickaxe", 0.45),
-    Pace(100, "Molten Pickaxe", 0.36),
-    Pace(110, "Cobalt Pickaxe", 0.26),
-    Pace(150, "Mythril Pickaxe", 0.2),
-    Pace(200, "Pickaxe Axe", 0.13),
-    Pace(210, "Picksaw", 0.11),
-)
+# Of swinging, for an average block of the caverns. By the pickaxe's power, from the weakest that
+# cuts infected stone.
+SECONDS_TO_DIG = {65: 0.45, 100: 0.36, 110: 0.26, 150: 0.2, 200: 0.13, 210: 0.11}
 BEST_BEFORE_HARDMODE = 100  # As a pickaxe's power.
 SECONDS_TO_PLACE = 0.25
 CLEAR_OF_SHIMMER = 12  # Tiles. It drains through any hole, and never comes back.

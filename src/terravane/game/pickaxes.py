@@ -23,6 +23,7 @@ _BLOCKS = {
     Pickaxe(200, "Pickaxe Axe"): "Chlorophyte",
     Pickaxe(210, "Picksaw"): "LihzahrdBrick",
 }
+PICKAXES = tuple(_BLOCKS)  # Weakest first.
 
 
 @cache

@@ -11,11 +11,11 @@ from terravane.edits.consequences import WORTH_TELLING
 from terravane.game.digging import (
     BEST_BEFORE_HARDMODE,
     FUSE_SECONDS,
-    PACES,
+    SECONDS_TO_DIG,
     SECONDS_TO_PLACE,
     SILVER_PER_BOMB,
 )
-from terravane.game.pickaxes import Pickaxe, pickaxe_needed
+from terravane.game.pickaxes import PICKAXES, Pickaxe, pickaxe_needed
 from terravane.words import listed, percent
 from terravane.world.area import Area, Box
 from terravane.world.places import places, region
@@ -61,12 +61,12 @@ def effort_of(world: World, barrier: Barrier) -> DigEffort:
     pickaxe = max(hard, default=None)
     # Whoever has beaten the Wall of Flesh has been to the Underworld for its ore.
     power = max(pickaxe.power if pickaxe else 0, BEST_BEFORE_HARDMODE * world.hardmode)
-    pace = next(pace for pace in PACES if pace.power >= power)
+    used = next(each for each in PICKAXES if each.power >= power and each.power in SECONDS_TO_DIG)
     bombs = sum(step.bombs for step in barrier.steps)
-    seconds = FUSE_SECONDS * bombs or pace.seconds * barrier.work.dug.total()
+    seconds = FUSE_SECONDS * bombs or SECONDS_TO_DIG[used.power] * barrier.work.dug.total()
     seconds += SECONDS_TO_PLACE * barrier.work.placed
     minutes = _ROUNDED_TO * math.ceil(_WITH_MOVING_AND_FIGHTS * seconds / 60 / _ROUNDED_TO)
-    return DigEffort(pickaxe, pace.pickaxe, minutes, bombs)
+    return DigEffort(pickaxe, used.name, minutes, bombs)
 
 
 def given_up(world: World, shut_in: Area) -> GivenUp:

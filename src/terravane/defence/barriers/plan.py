@@ -13,7 +13,7 @@ from terravane.defence.barriers import site
 from terravane.defence.barriers.barrier import Barrier, DigStep, Leg
 from terravane.defence.barriers.costs import DigEffort, GivenUp, effort_of, given_up
 from terravane.defence.barriers.planner import Planner
-from terravane.defence.barriers.stakes import Outlook, with_room_to_live
+from terravane.defence.barriers.stakes import InfectionAhead, with_room_to_live
 from terravane.defence.leaks.find import inspect, plainly_open, protected_areas
 from terravane.defence.leaks.jungle import is_jungle
 from terravane.defence.leaks.report import LeakReport
@@ -186,18 +186,18 @@ def plan_quarantine(
     progress = progress or (lambda: None)
     threat = Threat(world, world.played_in(game))
     planner = Planner(threat, site.lining_block(threat, lining), bombs=bombs, progress=progress)
-    outlook = Outlook(threat)
+    ahead = InfectionAhead(threat)
     areas = [] if protect is None else protected_areas(world, protect)
     jungles, others = ([a for a in areas if is_jungle(a) == kind] for kind in (True, False))
 
-    shut_in = Area.union([]) if contain is False else _contain(planner, outlook, contain, areas)
+    shut_in = Area.union([]) if contain is False else _contain(planner, ahead, contain, areas)
     # Each protected area, and what it must be free of.
     yards: list[tuple[Area, tuple[Biome, ...]]] = []
     if jungles:
-        yards.append((_save_the_jungle(planner, outlook, Area.union(jungles)), EVILS))
+        yards.append((_save_the_jungle(planner, ahead, Area.union(jungles)), EVILS))
     if others:
-        yards.append((Area.union([_protect(planner, outlook, others), *others]), tuple(Biome)))
-    del outlook
+        yards.append((Area.union([_protect(planner, ahead, others), *others]), tuple(Biome)))
+    del ahead
 
     walled = planner.world
     after = _purified(walled, yards) if purify else walled
@@ -227,27 +227,29 @@ def plan_quarantine(
     )
 
 
-def _contain(planner: Planner, outlook: Outlook, contain: Areas | bool, areas: list[Area]) -> Area:
-    kept = [with_room_to_live(outlook.threat, area) for area in areas if not is_jungle(area)]
-    stakes, held = outlook.to_contain(contain, kept, spares_the_jungle=len(kept) < len(areas))
+def _contain(
+    planner: Planner, ahead: InfectionAhead, contain: Areas | bool, areas: list[Area]
+) -> Area:
+    kept = [with_room_to_live(ahead.threat, area) for area in areas if not is_jungle(area)]
+    stakes, held = ahead.to_contain(contain, kept, spares_the_jungle=len(kept) < len(areas))
     ringed = planner.add(stakes)
-    bounds = outlook.world.tiles.box
+    bounds = ahead.world.tiles.box
     box = squares.tiles_of(squares.extent(held)).within(bounds) if held.any() else Box(0, 0, 0, 0)
     return Area.union([ringed, Area(box, squares.unpack(squares.whole(held), bounds, box))])
 
 
-def _save_the_jungle(planner: Planner, outlook: Outlook, jungle: Area) -> Area:
-    as_it_is = inspect(outlook.threat, planner.world, [jungle], locate=False)
+def _save_the_jungle(planner: Planner, ahead: InfectionAhead, jungle: Area) -> Area:
+    as_it_is = inspect(ahead.threat, planner.world, [jungle], locate=False)
     if not as_it_is.entered.any():
         return jungle
-    stakes = outlook.to_save_the_jungle(jungle, as_it_is)
+    stakes = ahead.to_save_the_jungle(jungle, as_it_is)
     del as_it_is
     return planner.add(stakes)
 
 
-def _protect(planner: Planner, outlook: Outlook, areas: list[Area]) -> Area:
+def _protect(planner: Planner, ahead: InfectionAhead, areas: list[Area]) -> Area:
     """With room for homes and pylons, unless a build is in the way. The check then names them."""
-    threat = outlook.threat
+    threat = ahead.threat
     cores = areas
     if not plainly_open(threat, planner.world, areas):
         # A barrier far off may let the V land behind it, where one close in would not.
@@ -258,11 +260,11 @@ def _protect(planner: Planner, outlook: Outlook, areas: list[Area]) -> Area:
         return areas[0]
     roomy = [with_room_to_live(threat, core) for core in cores]
     try:
-        return planner.add(outlook.to_protect(roomy, threat.biomes))
+        return planner.add(ahead.to_protect(roomy, threat.biomes))
     except RefusedError:
         if roomy == cores:
             raise
-    return planner.add(outlook.to_protect(cores, threat.biomes))
+    return planner.add(ahead.to_protect(cores, threat.biomes))
 
 
 def _purified(world: World, yards: list[tuple[Area, tuple[Biome, ...]]]) -> World:

@@ -61,7 +61,7 @@ class Stakes:
     contains: bool  # Whether the inside is the infection's side.
 
 
-class Outlook:
+class InfectionAhead:
     """The infection as it will be when the digging is done."""
 
     def __init__(self, threat: Threat) -> None:
