@@ -1,6 +1,7 @@
 """A world and its .twld in a zip."""
 
 import io
+import warnings
 import zlib
 from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
@@ -22,7 +23,11 @@ def unzip_world(source: Path | IO[bytes], name: str, limit: int = -1) -> dict[st
 
     files = {}
     try:
-        with ZipFile(source) as archive:
+        # Newer Pythons only warn of entries that overlap.
+        with (
+            warnings.catch_warnings(action="error", category=UserWarning),
+            ZipFile(source) as archive,
+        ):
             members = [
                 (path, member)
                 for member in archive.infolist()
@@ -41,7 +46,7 @@ def unzip_world(source: Path | IO[bytes], name: str, limit: int = -1) -> dict[st
                     raise WorldFileError(f"{name} is not an ordinary zip. Unzip it yourself.")
                 with archive.open(member) as file:
                     files[path.name] = file.read(member.file_size + 1 if limit < 0 else limit)
-    except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+    except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, Warning) as error:
         raise WorldFileError(f"{name} is damaged, and cannot be unpacked.") from error
     return files
 
