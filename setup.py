@@ -37,7 +37,12 @@ def extensions() -> list[Extension]:
         shared_utility_qualified_name=SHARED,
         build_dir="build/cython",
         include_path=[str(SOURCE)],
-        compiler_directives={"language_level": 3, "wraparound": False},
+        # The hints only advise turning off the bounds checks.
+        compiler_directives={
+            "language_level": 3,
+            "wraparound": False,
+            "show_performance_hints": False,
+        },
     )
 
 

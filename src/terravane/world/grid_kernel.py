@@ -16,18 +16,20 @@ def look_up(
 ) -> None:
     x: cython.Py_ssize_t
     y: cython.Py_ssize_t
-    for x in range(window.shape[0]):
-        for y in range(window.shape[1]):
-            out[x, y] = table[window[x, y]]
+    with cython.nogil:
+        for x in range(window.shape[0]):
+            for y in range(window.shape[1]):
+                out[x, y] = table[window[x, y]]
 
 
 def count(window: cython.const[Index][:, :], counts: cython.longlong[:, ::1]) -> None:
     """Adds each index to one of its four counters: a run would otherwise queue up on one."""
     x: cython.Py_ssize_t
     y: cython.Py_ssize_t
-    for x in range(window.shape[0]):
-        for y in range(window.shape[1]):
-            counts[window[x, y], y & 3] += 1
+    with cython.nogil:
+        for x in range(window.shape[0]):
+            for y in range(window.shape[1]):
+                counts[window[x, y], y & 3] += 1
 
 
 def find(
@@ -42,13 +44,14 @@ def find(
     """
     y: cython.Py_ssize_t
     found: cython.Py_ssize_t = 0
-    while x < window.shape[0] and found + window.shape[1] <= cells.shape[1]:
-        for y in range(window.shape[1]):
-            if wanted[window[x, y]]:
-                cells[0, found] = x
-                cells[1, found] = y
-                found += 1
-        x += 1
+    with cython.nogil:
+        while x < window.shape[0] and found + window.shape[1] <= cells.shape[1]:
+            for y in range(window.shape[1]):
+                if wanted[window[x, y]]:
+                    cells[0, found] = x
+                    cells[1, found] = y
+                    found += 1
+            x += 1
     return x, found
 
 

@@ -6,11 +6,13 @@ over the grid in one pass: `tiles.look_up(tiles.palette["block"] == Block.STONE)
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.cores import in_halves
 from terravane.world import grid_kernel
 from terravane.world.area import Area, Box, Coordinates, Mask
 from terravane.world.palette_kernel import Palette
@@ -76,27 +78,38 @@ class TileView:
         window = self._window(box)[::step, ::step]
         out = np.empty(window.shape, table.dtype)
         raw = f"u{table.itemsize}"
-        grid_kernel.look_up(window, np.ascontiguousarray(table).view(raw), out.view(raw))
+        values, cells = np.ascontiguousarray(table).view(raw), out.view(raw)
+        in_halves(lambda half: grid_kernel.look_up(window[half], values, cells[half]), *out.shape)
         return out
 
     def count(self, box: Box | None = None) -> NDArray[np.int64]:
         """How many tiles of `box` hold each record of the palette."""
-        counts = np.zeros((len(self.palette), 4), np.int64)
-        grid_kernel.count(self._window(box), counts)
-        total: NDArray[np.int64] = counts.sum(axis=1)
+        window = self._window(box)
+
+        def count_in(half: slice) -> NDArray[np.int64]:
+            counts = np.zeros((len(self.palette), 4), np.int64)
+            grid_kernel.count(window[half], counts)
+            return counts
+
+        total: NDArray[np.int64] = np.hstack(in_halves(count_in, *window.shape)).sum(axis=1)
         return total
 
     def find(self, wanted: Mask, box: Box | None = None) -> tuple[Coordinates, Coordinates]:
         """The tiles of `box` whose record is `wanted`, column by column from the top."""
         box = (box or self.box).within(self.box)
         window = self._window(box)
-        cells = np.empty((2, max(_FOUND_AT_ONCE, 2 * box.height)), np.int32)
-        batches = [cells[:, :0]]
-        x = 0 if wanted.any() else box.width
-        while x < box.width:
-            x, found = grid_kernel.find(window, wanted.astype(np.uint8), x, cells)
-            batches.append(cells[:, :found].copy())
-        xs, ys = np.concatenate(batches, axis=1)
+        flags = wanted.astype(np.uint8)
+
+        def find_in(half: slice) -> list[Coordinates]:
+            cells = np.empty((2, max(_FOUND_AT_ONCE, 2 * box.height)), np.int32)
+            batches = [cells[:, :0]]
+            x = half.start if wanted.any() else half.stop
+            while x < half.stop:
+                x, found = grid_kernel.find(window[: half.stop], flags, x, cells)
+                batches.append(cells[:, :found].copy())
+            return batches
+
+        xs, ys = np.concatenate([*chain(*in_halves(find_in, *window.shape))], axis=1)
         return xs + box.left, ys + box.top
 
     def _window(self, box: Box | None) -> Grid:

@@ -1,0 +1,49 @@
+"""Work for a second core. A browser has none, and does the same work in turn.
+
+A job gains only while it is in a `nogil` kernel, NumPy or zlib. It must not report progress, nor
+write to anything that other work reads, so that the result is the same either way.
+"""
+
+import sys
+from collections.abc import Callable
+from functools import cache
+from threading import Thread
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+HAS_THREADS = sys.platform != "emscripten"
+# With fewer tiles than this, starting a thread takes as long as it saves.
+_WORTH_SPLITTING = 1 << 20
+
+
+def beside(job: Callable[[], Result]) -> Callable[[], Result]:
+    """Starts `job`. Call what this returns to wait for its result, or for its exception."""
+    if not HAS_THREADS:
+        return cache(job)
+    results: list[Result] = []
+    failures: list[BaseException] = []
+
+    def work() -> None:
+        try:
+            results.append(job())
+        except BaseException as failure:
+            failures.append(failure)
+
+    def wait() -> Result:
+        thread.join()
+        if failures:
+            raise failures[0]
+        return results[0]
+
+    thread = Thread(target=work)
+    thread.start()
+    return wait
+
+
+def in_halves(job: Callable[[slice], Result], width: int, height: int) -> list[Result]:
+    """The results of `job` on slices that share out `width` columns, from west to east."""
+    if width * height < _WORTH_SPLITTING:
+        return [job(slice(0, width))]
+    east = beside(lambda: job(slice(width // 2, width)))
+    return [job(slice(0, width // 2)), east()]

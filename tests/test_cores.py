@@ -1,0 +1,30 @@
+import threading
+
+import pytest
+
+from terravane import cores
+
+
+@pytest.fixture(params=[True, False], ids=["threads", "browser"])
+def has_threads(request, monkeypatch):
+    monkeypatch.setattr(cores, "HAS_THREADS", request.param)
+    return request.param
+
+
+def test_a_job_runs_once_and_on_a_thread_of_its_own_where_there_are_any(has_threads):
+    ran_on = []
+    wait = cores.beside(lambda: ran_on.append(threading.get_ident()) or "done")
+    assert (wait(), wait()) == ("done", "done")
+    assert [each != threading.get_ident() for each in ran_on] == [has_threads]
+
+
+def test_a_failure_comes_to_whoever_waits(has_threads):
+    wait = cores.beside(lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        wait()
+
+
+@pytest.mark.parametrize(("width", "height"), [(0, 0), (1, 1 << 21), (7, 7), (4201, 1200)])
+def test_the_halves_hold_every_column_once_and_in_order(has_threads, width, height):
+    parts = cores.in_halves(lambda part: range(width)[part], width, height)
+    assert [x for part in parts for x in part] == list(range(width))
