@@ -10,6 +10,7 @@ MODULUS = cython.declare(cython.int, 2147483647)
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def _subtract(minuend: cython.int, subtrahend: cython.int) -> cython.int:
     """A difference that wraps at 32 bits, as the game's does. Signed overflow is undefined in C."""
@@ -20,6 +21,7 @@ def _subtract(minuend: cython.int, subtrahend: cython.int) -> cython.int:
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
 def _draw(minuend: cython.int, subtrahend: cython.int) -> cython.int:
     value: cython.int = _subtract(minuend, subtrahend)

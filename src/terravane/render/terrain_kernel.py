@@ -24,19 +24,20 @@ def average_colours(
     y: cython.Py_ssize_t
     column: cython.Py_ssize_t
     row: cython.Py_ssize_t
-    for x in range(pixels.shape[0]):
-        right: cython.Py_ssize_t = min((x + 1) * step, window.shape[0])
-        for y in range(pixels.shape[1]):
-            bottom: cython.Py_ssize_t = min((y + 1) * step, window.shape[1])
-            total: cython.ulonglong = 0
-            for column in range(x * step, right):
-                for row in range(y * step, bottom):
-                    total += colours[window[column, row]]
-            total += (total >> 48) * backgrounds[y]
-            tiles: cython.uint = (right - x * step) * (bottom - y * step)
-            red: cython.uint = total & 0xFFFF
-            green: cython.uint = total >> 16 & 0xFFFF
-            blue: cython.uint = total >> 32 & 0xFFFF
-            if tiles > 1:
-                red, green, blue = red // tiles, green // tiles, blue // tiles
-            pixels[x, y] = red | green << 8 | blue << 16
+    with cython.nogil:
+        for x in range(pixels.shape[0]):
+            right: cython.Py_ssize_t = min((x + 1) * step, window.shape[0])
+            for y in range(pixels.shape[1]):
+                bottom: cython.Py_ssize_t = min((y + 1) * step, window.shape[1])
+                total: cython.ulonglong = 0
+                for column in range(x * step, right):
+                    for row in range(y * step, bottom):
+                        total += colours[window[column, row]]
+                total += (total >> 48) * backgrounds[y]
+                tiles: cython.uint = (right - x * step) * (bottom - y * step)
+                red: cython.uint = total & 0xFFFF
+                green: cython.uint = total >> 16 & 0xFFFF
+                blue: cython.uint = total >> 32 & 0xFFFF
+                if tiles > 1:
+                    red, green, blue = red // tiles, green // tiles, blue // tiles
+                pixels[x, y] = red | green << 8 | blue << 16

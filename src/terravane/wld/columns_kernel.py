@@ -22,6 +22,7 @@ LONGEST_RUN = 17
 
 
 @cython.cfunc
+@cython.nogil
 def _parse_record(
     data: cython.const[cython.uchar][::1],
     at: cython.Py_ssize_t,
@@ -121,46 +122,47 @@ def decode(
     height: cython.Py_ssize_t = grid.shape[1]
     room: cython.longlong = one << 8 * grid.strides[1]
     at: cython.Py_ssize_t = offsets[x]
-    while x < grid.shape[0] and palette.size + height <= room:
-        column: cython.pointer[Index] = cython.address(grid[x, 0])
-        y: cython.Py_ssize_t = 0
-        while y < height:
-            first = data[at]
-            length: cython.Py_ssize_t = guessed_length[first]
-            word = first
-            whole: cython.bint = at + 8 <= data.shape[0]
-            if whole:
-                memcpy(cython.address(word), cython.address(data[at]), 8)
-            key: cython.ulonglong = word & ((one << 8 * length) - 1) & ~run_bits
-            slot: cython.uint = key * golden >> 52
-            repeat: cython.Py_ssize_t
-            if whole and cached_bytes[slot] == key:
-                index = cached_index[slot]
-                repeat = word >> 8 * length & repeat_masks[first >> 6]
-                at += length
-            else:
-                end: cython.Py_ssize_t = _parse_record(data, at, framed, cython.address(record))
-                index = palette.index_of(cython.address(record))
-                if whole and end - at == length:
-                    cached_bytes[slot] = key
-                    cached_index[slot] = index
-                at = end
-                repeat = data[at] if first >> 6 else 0
-                if first >> 7:
-                    repeat |= data[at + 1] << 8
-            at += repeat_lengths[first >> 6]
-            if repeat >= height - y or repeat > 0x7FFF:
-                raise IndexError
-            # Most runs are short: write 16 tiles whatever the length, and let the next overwrite.
-            if repeat < 16 and y + 16 <= height:
-                for row in range(16):
-                    column[y + row] = index
-            else:
-                for row in range(repeat + 1):
-                    column[y + row] = index
-            y += repeat + 1
-        x += 1
-        offsets[x] = at
+    with cython.nogil:
+        while x < grid.shape[0] and palette.size + height <= room:
+            column: cython.pointer[Index] = cython.address(grid[x, 0])
+            y: cython.Py_ssize_t = 0
+            while y < height:
+                first = data[at]
+                length: cython.Py_ssize_t = guessed_length[first]
+                word = first
+                whole: cython.bint = at + 8 <= data.shape[0]
+                if whole:
+                    memcpy(cython.address(word), cython.address(data[at]), 8)
+                key: cython.ulonglong = word & ((one << 8 * length) - 1) & ~run_bits
+                slot: cython.uint = key * golden >> 52
+                repeat: cython.Py_ssize_t
+                if whole and cached_bytes[slot] == key:
+                    index = cached_index[slot]
+                    repeat = word >> 8 * length & repeat_masks[first >> 6]
+                    at += length
+                else:
+                    end: cython.Py_ssize_t = _parse_record(data, at, framed, cython.address(record))
+                    index = palette.index_of(cython.address(record))
+                    if whole and end - at == length:
+                        cached_bytes[slot] = key
+                        cached_index[slot] = index
+                    at = end
+                    repeat = data[at] if first >> 6 else 0
+                    if first >> 7:
+                        repeat |= data[at + 1] << 8
+                at += repeat_lengths[first >> 6]
+                if repeat >= height - y or repeat > 0x7FFF:
+                    raise IndexError
+                # Most runs are short: write 16 tiles whatever the length, and let the next overwrite.
+                if repeat < 16 and y + 16 <= height:
+                    for row in range(16):
+                        column[y + row] = index
+                else:
+                    for row in range(repeat + 1):
+                        column[y + row] = index
+                y += repeat + 1
+            x += 1
+            offsets[x] = at
     return x
 
 
@@ -252,28 +254,29 @@ def encode(
     if encoded.shape[1] != 16 or run_ends.shape[0] < height:
         raise ValueError
     ends: cython.p_int = cython.address(run_ends[0])
-    for x in range(grid.shape[0]):
-        # Finding the runs apart from writing them keeps both loops free of hard branches.
-        column: cython.pointer[cython.const[Index]] = cython.address(grid[x, 0])
-        runs: cython.Py_ssize_t = 0
-        for y in range(1, height):
-            ends[runs] = y
-            runs += column[y] != column[y - 1]
-        ends[runs] = height
+    with cython.nogil:
+        for x in range(grid.shape[0]):
+            # Finding the runs apart from writing them keeps both loops free of hard branches.
+            column: cython.pointer[cython.const[Index]] = cython.address(grid[x, 0])
+            runs: cython.Py_ssize_t = 0
+            for y in range(1, height):
+                ends[runs] = y
+                runs += column[y] != column[y - 1]
+            ends[runs] = height
 
-        y = 0
-        for run in range(runs + 1):
-            index: Index = column[y]
-            while y < ends[run]:
-                repeat: cython.int = min(ends[run] - y - 1, longest_repeat[index])
-                repeat_length: cython.int = (repeat > 0) + (repeat > 255)
-                source: cython.p_const_uchar = cython.address(encoded[index, 0])
-                if at + 17 > out.shape[0] or source[15] > 15:
-                    raise IndexError
-                target: cython.p_uchar = cython.address(out[at])
-                memcpy(target, source, 16)
-                target[0] = source[0] | repeat_length << 6
-                target[source[15]], target[source[15] + 1] = repeat & 0xFF, repeat >> 8
-                at += source[15] + repeat_length
-                y += repeat + 1
+            y = 0
+            for run in range(runs + 1):
+                index: Index = column[y]
+                while y < ends[run]:
+                    repeat: cython.int = min(ends[run] - y - 1, longest_repeat[index])
+                    repeat_length: cython.int = (repeat > 0) + (repeat > 255)
+                    source: cython.p_const_uchar = cython.address(encoded[index, 0])
+                    if at + 17 > out.shape[0] or source[15] > 15:
+                        raise IndexError
+                    target: cython.p_uchar = cython.address(out[at])
+                    memcpy(target, source, 16)
+                    target[0] = source[0] | repeat_length << 6
+                    target[source[15]], target[source[15] + 1] = repeat & 0xFF, repeat >> 8
+                    at += source[15] + repeat_length
+                    y += repeat + 1
     return at

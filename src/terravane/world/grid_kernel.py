@@ -70,13 +70,14 @@ def rewrite(
     x: cython.Py_ssize_t
     y: cython.Py_ssize_t
     index: Index
-    for x in range(window.shape[0]):
-        for y in range(window.shape[1]):
-            if mask[x, y]:
-                index = window[x, y]
-                if moves[index] < 0:
-                    moves[index] = palette.index_of(cython.address(wanted[index, 0]))
-                window[x, y] = moves[index]
+    with cython.nogil:
+        for x in range(window.shape[0]):
+            for y in range(window.shape[1]):
+                if mask[x, y]:
+                    index = window[x, y]
+                    if moves[index] < 0:
+                        moves[index] = palette.index_of(cython.address(wanted[index, 0]))
+                    window[x, y] = moves[index]
 
 
 def mark_differing_columns(
@@ -86,5 +87,6 @@ def mark_differing_columns(
 ) -> None:
     x: cython.Py_ssize_t
     length: cython.Py_ssize_t = min(before.shape[1], after.shape[1])
-    for x in range(differs.shape[0]):
-        differs[x] = memcmp(cython.address(before[x, 0]), cython.address(after[x, 0]), length) != 0
+    with cython.nogil:
+        for x in range(differs.shape[0]):
+            differs[x] = memcmp(cython.address(before[x, 0]), cython.address(after[x, 0]), length) != 0

@@ -25,6 +25,6 @@ cdef class Palette:
     cdef int[::1] slots
     cdef readonly int size
 
-    cdef int index_of(self, const void* record) except -1
-    cdef int place(self, unsigned long long low, unsigned long long high) except -1
+    cdef int index_of(self, const void* record) except -1 nogil
+    cdef int place(self, unsigned long long low, unsigned long long high) except -1 nogil
     cdef void reserve(self, int capacity)

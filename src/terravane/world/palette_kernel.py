@@ -44,7 +44,8 @@ class Palette:
         self.slots[slot] = self.size
         self.size += 1
         if self.size == self.words.shape[0]:
-            self.reserve(2 * self.size)
+            with cython.gil:
+                self.reserve(2 * self.size)
         return self.size - 1
 
     def place(self, low: cython.ulonglong, high: cython.ulonglong) -> cython.int:
