@@ -28,7 +28,6 @@ from workloads import (
 )
 
 import terravane
-from terravane.wld.sidecar import with_sidecar
 from terravane.world.tiles import Tiles
 
 MOST_MEMORY = 1 / 2  # Of the peer's.
@@ -119,10 +118,10 @@ def library_targets(bench: Bench) -> Iterator[list[str]]:
 
     for name, file in SIDECARS.items():
         path = bench.folder / file
-        world, sidecar = terravane.decode(path.read_bytes()), path.with_suffix(".twld").read_bytes()
-        ours = best(partial(with_sidecar, world, sidecar))
+        wld, sidecar = path.read_bytes(), path.with_suffix(".twld").read_bytes()
+        ours = best(partial(terravane.decode, wld, sidecar)) - best(partial(terravane.decode, wld))
         bare = best(partial(bare_unpacking, sidecar))
-        yield judged(f"A `.twld`, {name}, beside its bare unpacking", ours, bare, 1.2)
+        yield judged(f"What a `.twld` adds, {name}, beside its bare unpacking", ours, bare, 1.2)
 
     seeds = [f"1.1.1.{number}" for number in range(5000)]
     replay = best(lambda: [terravane.predict_aether(seed) for seed in seeds])

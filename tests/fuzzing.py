@@ -8,12 +8,11 @@ from contextlib import suppress
 from random import Random
 
 import numpy as np
-from specimens import NEW_BLOCK, POWERS, Later, sidecar, specimen
+from specimens import NEW_BLOCK, POWERS, Later, sidecar, specimen, with_sidecar
 
 import terravane
 from terravane.wld.codec import decode_summary, reads_back_as
 from terravane.wld.container import read_prelude, wrap
-from terravane.wld.sidecar import with_sidecar
 
 _EXTREMES = [
     b"\x00",

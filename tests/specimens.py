@@ -13,6 +13,7 @@ from terravane import Block, GameVersion, Tile
 from terravane.wld.blank import new_world
 from terravane.wld.columns import encode_tiles
 from terravane.wld.container import Prelude
+from terravane.wld.sidecar import read_sidecar, with_mods
 from terravane.wld.stored import read_outline
 from terravane.world.records import Chest, EntityKind, Item, Room, Sign, TileEntity, TownNpc
 from terravane.world.tile import RECORD
@@ -104,7 +105,7 @@ class Later:
         self.framed = np.append(self.framed, np.arange(len(self.framed), 770) == NEW_OBJECT)
         as_read = StoredColumns(b"", None, np.ones(tiles.width, bool), len(tiles.palette))
         pieces = encode_tiles(Tiles(tiles.grid, tiles.palette, as_read), self.framed, LATER)
-        self.sections[TILES] = b"".join(pieces)
+        self.sections[TILES] = b"".join(pieces.values())
         return self
 
     def file(self, format_=LATER):
@@ -149,3 +150,7 @@ def sidecar(blocks, walls=None, mods=("ExampleMod",), **more):
     packed = io.BytesIO()
     pynbt.NBTFile(value=root).save(packed)
     return gzip.compress(packed.getvalue(), mtime=0)
+
+
+def with_sidecar(world, twld, *limits):
+    return with_mods(world, twld, read_sidecar(twld, world.width * world.height, *limits))

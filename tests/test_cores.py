@@ -28,3 +28,13 @@ def test_a_failure_comes_to_whoever_waits(has_threads):
 def test_the_halves_hold_every_column_once_and_in_order(has_threads, width, height):
     parts = cores.in_halves(lambda part: range(width)[part], width, height)
     assert [x for part in parts for x in part] == list(range(width))
+
+
+def test_results_come_in_the_order_of_their_items(has_threads):
+    assert cores.on_both_cores(lambda n: sum(range(n)), [100_000, 3, 2]) == [4_999_950_000, 3, 1]
+    assert cores.on_both_cores(str, []) == []
+
+
+def test_a_failing_item_fails_them_all(has_threads):
+    with pytest.raises(IndexError):
+        cores.on_both_cores([1, 2].__getitem__, [0, 5, 1])

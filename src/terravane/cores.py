@@ -1,15 +1,18 @@
 """Work for a second core. A browser has none, and does the same work in turn.
 
 A job gains only while it is in a `nogil` kernel, NumPy or zlib. It must not report progress, nor
-write to anything that other work reads, so that the result is the same either way.
+write to anything that other work reads, so that the result is the same either way. Nor may it read
+a `cached_property` that its caller is inside: up to Python 3.11 all objects share that one's lock.
 """
 
 import sys
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
 from functools import cache
 from threading import Thread
 from typing import TypeVar
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 HAS_THREADS = sys.platform != "emscripten"
@@ -39,6 +42,28 @@ def beside(job: Callable[[], Result]) -> Callable[[], Result]:
     thread = Thread(target=work)
     thread.start()
     return wait
+
+
+def on_both_cores(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`job` of each item, in their order. Whichever core is free takes the next."""
+    waiting = deque(enumerate(items))
+    results: dict[int, Result] = {}
+
+    def work() -> None:
+        try:
+            while True:
+                try:
+                    number, item = waiting.popleft()
+                except IndexError:
+                    return
+                results[number] = job(item)
+        finally:
+            waiting.clear()  # After a failure or Ctrl-C, the other core stops too.
+
+    other = beside(work) if len(waiting) > 1 else work
+    work()
+    other()
+    return [results[number] for number in range(len(results))]
 
 
 def in_halves(job: Callable[[slice], Result], width: int, height: int) -> list[Result]:

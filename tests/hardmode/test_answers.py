@@ -3,7 +3,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from specimens import sidecar
+from specimens import sidecar, with_sidecar
 from support import case, cli, flat_world, needs_real_worlds, real_world, snapshot
 
 import terravane
@@ -12,7 +12,6 @@ from terravane.answers.forecast import answer_forecast, scenario_names, tell_for
 from terravane.answers.hardmode import answer_hardmode
 from terravane.cli.text import answer_lines
 from terravane.layers.layer import Pin
-from terravane.wld.sidecar import with_sidecar
 
 DEMO = terravane.demo_world()
 SMALL = flat_world(4200, 1200, ground=300, seed="1395236827", dungeon_x=3600, dungeon_y=300)

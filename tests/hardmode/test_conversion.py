@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from specimens import sidecar
+from specimens import sidecar, with_sidecar
 from support import cli, cli_json, drawn, flat_world
 
 import terravane
@@ -20,7 +20,6 @@ from terravane import (
 from terravane.areas.parsing import parse_area
 from terravane.biomes.swaps import stripe_swaps
 from terravane.game.versions import Era
-from terravane.wld.sidecar import with_sidecar
 
 SMALL = flat_world(4200, 1200, ground=300, seed="1395236827", dungeon_x=500)
 DEMO = terravane.demo_world()

@@ -70,7 +70,7 @@ def test_a_file_that_changed_since_it_was_read_is_left_alone(path):
 
 
 def test_bytes_that_do_not_read_back_are_not_published(path, monkeypatch):
-    monkeypatch.setattr("terravane.wld.codec._written", lambda world: ORIGINAL)
+    monkeypatch.setattr("terravane.wld.codec._written", lambda world: (ORIGINAL, {0: 0}))
     with pytest.raises(SaveError, match="read back"):
         encode(edited(path))
     with pytest.raises(SaveError, match="read back"):

@@ -91,6 +91,16 @@ def test_the_magic_the_container_and_odd_bytes_are_kept():
         assert encode(decode(edited).with_header(hardmode=False)) in (odd, wrap(odd))
 
 
+def test_reading_back_does_not_trust_where_a_column_is_said_to_start():
+    world = flat_world()
+    contents = encode(world)
+    offsets = decode(contents).tiles.stored.offsets
+    assert reads_back_as(contents, world, {0: 0, 7: offsets[7]})
+    # The columns of a flat world are alike, so each half by itself would pass.
+    assert not reads_back_as(contents, world, {0: 0, 7: offsets[6]})
+    assert not reads_back_as(contents, world, {0: 0, 7: offsets[8]})
+
+
 def test_reading_back_notices_a_wrong_tile():
     world = flat_world()
     assert not reads_back_as(encode(terravane.set_tiles(world, Box.around(5, 5), wires=1)), world)

@@ -11,13 +11,13 @@ import pynbt
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from specimens import sidecar, specimen
+from specimens import sidecar, specimen, with_sidecar
 from support import CASES, case, cli, flat_world, needs_real_worlds, real_world
 
 import terravane
 from terravane import AIR, MODDED, WorldFileError, decode, encode
 from terravane.wld.codec import reads_back_as
-from terravane.wld.sidecar import Limits, with_sidecar
+from terravane.wld.sidecar import Limits
 
 NO_CELLS = np.zeros((3, 4), int)
 

@@ -18,7 +18,7 @@ _CONFIG = Path(__file__).with_name("pyconfig.h")
 _C_HEADERS = ("include", "libc/include/wasm-wasi-musl", "libc/include/generic-musl")
 _COMPILE = (
     *("clang", "-c", "--target=wasm32-unknown-emscripten", "-D__wasi__", "-nostdinc"),
-    *("-O2", "-fPIC", "-fwrapv", "-fvisibility=default", "-DNDEBUG"),
+    *("-O3", "-msimd128", "-fPIC", "-fwrapv", "-fvisibility=default", "-DNDEBUG"),
 )
 _LINK = (
     *("wasm-ld", "--experimental-pic", "-shared", "--unresolved-symbols=import-dynamic"),

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
@@ -55,6 +56,14 @@ class Delivery:
         if delivery.output and delivery.in_place:
             raise click.UsageError("Give either --output or --in-place, not both.")
         return delivery
+
+    def import_ahead(self) -> None:
+        """Imports what `deliver` will need."""
+        if self.writes:
+            import_module("terravane.saves.plans")
+        if self.map_path:
+            import_module("terravane.render.picture")
+            import_module("terravane.render.png")
 
     def deliver(self, answer: Answer) -> Result:
         data = answer.to_json() | (NOTHING_WRITTEN if self.writes else {})

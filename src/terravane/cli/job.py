@@ -8,6 +8,7 @@ from typing import Any
 from terravane.answers.answer import Answer
 from terravane.cli.delivery import Delivery, Result
 from terravane.cli.failures import without_python_warnings
+from terravane.cores import beside
 from terravane.errors import RefusedError
 from terravane.notices import ASK, Notice
 from terravane.saves.reading import load
@@ -24,7 +25,10 @@ class Job:
 
     def __call__(self, source: Path | None, output_stem: str | None = None) -> Result:
         with without_python_warnings():  # A spawned worker has none of the command's settings.
+            # Decoding leaves Python free for that long.
+            imported = beside(self.delivery.import_ahead)
             world = open_world(source)
+            imported()
             if world.origin:
                 world.origin.output_stem = output_stem
             try:

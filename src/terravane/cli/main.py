@@ -33,6 +33,7 @@ COMMANDS = (
     "worlds",
     "restore",
 )
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _FILES_CAN_BE_DROPPED = sys.platform == "win32"
 
 
@@ -95,7 +96,9 @@ def main() -> None:
 def run() -> None:
     # Starting a pool of linear-algebra threads is a good part of importing NumPy. We use none.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Nor is there any need to look for garbage on the way out, which takes a tenth of a short run.
+    # Importing makes many objects and no garbage. Looking for it then, and on the way out, would
+    # take a sixth of a short run.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     prepare_streams()
     main(prog_name="terravane", windows_expand_args=False)

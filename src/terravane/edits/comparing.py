@@ -98,10 +98,11 @@ def _counts_in(area: Area, changes: Changes, ids: list[int]) -> tuple[int, int]:
 
 
 def _gained_in(area: Area, changes: Changes, ids: list[int]) -> int:
-    inside = area.holds_each(*changes.cells)
-    old, new = (indices[inside] for indices in changes.indices)
     wanted = id_table(ids)[changes.after.palette["block"]]
-    return int(np.count_nonzero(wanted.take(new)) - np.count_nonzero(wanted.take(old)))
+    was, is_now = map(wanted.take, changes.indices)
+    turned = np.flatnonzero(was != is_now)
+    inside = turned[area.holds_each(*(axis.take(turned) for axis in changes.cells))]
+    return 2 * int(np.count_nonzero(is_now.take(inside))) - len(inside)
 
 
 def _is_wiped_out(biome: Biome, census: _Census, game: GameVersion) -> bool:

@@ -81,7 +81,7 @@ class GameVersion:
     def block_count(self) -> int:
         return self._release.blocks
 
-    @property
+    @cached_property
     def _release(self) -> Release:
         """The last release at or before this format."""
         releases = misc_tables().formats

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.cores import in_halves
 from terravane.hardmode import stripe_kernel
 from terravane.hardmode.odds import StripeOdds, Wanders
 from terravane.hardmode.scenarios import Scenario, StripeRange
@@ -55,13 +56,20 @@ class ChanceModel:
         hallow, evil = np.zeros(xs.shape, np.float32), np.zeros(xs.shape, np.float32)
         if self.zone is not None:
             hallow[self.zone.holds_each(xs, ys)] = 1
-        for scenario in self._among(given):
-            tables = *self.odds[scenario.hallow].table, *self.odds[scenario.evil].table
-            stripe_kernel.add_chances(xs, ys, *tables, scenario.probability, hallow, evil)
-        # Sums of 32-bit floats can end a hair above 1.
-        return np.minimum(hallow, 1, out=hallow).reshape(shape), np.minimum(
-            evil, 1, out=evil
-        ).reshape(shape)
+        # The Hallow's table and the evil's, and their weight.
+        terms = [
+            (*self.odds[each.hallow].table, *self.odds[each.evil].table, each.probability)
+            for each in self._among(given)
+        ]
+
+        def add_up(half: slice) -> None:
+            for term in terms:
+                stripe_kernel.add_chances(xs[half], ys[half], *term, hallow[half], evil[half])
+            for chances in (hallow[half], evil[half]):
+                np.minimum(chances, 1, out=chances)  # Sums of 32-bit floats can end a hair above 1.
+
+        in_halves(add_up, len(xs), xs.shape[1] * len(terms))
+        return hallow.reshape(shape), evil.reshape(shape)
 
     def touching(self, box: Box) -> Touch:
         if self.zone is not None:

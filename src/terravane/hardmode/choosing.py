@@ -13,7 +13,7 @@ from terravane.game.versions import GameVersion
 from terravane.hardmode.harm import Candidates, StripeStakes
 from terravane.hardmode.odds import random_seeds
 from terravane.hardmode.scenarios import Scenario, StripeRange, scenarios
-from terravane.hardmode.stripe import Columns, Side, Stripe, stripe_edges
+from terravane.hardmode.stripe import Columns, Edges, Side, Stripe, stripe_edges
 from terravane.world.area import Area
 from terravane.world.world import World
 
@@ -132,7 +132,7 @@ class _Roller:
 
     def _roll_shapes(
         self, side: Side, allowed_widths: tuple[int, ...]
-    ) -> tuple[Columns, Columns, Columns, Columns]:
+    ) -> tuple[Columns, Columns, Edges, Edges]:
         """Widths, seeds, and the edges that hold all that such stripes can convert."""
         widths = np.array(self._dice.choices(allowed_widths, k=ROLLS), np.int32)
         seeds = random_seeds(self._dice, ROLLS)

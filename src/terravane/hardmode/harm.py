@@ -14,7 +14,7 @@ from terravane.game.ids import Block, id_map, id_table
 from terravane.game.versions import GameVersion
 from terravane.hardmode.risks import STRUCK_FROM, own_blocks
 from terravane.hardmode.scenarios import stripe_bounds
-from terravane.hardmode.stripe import Columns, StepSums
+from terravane.hardmode.stripe import Columns, Edges, StepSums
 from terravane.world.area import Area, Mask
 from terravane.world.places import REGIONS, places, region
 from terravane.world.world import World
@@ -35,8 +35,8 @@ class Candidates(NamedTuple):
 
     biome: Biome
     starts: Columns
-    lefts: Columns
-    rights: Columns
+    lefts: Edges
+    rights: Edges
 
     def totals(self, sums: StepSums) -> Columns:
         return sums.between(self.lefts[:, sums.steps], self.rights[:, sums.steps], self.starts)

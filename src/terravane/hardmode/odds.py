@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.cores import in_halves
 from terravane.game.seeds import LARGEST_SEED
 from terravane.hardmode import stripe_kernel
 from terravane.hardmode.scenarios import StripeRange
@@ -35,7 +36,8 @@ class Wanders:
         # Samples take the starts in turn, so the widths go in runs, to be independent of them.
         each = np.array(widths, np.int32)[np.arange(count) * len(widths) // count]
         self.lefts, self.rights = stripe_edges(seeds, side, each, rows)
-        self.least, self.most = self.lefts.min(axis=0), self.rights.max(axis=0)
+        self.least: Columns = self.lefts.min(axis=0).astype(np.int32)
+        self.most: Columns = self.rights.max(axis=0).astype(np.int32)
 
 
 class StripeOdds:
@@ -80,9 +82,16 @@ class StripeOdds:
     @cached_property
     def table(self) -> tuple[NDArray[np.float32], Columns]:
         """Chances by step, and for each row the column at which its step's chances begin."""
+        lefts, rights = self._wanders.lefts, self._wanders.rights
         counts = np.zeros((len(self._least), int((self._most - self._least).max()) + 1), np.int16)
-        for edges, weight in ((self._wanders.lefts, 1), (self._wanders.rights, -1)):
-            stripe_kernel.tally_edges(edges, self._starts, self._least, weight, counts)
+
+        def tally(steps: slice) -> None:
+            for edges, weight in ((lefts, 1), (rights, -1)):
+                stripe_kernel.tally_edges(
+                    edges[:, steps], self._starts, self._least[steps], weight, counts[steps]
+                )
+
+        in_halves(tally, len(counts), SAMPLES)
         rows = np.arange(self._rows, dtype=np.int32)
         firsts = self._least[rows // ROWS_PER_STEP] + row_shifts(self._side, rows)
         return counts.cumsum(axis=1, dtype=np.int16) / np.float32(SAMPLES), firsts

@@ -13,6 +13,7 @@ from terravane.areas.parsing import Areas
 from terravane.biomes.growth import settle_growth
 from terravane.biomes.swaps import stripe_swaps
 from terravane.biomes.towns import HomesAndPylons
+from terravane.cores import on_both_cores
 from terravane.edits.consequences import Consequences
 from terravane.edits.plan import Plan
 from terravane.errors import InputError, RefusedError
@@ -292,7 +293,8 @@ def _carried_out(
 ) -> HardmodePlan:
     dice, strike = Random(random_seed), strike_of(world, game)
     choice = choose(world, game, request, dice) if strike is Strike.V else Choice(())
-    areas = {stripe.biome: stripe.area(stripe_bounds(world, game)) for stripe in choice.stripes}
+    bounds = stripe_bounds(world, game)
+    areas = dict(on_both_cores(lambda stripe: (stripe.biome, stripe.area(bounds)), choice.stripes))
     if strike is Strike.ZONE and Biome.HALLOW in request.biomes:
         areas = {Biome.HALLOW: zone_area(world, game, dice)}
     areas = {biome: area.without(*request.spare) for biome, area in areas.items()}

@@ -6,6 +6,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.cores import in_halves
 from terravane.errors import InputError
 from terravane.game.biomes import Biome
 from terravane.hardmode import stripe_kernel
@@ -19,6 +20,7 @@ _FASTEST_SLOPE = (COLUMNS_PER_STEP + 1) / ROWS_PER_STEP
 _ROUGH_STEPS = 4
 
 Columns = NDArray[np.int32]
+Edges = NDArray[np.signedinteger]
 
 
 class Side(StrEnum):
@@ -71,13 +73,21 @@ class Stripe:
 
 def stripe_edges(
     seeds: Columns, side: Side, widths: Columns, rows: int, *, widest: bool = False
-) -> tuple[Columns, Columns]:
+) -> tuple[Edges, Edges]:
     """Arrays `[stripe, step]` of the columns `[left, right)` that many stripes cover.
 
     Columns count from each stripe's start, and hold for the middle row of each step.
     """
-    lefts, rights = np.empty((2, len(seeds), rows // ROWS_PER_STEP + 1), np.int32)
-    stripe_kernel.edges(seeds, side.lean, widths, widest, lefts, rights)
+    most_width = int(widths.max())
+    # A forecast holds thousands of these, and 16 bits do in all but the tallest of maps.
+    kind = np.int16 if _FASTEST_SLOPE * rows + 2 * most_width < 1 << 15 else np.int32
+    lefts, rights = np.empty((2, len(seeds), rows // ROWS_PER_STEP + 1), kind)
+
+    def trace(half: slice) -> None:
+        stripes = seeds[half], side.lean, widths[half]
+        stripe_kernel.edges(*stripes, most_width, widest, lefts[half], rights[half])
+
+    in_halves(trace, len(seeds), rows)
     return lefts, rights
 
 
@@ -109,7 +119,7 @@ class StepSums:
         np.cumsum(by_step.T, axis=1, out=self._sums[:, 1:])
         self.total = int(self._sums[:, -1].sum())
 
-    def between(self, lefts: Columns, rights: Columns, starts: Columns | int = 0) -> Columns:
+    def between(self, lefts: Edges, rights: Edges, starts: Columns | int = 0) -> Columns:
         """For each stripe, the total between its edges `[stripe, one of these steps]`."""
         totals = np.zeros(len(lefts), np.int32)
         shifts = totals + starts - np.int32(self.box.left)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from terravane.areas.parsing import Areas, parse_area
+from terravane.cores import in_halves
 from terravane.errors import InputError
 from terravane.layers.colours import Colours, background_colours, muted, tile_colours
 from terravane.render import terrain_kernel
@@ -73,7 +74,13 @@ def terrain_image(world: World, box: Box, step: int, *, mute: bool = False) -> I
     pixels = np.empty(Scale(step).cells(box), np.uint32)
     if step > _MOST_AVERAGED:
         window, step = window[::step, ::step], 1
-    terrain_kernel.average_colours(window, lanes, _lanes(backgrounds), step, pixels)
+    behind = _lanes(backgrounds)
+
+    def draw(half: slice) -> None:
+        tiles = window[half.start * step : half.stop * step]
+        terrain_kernel.average_colours(tiles, lanes, behind, step, pixels[half])
+
+    in_halves(draw, len(pixels), step * window.shape[1])
     sideways = Image.frombuffer("RGBX", pixels.shape[::-1], pixels, "raw", "RGBX", 0, 1)
     return sideways.transpose(Image.Transpose.TRANSPOSE).convert("RGB")
 

@@ -4,13 +4,21 @@ import struct
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import accumulate
 from types import MappingProxyType
 from typing import Any
 
+from terravane.cores import beside
 from terravane.errors import NewerFormatWarning, SaveError, WorldFileError
 from terravane.game.ids import Block
 from terravane.game.versions import NEWEST_FORMAT, GameVersion
-from terravane.wld.columns import columns_with_new_bits, decode_tiles, encode_tiles, holds_tiles
+from terravane.wld.columns import (
+    Starts,
+    columns_with_new_bits,
+    decode_tiles,
+    encode_tiles,
+    holds_tiles,
+)
 from terravane.wld.container import Prelude, read_prelude, unwrap, wrap
 from terravane.wld.header import read_header, write_header
 from terravane.wld.sections import sections_of, without_mod_items
@@ -38,20 +46,20 @@ def decode(wld: bytes, twld: bytes | None = None) -> World:
     stored = read_all_but_tiles(wld)
     format_, framed = stored.prelude.format, stored.prelude.framed
     header, unread = MappingProxyType(stored.header.values), stored.unread
+    width, height = header["width"], header["height"]
+    if twld is not None:
+        from terravane.wld import sidecar
+
+        tags = beside(lambda: sidecar.read_sidecar(twld, width * height))
     with reading("tiles", format_):
-        data = stored.sections[stored.tiles_number]
-        tiles = decode_tiles(data, framed, header["width"], header["height"])
+        tiles = decode_tiles(stored.sections[stored.tiles_number], framed, width, height)
     if format_ > NEWEST_FORMAT and tiles.stored:
         new_bits = columns_with_new_bits(tiles.stored, framed)
         unread = replace(unread, new_tile_bits=bool(new_bits.any()))
     world = World(format_, header, tiles, **stored.fields, stored=stored, unread=unread)
     if problem := world.format_problem:
         warnings.warn(problem, NewerFormatWarning, stacklevel=3)
-    if twld is None:
-        return world
-    from terravane.wld.sidecar import with_sidecar
-
-    return with_sidecar(world, twld)
+    return world if twld is None else sidecar.with_mods(world, twld, tags())
 
 
 def decode_summary(read: Callable[[int], bytes]) -> Summary:
@@ -73,33 +81,34 @@ def encode(world: World) -> bytes:
     Those of a modded world's .twld, which no edit changes, are `world.mods.sidecar`.
     """
     world.require_no_refusal()
-    contents = _written(world)
-    if not reads_back_as(contents, world):
+    contents, column_starts = _written(world)
+    if not reads_back_as(contents, world, column_starts):
         raise SaveError("The world was not written: it would not read back as it should.")
     return contents
 
 
-def _written(world: World) -> bytes:
+def _written(world: World) -> tuple[bytes, Starts]:
     stored: Stored | None = world.stored
     if stored is not None and stored.prelude.format != world.format:
         raise SaveError("A world's format cannot be changed. The game does that when it saves.")
     if world.tiles.box.shape != (world.width, world.height):
         raise SaveError("The world's tiles are not of the size that its header states.")
     prelude = stored.prelude if stored else _new_prelude(world.format)
-    tiles = encode_tiles(world.tiles, prelude.framed, world.format)
+    columns = encode_tiles(world.tiles, prelude.framed, world.format)
+    tiles = [*columns.values()]
     try:
         sections = _edited_sections(world, stored, tiles) if stored else _new_sections(world, tiles)
     except struct.error as error:
         raise SaveError(f"The world holds a value that its file cannot: {error}.") from error
     start = prelude.with_sections([sum(map(len, pieces)) for pieces in sections])
     data = b"".join([start, *(piece for pieces in sections for piece in pieces)])
-    if stored is None or stored.console_contents is None:
-        return data
-    return stored.console_contents if data == stored.sections[HEADER].obj else wrap(data)
+    if stored is not None and stored.console_contents is not None:
+        data = stored.console_contents if data == stored.sections[HEADER].obj else wrap(data)
+    return data, dict(zip(columns, accumulate(map(len, tiles), initial=0), strict=False))
 
 
-def reads_back_as(contents: bytes, world: World) -> bool:
-    """Whether `contents` is a sound file that holds this world."""
+def reads_back_as(contents: bytes, world: World, column_starts: Starts | None = None) -> bool:
+    """Whether `contents` is a sound file that holds this world. `column_starts` only saves time."""
     try:
         stored = read_all_but_tiles(contents)
     except WorldFileError:
@@ -110,13 +119,13 @@ def reads_back_as(contents: bytes, world: World) -> bool:
         for name, value in world.header.items()
         if name in stored.header.values or name not in world.unread.fixed_fields
     }
-    fields = stored.fields
+    fields, tiles = stored.fields, stored.sections[stored.tiles_number]
     return (
         not stored.header.changed_in(sure, stored.prelude.format)
         and stored.unread.records == world.unread.records
         and _contents(fields.get("chests", ())) == _contents(without_mod_items(world.chests))
         and all(len(value) == len(getattr(world, name)) for name, value in fields.items())
-        and holds_tiles(stored.sections[stored.tiles_number], stored.prelude.framed, world.tiles)
+        and holds_tiles(tiles, stored.prelude.framed, world.tiles, column_starts or {0: 0})
     )
 
 

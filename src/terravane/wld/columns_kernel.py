@@ -153,7 +153,7 @@ def decode(
                 at += repeat_lengths[first >> 6]
                 if repeat >= height - y or repeat > 0x7FFF:
                     raise IndexError
-                # Most runs are short: write 16 tiles whatever the length, and let the next overwrite.
+                # Most runs are short: write 16 tiles in any case, and let the next overwrite.
                 if repeat < 16 and y + 16 <= height:
                     for row in range(16):
                         column[y + row] = index

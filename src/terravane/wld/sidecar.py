@@ -44,11 +44,17 @@ _WANTED = {
 Tag = dict[bytes, Any]
 
 
-def with_sidecar(world: World, sidecar: bytes, limits: Limits = Limits()) -> World:  # noqa: B008
-    """The world with its mods named, their items in its chests, and their cells as MODDED."""
+def read_sidecar(sidecar: bytes, cell_count: int, limits: Limits = Limits()) -> Tag | None:  # noqa: B008
+    """What we use of it, which is nothing if its tags make no sense. None if it is damaged."""
     try:
-        root = _read(sidecar, world.width * world.height, limits)
+        return _read(sidecar, cell_count, limits)
     except zlib.error:
+        return None
+
+
+def with_mods(world: World, sidecar: bytes, root: Tag | None) -> World:
+    """The world with its mods named, their items in its chests, and their cells as MODDED."""
+    if root is None:
         return replace(world, mods=Mods((), False, sidecar, damaged=True))
     names = tuple(root.get(b"0header", {}).get(b"usedMods", ()))
     chests = _with_mod_items(world.chests, root.get(b"chests", []))
@@ -60,7 +66,6 @@ def with_sidecar(world: World, sidecar: bytes, limits: Limits = Limits()) -> Wor
 
 
 def _read(sidecar: bytes, cell_count: int, limits: Limits) -> Tag:
-    """What we use of it, which is nothing if its tags make no sense."""
     limits = limits._replace(unpacked=limits.unpacked + _MOST_BYTES_PER_TILE * cell_count)
     tags = Tags(_unpacked(sidecar), cell_count, limits)
     try:

@@ -7,24 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from terravane.cores import on_both_cores
 from terravane.game.ids import Block, BlockOrWall, Wall
 from terravane.world.area import Area, Coordinates
-from terravane.world.tiles import Grid, Tiles, TileView, differing_columns
-
-_COLUMNS_AT_ONCE = 128
-
-
-def changed_cells(before: TileView, after: TileView) -> tuple[Coordinates, Coordinates]:
-    """The tiles in which `after`, an edit of `before`, differs."""
-    columns = np.flatnonzero(differing_columns(before, after)).astype(np.int32)
-    xs, ys = [columns[:0]], [columns[:0]]
-    for start in range(0, len(columns), _COLUMNS_AT_ONCE):
-        batch = columns[start : start + _COLUMNS_AT_ONCE]
-        cells = np.flatnonzero(before.grid[batch] != after.grid[batch]).astype(np.int32)
-        in_batch = cells // before.height
-        xs.append(batch.take(in_batch))
-        ys.append(cells - in_batch * before.height)
-    return np.concatenate(xs), np.concatenate(ys)
+from terravane.world.tiles import Grid, Tiles, changed_cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +27,9 @@ class Changes:
     @cached_property
     def indices(self) -> tuple[Grid, Grid]:
         """What each of `cells` held, and what it holds now. The palette of `after` serves both."""
-        return self.before.indices_at(*self.cells), self.after.indices_at(*self.cells)
+        cells = self.cells
+        were, are = on_both_cores(lambda t: t.indices_at(*cells), (self.before, self.after))
+        return were, are
 
     @property
     def count(self) -> int:

@@ -32,6 +32,25 @@ def count(window: cython.const[Index][:, :], counts: cython.longlong[:, ::1]) ->
                 counts[window[x, y], y & 3] += 1
 
 
+def count_in_cells(
+    window: cython.const[Index][:, :],
+    wanted: cython.const[cython.uchar][::1],
+    side: cython.Py_ssize_t,
+    counts: cython.int[:, ::1],
+) -> None:
+    """Adds up the wanted tiles of each square of `side` x `side`."""
+    x: cython.Py_ssize_t
+    y: cython.Py_ssize_t
+    row: cython.Py_ssize_t
+    with cython.nogil:
+        for x in range(side * counts.shape[0]):
+            for row in range(counts.shape[1]):
+                total: cython.int = 0
+                for y in range(side * row, side * (row + 1)):
+                    total += wanted[window[x, y]]
+                counts[x // side, row] += total
+
+
 def find(
     window: cython.const[Index][:, :],
     wanted: cython.const[cython.uchar][::1],
@@ -80,6 +99,31 @@ def rewrite(
                     window[x, y] = moves[index]
 
 
+def find_changes(
+    before: cython.const[Index][:, ::1],
+    after: cython.const[Index][:, ::1],
+    x: cython.Py_ssize_t,
+    cells: cython.int[:, ::1],
+) -> tuple[int, int]:
+    """As `find`, for the tiles that differ."""
+    y: cython.Py_ssize_t
+    top: cython.Py_ssize_t
+    found: cython.Py_ssize_t = 0
+    height: cython.Py_ssize_t = min(before.shape[1], after.shape[1])
+    with cython.nogil:
+        while x < before.shape[0] and found + height <= cells.shape[1]:
+            for top in range(0, height, 64):  # Most stretches are the same.
+                rows: cython.Py_ssize_t = min(64, height - top)
+                length: cython.Py_ssize_t = rows * before.strides[1]
+                if memcmp(cython.address(before[x, top]), cython.address(after[x, top]), length):
+                    for y in range(top, top + rows):
+                        cells[0, found] = x
+                        cells[1, found] = y
+                        found += before[x, y] != after[x, y]
+            x += 1
+    return x, found
+
+
 def mark_differing_columns(
     before: cython.const[cython.uchar][:, ::1],
     after: cython.const[cython.uchar][:, ::1],
@@ -89,4 +133,6 @@ def mark_differing_columns(
     length: cython.Py_ssize_t = min(before.shape[1], after.shape[1])
     with cython.nogil:
         for x in range(differs.shape[0]):
-            differs[x] = memcmp(cython.address(before[x, 0]), cython.address(after[x, 0]), length) != 0
+            differs[x] = (
+                memcmp(cython.address(before[x, 0]), cython.address(after[x, 0]), length) != 0
+            )

@@ -169,12 +169,7 @@ def region(world: World, name: str) -> Area:
     # The lists hold infected snow and desert, but not infected jungle, which is still the place.
     infected = tables.block_families["jungle_grass"].members if name == "jungle" else ()
     wanted = id_table([*rules.ids[Region(name)], *infected])[world.tiles.palette["block"]]
-    side = _REGION_CELL // _REGION_SAMPLING
-    columns, rows = world.width // _REGION_CELL, world.height // _REGION_CELL
-    whole_cells = Box(0, 0, columns * _REGION_CELL, rows * _REGION_CELL)
-    samples = world.tiles.look_up(wanted.view(np.uint8), whole_cells, _REGION_SAMPLING)
-    by_column = samples.reshape(columns, side, rows * side).sum(axis=1, dtype=np.uint8)
-    density = by_column.reshape(columns, rows, side).sum(axis=2) / side**2
+    density = world.tiles.density(wanted, _REGION_CELL, _REGION_SAMPLING)
     dense = density >= rules.threshold[Region(name)] / math.prod(biome_window(0, 0).shape)
     if name == "desert":
         beach = -(-OCEAN_COLUMNS // _REGION_CELL)

@@ -4,6 +4,7 @@ A question about tiles is asked of the palette's few thousand records, and the a
 over the grid in one pass: `tiles.look_up(tiles.palette["block"] == Block.STONE)`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -94,22 +95,27 @@ class TileView:
         total: NDArray[np.int64] = np.hstack(in_halves(count_in, *window.shape)).sum(axis=1)
         return total
 
+    def density(self, wanted: Mask, cell: int, step: int) -> NDArray[np.floating]:
+        """The share of each whole square of `cell` tiles that is `wanted`, by every `step`th."""
+        samples, side, flags = self.grid[::step, ::step], cell // step, wanted.astype(np.uint8)
+        counts = np.zeros((self.width // cell, self.height // cell), np.int32)
+
+        def count_in(half: slice) -> None:
+            grid_kernel.count_in_cells(samples[side * half.start :], flags, side, counts[half])
+
+        in_halves(count_in, len(counts), side * samples.shape[1])
+        return counts / side**2
+
     def find(self, wanted: Mask, box: Box | None = None) -> tuple[Coordinates, Coordinates]:
         """The tiles of `box` whose record is `wanted`, column by column from the top."""
         box = (box or self.box).within(self.box)
         window = self._window(box)
+        if not wanted.any():
+            window = window[:0]
         flags = wanted.astype(np.uint8)
-
-        def find_in(half: slice) -> list[Coordinates]:
-            cells = np.empty((2, max(_FOUND_AT_ONCE, 2 * box.height)), np.int32)
-            batches = [cells[:, :0]]
-            x = half.start if wanted.any() else half.stop
-            while x < half.stop:
-                x, found = grid_kernel.find(window[: half.stop], flags, x, cells)
-                batches.append(cells[:, :found].copy())
-            return batches
-
-        xs, ys = np.concatenate([*chain(*in_halves(find_in, *window.shape))], axis=1)
+        xs, ys = _listed(
+            lambda stop, *rest: grid_kernel.find(window[:stop], flags, *rest), *window.shape
+        )
         return xs + box.left, ys + box.top
 
     def _window(self, box: Box | None) -> Grid:
@@ -192,7 +198,8 @@ class Draft(TileView):
 
     def __init__(self, before: Tiles) -> None:
         self.before = before
-        self.grid = before.grid.copy()
+        self.grid = np.empty_like(before.grid)
+        in_halves(lambda half: np.copyto(self.grid[half], before.grid[half]), *self.grid.shape)
         self.palette = before.palette
         self._index = Palette(as_words(before.palette))
 
@@ -244,11 +251,36 @@ class Draft(TileView):
             self.palette = from_words(self._index.to_words())
 
 
+def changed_cells(before: TileView, after: TileView) -> tuple[Coordinates, Coordinates]:
+    """The tiles in which `after`, an edit of `before`, differs."""
+    old, new = before.grid.astype(after.grid.dtype, copy=False), after.grid
+    return _listed(lambda stop, *rest: grid_kernel.find_changes(old[:stop], new, *rest), *new.shape)
+
+
+def _listed(
+    lister: Callable[[int, int, Coordinates], tuple[int, int]], width: int, height: int
+) -> tuple[Coordinates, Coordinates]:
+    """All that a kernel lists. It is told where to stop, where to go on, and given room."""
+
+    def list_in(half: slice) -> list[Coordinates]:
+        cells = np.empty((2, max(_FOUND_AT_ONCE, 2 * height)), np.int32)
+        batches, x = [cells[:, :0]], half.start
+        while x < half.stop:
+            x, found = lister(half.stop, x, cells)
+            batches.append(cells[:, :found].copy())
+        return batches
+
+    xs, ys = np.concatenate([*chain(*in_halves(list_in, width, height))], axis=1)
+    return xs, ys
+
+
 def differing_columns(before: TileView, after: TileView) -> Mask:
     """The columns in which `after`, an edit of `before`, is not the same."""
     differs = np.empty(before.width, np.bool_)
     old = before.grid.astype(after.grid.dtype, copy=False)
-    grid_kernel.mark_differing_columns(
-        old.view(np.uint8), after.grid.view(np.uint8), differs.view(np.uint8)
+    arrays = [each.view(np.uint8) for each in (old, after.grid, differs)]
+    in_halves(
+        lambda half: grid_kernel.mark_differing_columns(*(each[half] for each in arrays)),
+        *old.shape,
     )
     return differs
