@@ -6,13 +6,15 @@ linings are and caves are not, counts as far narrower than any other.
 """
 
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.cores import beside
+from terravane.defence.leaks import lines_kernel
 from terravane.defence.leaks.cut_kernel import Network
-from terravane.defence.leaks.lines_kernel import Lines
 from terravane.defence.reach import squares
 from terravane.defence.reach.squares import Bits
 from terravane.defence.reach.survey import Reached, Survey
@@ -65,10 +67,11 @@ def _straight_edges(survey: Survey) -> Mask:
         ((0, -1), squares.full_rows),
     ):
         lines = whole_lines(ground & ~squares.shifted(survey.ground, *step))
-        along, marks = (lines.T, edges.T) if step[0] else (lines, edges)
-        count = max(len(along) - _STRAIGHT_FROM + 1, 0)
-        straight = along[:count] & along[1 : count + 1] & along[2:]
-        starts, across = np.nonzero(straight)
+        if step[0]:
+            across, starts = squares.occupied(lines[:, :-2] & lines[:, 1:-1] & lines[:, 2:])
+        else:
+            starts, across = squares.occupied(lines[:-2] & lines[1:-1] & lines[2:])
+        marks = edges.T if step[0] else edges
         for offset in range(-_CARRIED_ON, _STRAIGHT_FROM + _CARRIED_ON):
             marks[np.clip(starts + offset, 0, len(marks) - 1), across] = True
     return edges
@@ -90,11 +93,14 @@ class Cut(NamedTuple):
 
 
 def _bridges(survey: Survey, reached: Bits) -> list[Bridge]:
-    ground, found = survey.ground, []
-    for dx, dy in ((0, 1), (1, 0)):
-        barred = ground | squares.shifted(ground, dy, dx) | squares.shifted(ground, -dy, -dx)
-        starts = barred & ~squares.shifted(barred, dx, dy) & squares.whole(reached > 0)
-        found += Lines(ground, barred, bool(dx)).bridges(starts)
+    """Those that start in a square which is reached, the surest first and then from the west."""
+    tunnels = beside(partial(lines_kernel.bridges, survey.ground, True))
+    shafts = lines_kernel.bridges(survey.ground, False)
+    found = []
+    for rows in (shafts[:, [0, 1, 0, 2, 3, 4]], tunnels()[:, [1, 0, 2, 0, 3, 4]]):
+        (columns, levels), (xs, ys) = np.divmod(rows[:, :2].T, squares.SIDE)
+        order = np.lexsort((ys, xs, levels, columns))
+        found += rows[order[reached[columns, levels][order] > 0], 2:].tolist()
     return sorted(map(Bridge._make, found), key=lambda bridge: -bridge.flanks)
 
 
@@ -127,37 +133,32 @@ def _cut(
     widths: NDArray[np.int16],
     worth: int | None,
 ) -> Cut:
-    beside = [_straight_edges(survey)]
+    by_an_edge = [_straight_edges(survey)]
     for _ in range(_BESIDE):
-        beside.append(dilate(beside[-1], 1))
-    for distance in reversed(range(len(beside))):
-        widths[beside[distance]] = _BESIDE_A_CUT + distance
-    bridges, barrier = _bridges(survey, reached), beside[-1].copy()
+        by_an_edge.append(dilate(by_an_edge[-1], 1))
+    for distance in reversed(range(len(by_an_edge))):
+        widths[by_an_edge[distance]] = _BESIDE_A_CUT + distance
+    bridges, barrier = _bridges(survey, reached), by_an_edge[-1].copy()
     for x, y, flanks, _ in reversed(bridges):
         near = squares.covering(Box.around(x, y, 2).within(survey.window)).slices
         widths[near], barrier[near] = max(_SURELY_A_CUT // flanks, 1), True
 
     # What grows in a trench can infect but not be infected, so it would link sides that are apart.
     # Where it does cross, that shows when the spread is followed up to the cut.
-    linked = reached & ~(survey[Trait.OPEN] & squares.whole(beside[-1]) & ~seeds)
-    linked = np.pad(linked[1:-1, 1:-1], 1)
+    linked = reached & ~(survey[Trait.OPEN] & squares.whole(by_an_edge[-1]) & ~seeds)
     ends = (seeds & linked > 0) & ~starts
     reach = survey.rules.tables.spread.reach
     if worth:  # What the infection gets to without passing any straight cut is behind no barrier.
-        in_the_open = Network(linked & ~squares.whole(barrier), widths, reach).joined_to(
-            np.flatnonzero(ends)
-        )
+        in_the_open = Network(linked & ~squares.whole(barrier), reach).joined_to(ends)
         behind = np.zeros_like(starts)
-        for part in regions((linked > 0) & ~in_the_open.reshape(starts.shape), diagonal=True):
+        for part in regions((linked > 0) & ~in_the_open, diagonal=True):
             if len(part[0]) > _LEAST_SAMPLES and starts[part].sum() >= _LEAST_SAMPLES:
                 behind[part] = True
         if not (starts := starts & behind).any():
             return Cut(behind, barrier, bridges)
-    inside = Network(linked, widths, reach).near_side(
-        np.flatnonzero(starts & (linked > 0)), np.flatnonzero(ends), _MOST_EFFORT, worth
-    )
+    inside = Network(linked, reach).near_side(starts, ends, widths, _MOST_EFFORT, worth)
     # So wide a way in has no narrow place, and the area's own outline serves.
-    inside = np.zeros_like(starts) if inside is None else inside.reshape(starts.shape)
+    inside = np.zeros_like(starts) if inside is None else inside
     return Cut(inside, dilate(barrier, _BESIDE), bridges)
 
 

@@ -104,7 +104,7 @@ def _judge(
     """Of areas that no infection may touch."""
     area = Area.union(areas)
     guarded = survey.pack(area)
-    nothing = np.zeros_like(guarded)
+    nothing = survey.nothing
     purified = survey.any_source & guarded  # The barrier is judged as if the inside were.
 
     def from_outside(missed_by_the_v: Bits) -> tuple[dict[Biome, Bits], dict[Biome, Reached]]:
@@ -113,7 +113,7 @@ def _judge(
             | threat.struck(survey, biome) & ~missed_by_the_v
             for biome in biomes
         }
-        return seeds, {b: survey.reach(b, seeds[b], guarded, purified) for b in biomes}
+        return seeds, survey.reach_each(seeds, guarded, purified)
 
     def all_of(reached: dict[Biome, Reached]) -> Bits:
         return union([nothing, *(each.tiles for each in reached.values())])
@@ -144,12 +144,12 @@ def _judge(
         and holds_infection
         and _yard(threat, world, area, entering, _near(area))
     ):
-        exposed[:] = 0
+        exposed = nothing
     elif entering and locate:
         # Where the V may land behind a barrier, only what is there already shows its flaws.
         if threat.landings:
             present = {biome: survey.sources(biome) & ~guarded for biome in entering}
-            real = {b: survey.reach(b, seeds, guarded, purified) for b, seeds in present.items()}
+            real = survey.reach_each(present, guarded, purified)
             if real := {b: each for b, each in real.items() if (each.tiles & guarded).any()}:
                 outer, entering = present, real
         sources = union(outer[biome] for biome in entering)

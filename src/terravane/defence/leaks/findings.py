@@ -49,7 +49,7 @@ def relied_on(
     by_ore = squares.whole(dilate(survey[Trait.CHLOROPHYTE] > 0, 2))
     found = []
     for biome, tiles in reached.items():
-        shielded = survey.ways(biome).shielded
+        shielded = survey.shielded(biome)
         in_the_way = {"sunflowers": shielded & ~by_ore, "Chlorophyte": shielded & by_ore}
         in_the_way |= {
             other.label: survey.sources(other) for other in Biome if other not in reached
@@ -78,7 +78,7 @@ def crossings(
     def closes(bridge: Bridge, leak: Leak) -> bool:
         nonlocal tries
         tries -= 1
-        plug = survey.pack(Area.of_box(Box.around(bridge.x, bridge.y, 1)))
+        plug = squares.of_box(Box.around(bridge.x, bridge.y, 1), survey.window)
         beyond = survey.pack(leak.tiles) & ~plug
         return not any((survey.reach(b, seeds[b], plug).tiles & beyond).any() for b in leak.biomes)
 

@@ -41,9 +41,12 @@ def is_jungle(area: Area) -> bool:
 
 def clean_grass(world: World, jungle: Area) -> Bits:
     tiles = world.tiles
-    xs, ys = tiles.find(tiles.palette["block"] == Block.JUNGLE_GRASS, jungle.box)
-    inside = jungle.holds_each(xs, ys)
-    return squares.of_cells(xs[inside], ys[inside], tiles.box)
+    window = squares.tiles_of(squares.covering(jungle.box)).within(tiles.box)
+    is_grass = tiles.palette["block"] == Block.JUNGLE_GRASS
+    (found,) = squares.of_records(tiles, window, {Block.JUNGLE_GRASS: is_grass}).values()
+    grass = np.zeros(squares.covering(tiles.box).shape, np.uint16)
+    grass[squares.covering(window).slices] = found & squares.pack(jungle, window)
+    return grass
 
 
 def judge_jungle(
@@ -51,13 +54,13 @@ def judge_jungle(
 ) -> Findings:
     evils = [biome for biome in biomes if biome in EVILS]
     grass = clean_grass(world, jungle)
-    nothing = np.zeros_like(grass)
+    nothing = survey.nothing
 
     def share(tiles: Bits) -> float:
         return squares.count(tiles & grass) / max(squares.count(grass), 1)
 
     def spread(seeds: dict[Biome, Bits], also: Bits | None = None) -> dict[Biome, Reached]:
-        return {biome: survey.reach(biome, seeds[biome], nothing, also) for biome in evils}
+        return survey.reach_each(seeds, nothing, also)
 
     def all_of(reached: dict[Biome, Reached]) -> Bits:
         return union([nothing, *(each.tiles for each in reached.values())])
@@ -121,7 +124,7 @@ def _pockets(sources: Bits, grass: Bits) -> Bits:
 
 def _way_in(survey: Survey, seeds: dict[Biome, Bits], grass: Bits) -> Leak:
     """With no barrier, the grass that evil is nearest to."""
-    ours, theirs = (np.argwhere(bits) for bits in (grass, union(seeds.values())))
+    ours, theirs = (np.transpose(squares.occupied(bits)) for bits in (grass, union(seeds.values())))
     ours, theirs = (spots[:: len(spots) // _MOST_COMPARED + 1] for spots in (ours, theirs))
     apart = abs(ours[:, None] - theirs).sum(axis=2)
     our, their = np.unravel_index(apart.argmin(), apart.shape)

@@ -8,337 +8,369 @@ if not cython.compiled:
 from typing import Any
 
 import numpy as np
-from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid
+from cython.cimports.terravane.defence.reach.squares_kernel import first_square
 
 from terravane.defence.reach import squares
 from terravane.spread import cells as cell_format
-from terravane.spread.cells import Flag, Trait
+from terravane.spread.cells import Trait
 
-ACTUATED = cython.declare(cython.int, Flag.ACTUATED)
-OPEN = cython.declare(cython.int, Trait.OPEN)
-FRAGILE = cython.declare(cython.int, Trait.FRAGILE)
-GRASSY = cython.declare(cython.int, Trait.GRASS | Trait.SOIL)
-MUDDY = cython.declare(cython.int, Trait.MUDDY)
-THORN = cython.declare(cython.int, Trait.THORN)
-VINE = cython.declare(cython.int, Trait.VINE)
-SUNFLOWER = cython.declare(cython.int, Trait.SUNFLOWER)
 LONGEST_VINE = cython.declare(cython.int, cell_format.LONGEST_VINE)
+TOP = cython.declare(cython.uint, 0x1111)
+BOTTOM = cython.declare(cython.uint, 0x8888)
+# Of four squares under each other, in one word.
+TALL_BOTTOMS = cython.declare(cython.ulonglong, 0x8888_8888_8888_8888)
 
-# In the order of `squares.NEIGHBOURS`.
-STEP_X = cython.declare(cython.int[8], [-1, -1, -1, 0, 0, 1, 1, 1])
-STEP_Y = cython.declare(cython.int[8], [-1, 0, 1, -1, 1, -1, 0, 1])
-
-
-def pack(
-    strips: cython.const[cython.ushort][:, :, ::1],
-    lanes: cython.const[cython.ulonglong][::1],
-    packed: cython.ulonglong[:, ::1],
-) -> None:
-    """Fills four sets of squares at once. A kind's `lanes` has the low bit of each it is in."""
-    strip: cython.Py_ssize_t
-    x: cython.Py_ssize_t
-    y: cython.Py_ssize_t
-    column: cython.ulonglong
-    cells: cython.pointer[cython.const[cython.ushort]]
-    if strips.shape[2] != 32 or lanes.shape[0] != 256:
-        raise ValueError("A strip has 32 rows, and there are 256 kinds.")
-    by_kind: cython.pointer[cython.const[cython.ulonglong]] = cython.address(lanes[0])
-    for strip in range(strips.shape[0]):
-        for x in range(strips.shape[1]):
-            cells = cython.address(strips[strip, x, 0])
-            for y in range(0, 32, 4):
-                column = by_kind[cells[y] & 255]
-                column |= by_kind[cells[y + 1] & 255] << 1
-                column |= by_kind[cells[y + 2] & 255] << 2
-                column |= by_kind[cells[y + 3] & 255] << 3
-                packed[x >> 2, 8 * strip + (y >> 2)] |= column << (x & 3) * 4
-
-
-def spare_the_guarded(
-    ground: CellGrid, takeable: cython.ushort[:, ::1], guards: cython.int
-) -> None:
-    """Clears the tiles that a sunflower shields, or (unless 0) so many `guards` of Chlorophyte."""
-    column: cython.int
-    row: cython.int
-    bit: cython.int
-    x: cython.int
-    y: cython.int
-    for column in range(takeable.shape[0]):
-        for row in range(takeable.shape[1]):
-            if not ground.guarded[column >> 1, row >> 1]:
-                continue
-            for bit in range(16):
-                x, y = 4 * column + (bit >> 2), 4 * row + (bit & 3)
-                if takeable[column, row] >> bit & 1 and (
-                    ground.under_sunflower(x, y) or 0 < guards <= ground.chlorophyte_near(x, y)
-                ):
-                    takeable[column, row] &= ~(1 << bit)
+_BESIDE = squares.in_reach(1)
+_ENVELOPES = squares.by_halves(squares.stencil(cell_format.THORN_ENVELOPE, 1, 2))
 
 
 @cython.cfunc
 @cython.inline
+@cython.nogil
 @cython.exceptval(check=False)
-def _bit(x: cython.int, y: cython.int) -> cython.int:
-    return 1 << ((x & 3) * 4 + (y & 3))
+def _sides(tiles: cython.uint) -> cython.uint:
+    """The tiles of the same square that share a side with these."""
+    return (tiles << 4 | tiles >> 4 | (tiles & ~BOTTOM) << 1 | (tiles & ~TOP) >> 1) & 0xFFFF
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _lowered(tall: cython.ulonglong) -> cython.ulonglong:
+    return (tall & ~TALL_BOTTOMS) << 1 | (tall & TALL_BOTTOMS) << 13
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _tall(bits: cython.p_ushort) -> cython.ulonglong:
+    """A square and the three under it."""
+    tall: cython.ulonglong = bits[3]
+    return ((tall << 16 | bits[2]) << 16 | bits[1]) << 16 | bits[0]
 
 
 @cython.final
 @cython.cclass
 class Closure:
-    """Grows a set of tiles by the rules in `ways` (a `reach.Ways`) until nothing is added."""
+    """Grows `seeds` by the rules in `ways` until nothing is added. `stops` lead nowhere.
 
-    ground: CellGrid
-    takeable: cython.const[cython.ushort][:, ::1]
-    creeps_upper: cython.const[cython.ushort][:, ::1]
-    creeps_lower: cython.const[cython.ushort][:, ::1]
-    living: cython.const[cython.ushort][:, ::1]
-    loose: cython.const[cython.ushort][:, ::1]
-    stops: cython.const[cython.ushort][:, ::1]
-    upper_rows: cython.const[cython.uchar][::1]
-    thorn_rows: cython.const[cython.uchar][::1]
+    A square goes by its index in the flattened grid. Nothing leads on from the two outermost
+    rings of squares, so no rule looks beyond the grid.
+    """
+
+    held: list[Any]
+    rows: cython.Py_ssize_t
+    size: cython.Py_ssize_t
     infects: cython.bint
-    under_sunflowers: cython.int
-    in_reach: cython.ushort[:, :, ::1]
-    envelopes: cython.ushort[:, :, ::1]
+    around: cython.Py_ssize_t[9]
+    in_envelope: cython.Py_ssize_t[15]
+    in_reach: cython.p_ushort
+    beside: cython.p_ushort
+    envelopes: cython.p_ushort
 
-    reached: cython.ushort[:, ::1]
-    vines: cython.ushort[:, ::1]
-    thorns: cython.ushort[:, ::1]
-    falls: cython.ushort[:, ::1]
-    enveloped: cython.ushort[:, ::1]
-    # The tiles still to follow up in each square: new ones in the low half, new thorns in the high.
-    pending: cython.uint[:, ::1]
-    stack: cython.int[:, ::1]
+    takeable: cython.p_ushort
+    creeps_upper: cython.p_ushort
+    creeps_lower: cython.p_ushort
+    upper_rows: cython.p_ushort
+    thorn_rows: cython.p_ushort
+    grass: cython.p_ushort
+    soil: cython.p_ushort
+    muddy: cython.p_ushort
+    fragile: cython.p_ushort
+    open: cython.p_ushort
+    actuated: cython.p_ushort
+    loose: cython.p_ushort
+    grown_thorns: cython.p_ushort
+    grown_vines: cython.p_ushort
+    leads_on: cython.p_ushort
+
+    found: tuple[Any, ...]
+    reached: cython.p_ushort
+    vines: cython.p_ushort
+    thorns: cython.p_ushort
+    falls: cython.p_ushort
+    room_for_thorns: cython.p_ushort
+    pending: cython.p_ushort  # The tiles still to follow up.
+    # One sweep passes all squares. Those behind it that have something pending are on a stack.
+    swept: cython.Py_ssize_t
+    stack: cython.int[::1]
     stacked: cython.Py_ssize_t
 
-    def __init__(self, ground: CellGrid, ways: Any, loose: Any, stops: Any) -> None:
-        self.ground = ground
-        self.takeable, self.living, self.stops = ways.takeable, ways.living, stops
-        self.creeps_upper, self.creeps_lower = ways.creeps_upper, ways.creeps_lower
-        self.upper_rows = ways.upper_rows.view(np.uint8)
-        self.thorn_rows = ways.thorn_rows.view(np.uint8)
-        self.infects, self.under_sunflowers = ways.infects, ways.under_sunflowers
-        self.loose = loose
-        self.in_reach = squares.in_reach(ground.reach)
-        self.envelopes = squares.ENVELOPES
-        self.reached, self.vines, self.thorns, self.falls, self.enveloped = [
-            np.zeros(stops.shape, np.uint16) for _ in range(5)
-        ]
-        self.pending = np.zeros(stops.shape, np.uint32)
-        self.stack = np.empty((stops.size, 2), np.int32)
+    def __init__(self, survey: Any, ways: Any, seeds: Any, stops: Any) -> None:
+        shape = survey.inner.shape
+        self.held, self.rows, self.size = [], shape[1], survey.inner.size
+        self.infects = ways.infects
+        self.around = [x * shape[1] + y for x in (-1, 0, 1) for y in (-1, 0, 1)]
+        self.in_envelope = [x * shape[1] + y for x in (-1, 0, 1) for y in range(-2, 3)]
+        self.in_reach = self._hold(squares.in_reach(survey.rules.tables.spread.reach), (512, 9))
+        self.beside = self._hold(_BESIDE, (512, 9))
+        self.envelopes = self._hold(_ENVELOPES, (512, 15))
 
-    def grow(self, seeds: cython.const[cython.ushort][:, ::1]) -> tuple[Any, ...]:
+        self.takeable = self._hold(ways.takeable, shape)
+        self.creeps_upper = self._hold(ways.creeps_upper, shape)
+        self.creeps_lower = self._hold(ways.creeps_lower, shape)
+        self.upper_rows = self._hold(ways.upper_rows, (1, shape[1]))
+        self.thorn_rows = self._hold(ways.thorn_rows, (1, shape[1]))
+        self.grass = self._hold(survey[Trait.GRASS], shape)
+        self.soil = self._hold(survey[Trait.SOIL], shape)
+        self.muddy = self._hold(survey[Trait.MUDDY], shape)
+        self.fragile = self._hold(survey[Trait.FRAGILE], shape)
+        self.open = self._hold(survey[Trait.OPEN], shape)
+        self.grown_thorns = self._hold(survey[Trait.THORN], shape)
+        self.grown_vines = self._hold(survey[Trait.VINE], shape)
+        self.actuated = self._hold(survey.actuated, shape)
+        self.loose = self._hold(survey.loose, shape)
+        leads_on = np.zeros(shape, np.uint16)
+        within_the_rings = np.s_[2 : shape[0] - 2, 2 : shape[1] - 2]
+        leads_on[within_the_rings] = ~stops[within_the_rings]
+        leads_on &= survey.inner
+        self.leads_on = self._hold(leads_on, shape)
+
+        self.found = seeds & survey.inner, *[np.zeros(shape, np.uint16) for _ in range(3)]
+        self.reached = self._hold(self.found[0], shape)
+        self.vines = self._hold(self.found[1], shape)
+        self.thorns = self._hold(self.found[2], shape)
+        self.falls = self._hold(self.found[3], shape)
+        self.room_for_thorns = self._hold(np.zeros(shape, np.uint16), shape)
+        self.pending = self._hold(seeds & leads_on, shape)
+        self.stack = np.empty(self.size, np.int32)
+
+    @cython.cfunc
+    def _hold(self, bits: Any, shape: Any) -> cython.p_ushort:
+        self.held.append(bits)
+        return first_square(bits, shape)
+
+    def grow(self) -> tuple[Any, ...]:
         """Returns all that is reached, and the parts that are vines, thorns and falling sand."""
-        column: cython.int
-        row: cython.int
-        for column in range(seeds.shape[0]):
-            for row in range(seeds.shape[1]):
-                if seeds[column, row] & ~self.reached[column, row]:
-                    self._add(column, row, seeds[column, row])
-                while self.stacked:
-                    self.stacked -= 1
-                    self._follow(self.stack[self.stacked, 0], self.stack[self.stacked, 1])
-        return tuple(map(np.asarray, (self.reached, self.vines, self.thorns, self.falls)))
+        square: cython.Py_ssize_t
+        with cython.nogil:
+            for square in range(self.size):
+                if self.pending[square]:
+                    self.swept = square
+                    self._follow(square)
+                    while self.stacked:
+                        self.stacked -= 1
+                        self._follow(self.stack[self.stacked])
+        return self.found
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def _add(self, column: cython.int, row: cython.int, bits: cython.uint) -> cython.int:
-        """Adds tiles to a square; those in the high half of `bits` are to be followed as thorns."""
-        bits &= ~cython.cast(cython.uint, self.reached[column, row])
-        self.reached[column, row] |= bits & 0xFFFF
-        bits &= ~(cython.cast(cython.uint, self.stops[column, row]) * 0x10001)
-        if bits and not self.pending[column, row]:
-            self.stack[self.stacked, 0], self.stack[self.stacked, 1] = column, row
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _queue(self, square: cython.Py_ssize_t, tiles: cython.uint) -> cython.void:
+        """Adds tiles, and follows them up even if they were reached before."""
+        self.reached[square] |= tiles
+        tiles &= self.leads_on[square]
+        if tiles and square <= self.swept and not self.pending[square]:
+            self.stack[self.stacked] = square
             self.stacked += 1
-        self.pending[column, row] |= bits
-        return 0
-
-    @cython.cfunc
-    @cython.exceptval(-1)
-    def _follow(self, column: cython.int, row: cython.int) -> cython.int:
-        if self.pending[column, row] & 0xFFFF:
-            self._add(column, row, self.takeable[column, row])
-        new: cython.uint = self.pending[column, row] & 0xFFFF
-        thorns: cython.uint = self.pending[column, row] >> 16
-        self.pending[column, row] = 0
-
-        step: cython.int
-        to_column: cython.int
-        to_row: cython.int
-        hit: cython.uint
-        for step in range(8 if self.infects else 0):
-            to_column, to_row = column + STEP_X[step], row + STEP_Y[step]
-            if 0 <= to_column < self.stops.shape[0] and 0 <= to_row < self.stops.shape[1]:
-                hit = self.takeable[to_column, to_row] & ~self.reached[to_column, to_row]
-                if hit:
-                    hit &= self.in_reach[0, new & 255, step] | self.in_reach[1, new >> 8, step]
-                    if hit:
-                        self._add(to_column, to_row, hit)
-
-        bit: cython.int
-        x: cython.int
-        y: cython.int
-        loose: cython.uint = new & self.loose[column, row]
-        for bit in range(16 if loose and self.infects else 0):
-            if (loose & ~self.falls[column, row]) >> bit & 1:
-                self._fall(4 * column + (bit >> 2), 4 * row + (bit & 3))
-
-        new &= self.living[column, row]
-        for bit in range(16 if new | thorns else 0):
-            x, y = 4 * column + (bit >> 2), 4 * row + (bit & 3)
-            if thorns >> bit & 1:
-                self._follow_thorn(x, y)
-            if not new >> bit & 1:
-                continue
-            if self.ground.has(x, y, GRASSY):
-                self._follow_grass(x, y)
-            elif self.takeable[column, row] >> bit & 1 or self.ground.has(x, y, THORN):
-                self._add_thorn(x, y)
-            elif self.ground.has(x, y, VINE):
-                self._hang_vine(x, y, 0)
-        return 0
-
-    @cython.cfunc
-    @cython.exceptval(-1)
-    def _fall(self, x: cython.int, y: cython.int) -> cython.int:
-        """Adds a hanging stack and all of its way down, since it may pile up to any height."""
-        row: cython.int = y
-        while self._is_loose(x, row) and self._add_falling(x, row):
-            row -= 1
-        row = y + 1
-        while (
-            self._is_loose(x, row)
-            or self.ground.has(x, row, OPEN)
-            or self.ground.cell(x, row) & ACTUATED
-        ) and self._add_falling(x, row):
-            row += 1
-        return 0
-
-    @cython.cfunc
-    @cython.exceptval(-1)
-    def _add_falling(self, x: cython.int, y: cython.int) -> cython.int:
-        """Says whether the way leads on from there."""
-        self.falls[x >> 2, y >> 2] |= _bit(x, y)
-        self._add(x >> 2, y >> 2, _bit(x, y))
-        return not self.stops[x >> 2, y >> 2] & _bit(x, y)
+        self.pending[square] |= tiles
 
     @cython.cfunc
     @cython.inline
-    @cython.exceptval(-1)
-    def _is_loose(self, x: cython.int, y: cython.int) -> cython.int:
-        return self.loose[x >> 2, y >> 2] & _bit(x, y)
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _add(self, square: cython.Py_ssize_t, tiles: cython.uint) -> cython.void:
+        tiles &= ~self.reached[square]
+        if tiles:
+            self._queue(square, tiles)
 
     @cython.cfunc
     @cython.inline
-    @cython.exceptval(-1)
-    def _may_be_empty(self, x: cython.int, y: cython.int) -> cython.int:
-        return self.ground.has(x, y, FRAGILE) or self._is_loose(x, y)
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _add_near(
+        self,
+        square: cython.Py_ssize_t,
+        tiles: cython.uint,
+        stencil: cython.p_ushort,
+        wanted: cython.p_ushort,
+    ) -> cython.void:
+        low: cython.p_ushort = stencil + 9 * (tiles & 255)
+        high: cython.p_ushort = stencil + 9 * (256 + (tiles >> 8))
+        n: cython.int
+        for n in range(9):
+            self._add(square + self.around[n], wanted[square + self.around[n]] & (low[n] | high[n]))
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def _follow_grass(self, x: cython.int, y: cython.int) -> cython.int:
-        ground: CellGrid = self.ground
-        self._creep(x, y)
-        bare: cython.bint = ground.has(x, y - 1, FRAGILE)
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _follow(self, square: cython.Py_ssize_t) -> cython.void:
+        self._add(square, self.takeable[square])
+        new: cython.uint = self.pending[square]
+        self.pending[square] = 0
+        grass: cython.uint = new & (self.grass[square] | self.soil[square])
+        if grass:
+            self._follow_grass(square, grass)
         if self.infects:
-            if bare:
-                self._add(x >> 2, (y - 1) >> 2, _bit(x, y - 1))
-            grows: cython.bint = self.upper_rows[y] or ground.has(x, y, MUDDY)
-            self._hang_vine(x, y, LONGEST_VINE if grows else 0)
-        if not self.thorn_rows[y] or not (bare or self.infects):
-            return 0
-        if bare:
-            self._add_thorn(x, y - 1)
-        place: cython.int = (x & 3) * 4 + (y & 3)
-        across: cython.int
-        down: cython.int
-        new: cython.int
-        for across in range(3):
-            for down in range(5):
-                new = self.envelopes[place, across, down]
-                new &= ~self.enveloped[(x >> 2) + across - 1, (y >> 2) + down - 2]
-                if new:
-                    self._envelop((x >> 2) + across - 1, (y >> 2) + down - 2, new)
-        return 0
+            self._add_near(square, new, self.in_reach, self.takeable)
+            if new & self.loose[square]:
+                self._fall(square, new & self.loose[square])
+            if new & self.fragile[square]:
+                self._follow_plants(square, new & self.fragile[square])
+        if new & self.thorns[square]:
+            self._follow_thorns(square, new & self.thorns[square])
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def _envelop(self, column: cython.int, row: cython.int, new: cython.int) -> cython.int:
-        """Opens tiles to thorns, and lets in those that wait beside them."""
-        self.enveloped[column, row] |= new
-        bit: cython.int
-        x: cython.int
-        y: cython.int
-        for bit in range(16):
-            x, y = 4 * column + (bit >> 2), 4 * row + (bit & 3)
-            if not new >> bit & 1 or not self._may_be_empty(x, y):
-                continue
-            if (
-                self._is_growing_thorn(x - 1, y)
-                or self._is_growing_thorn(x + 1, y)
-                or self._is_growing_thorn(x, y - 1)
-                or self._is_growing_thorn(x, y + 1)
-            ):
-                self._add_thorn(x, y)
-        return 0
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _follow_grass(self, square: cython.Py_ssize_t, grass: cython.uint) -> cython.void:
+        row: cython.Py_ssize_t = square % self.rows
+        upper: cython.uint = grass & self.upper_rows[row]
+        if upper:
+            self._add_near(square, upper, self.beside, self.creeps_upper)
+        if grass != upper:
+            self._add_near(square, grass & ~upper, self.beside, self.creeps_lower)
+
+        bare: cython.uint = grass & (
+            (self.fragile[square] & ~BOTTOM) << 1 | (self.fragile[square - 1] & BOTTOM) >> 3
+        )
+        if self.infects:
+            self._add(square, (bare & ~TOP) >> 1)
+            self._add(square - 1, (bare & TOP) << 3)
+            self._hang_vines(square, grass, upper | grass & self.muddy[square])
+        bare &= self.thorn_rows[row]
+        self._add_thorns(square, (bare & ~TOP) >> 1)
+        self._add_thorns(square - 1, (bare & TOP) << 3)
+        grass &= self.thorn_rows[row] if self.infects else bare
+        if grass:
+            self._envelop(square, grass)
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def _creep(self, x: cython.int, y: cython.int) -> cython.int:
-        to_x: cython.int
-        to_y: cython.int
-        open_to: cython.int
-        for to_x in range(x - 1, x + 2):
-            for to_y in range(y - 1, y + 2):
-                open_to = self.creeps_lower[to_x >> 2, to_y >> 2]
-                if self.upper_rows[y]:
-                    open_to = self.creeps_upper[to_x >> 2, to_y >> 2]
-                open_to &= _bit(to_x, to_y) & ~self.reached[to_x >> 2, to_y >> 2]
-                if open_to and (
-                    not self.ground.has(to_x, to_y - 1, SUNFLOWER)
-                    or self.ground.has(to_x, to_y, self.under_sunflowers)
-                ):
-                    self._add(to_x >> 2, to_y >> 2, open_to)
-        return 0
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _follow_plants(self, square: cython.Py_ssize_t, plants: cython.uint) -> cython.void:
+        thorns: cython.uint = plants & (self.takeable[square] | self.grown_thorns[square])
+        self._add_thorns(square, thorns)
+        if plants & ~thorns & self.grown_vines[square]:
+            self._hang_vines(square, plants & ~thorns & self.grown_vines[square], 0)
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def _hang_vine(self, x: cython.int, y: cython.int, length: cython.int) -> cython.int:
-        """Adds the vine under a tile, and the room for one of this length."""
-        row: cython.int = y + 1
-        while self.ground.has(x, row, FRAGILE if row - y <= length else VINE):
-            if row - y > length and not self.ground.has(x, row - 1, VINE | GRASSY):
-                break
-            self.vines[x >> 2, row >> 2] |= _bit(x, row)
-            self._add(x >> 2, row >> 2, _bit(x, row))
-            row += 1
-        return 0
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _envelop(self, square: cython.Py_ssize_t, grass: cython.uint) -> cython.void:
+        """Makes room for the thorns of some grass, and lets in those that wait beside it."""
+        low: cython.p_ushort = self.envelopes + 15 * (grass & 255)
+        high: cython.p_ushort = self.envelopes + 15 * (256 + (grass >> 8))
+        n: cython.int
+        to: cython.Py_ssize_t
+        room: cython.uint
+        waiting: cython.uint
+        for n in range(15):
+            to = square + self.in_envelope[n]
+            room = (self.fragile[to] | self.loose[to]) & ~self.room_for_thorns[to]
+            room &= low[n] | high[n]
+            if room:
+                self.room_for_thorns[to] |= room
+                waiting = _sides(self._growing(to))
+                waiting |= self._growing(to - self.rows) >> 12 | self._growing(to + self.rows) << 12
+                waiting |= (self._growing(to - 1) & BOTTOM) >> 3
+                waiting |= (self._growing(to + 1) & TOP) << 3
+                self._add_thorns(to, room & waiting)
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def _follow_thorn(self, x: cython.int, y: cython.int) -> cython.int:
-        if self.infects and self.upper_rows[y]:
-            self._creep(x, y)
-        side: cython.int
-        to_x: cython.int
-        to_y: cython.int
-        for side in range(4):
-            to_x, to_y = x + (side == 0) - (side == 1), y + (side == 2) - (side == 3)
-            if self.enveloped[to_x >> 2, to_y >> 2] & _bit(to_x, to_y) and self._may_be_empty(
-                to_x, to_y
-            ):
-                self._add_thorn(to_x, to_y)
-        return 0
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _growing(self, square: cython.Py_ssize_t) -> cython.uint:
+        return self.thorns[square] & self.leads_on[square]
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def _add_thorn(self, x: cython.int, y: cython.int) -> cython.int:
-        if not self.thorns[x >> 2, y >> 2] & _bit(x, y):
-            self.thorns[x >> 2, y >> 2] |= _bit(x, y)
-            self._add(x >> 2, y >> 2, cython.cast(cython.uint, _bit(x, y)) * 0x10001)
-        return 0
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _follow_thorns(self, square: cython.Py_ssize_t, thorns: cython.uint) -> cython.void:
+        upper: cython.uint = thorns & self.upper_rows[square % self.rows] if self.infects else 0
+        if upper:
+            self._add_near(square, upper, self.beside, self.creeps_upper)
+        room: cython.p_ushort = self.room_for_thorns
+        self._add_thorns(square, _sides(thorns) & room[square])
+        self._add_thorns(square - 1, (thorns & TOP) << 3 & room[square - 1])
+        self._add_thorns(square + 1, (thorns & BOTTOM) >> 3 & room[square + 1])
+        self._add_thorns(square - self.rows, thorns << 12 & room[square - self.rows])
+        self._add_thorns(square + self.rows, thorns >> 12 & room[square + self.rows])
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def _is_growing_thorn(self, x: cython.int, y: cython.int) -> cython.int:
-        return self.thorns[x >> 2, y >> 2] & ~self.stops[x >> 2, y >> 2] & _bit(x, y)
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _add_thorns(self, square: cython.Py_ssize_t, tiles: cython.uint) -> cython.void:
+        tiles &= ~self.thorns[square]
+        if not tiles:
+            return
+        more: cython.uint = tiles
+        while more:  # They fill their own square at once, which spares most visits to it.
+            more = _sides(more & self.leads_on[square]) & self.room_for_thorns[square]
+            more &= ~(tiles | self.thorns[square])
+            tiles |= more
+        self.thorns[square] |= tiles
+        self._queue(square, tiles)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _hang_vines(
+        self, square: cython.Py_ssize_t, anchors: cython.uint, growing: cython.uint
+    ) -> cython.void:
+        """Adds the vines under some tiles, and under those that are `growing` the room for one."""
+        room: cython.ulonglong = _tall(self.fragile + square)
+        hanging: cython.ulonglong = _lowered(anchors) & _tall(self.grown_vines + square)
+        tips: cython.ulonglong = growing
+        for _ in range(LONGEST_VINE if _lowered(tips) & room else 0):
+            tips = _lowered(tips) & room
+            hanging |= tips
+        vines: cython.uint
+        more: cython.uint
+        while hanging:
+            vines, more = 0, hanging & 0xFFFF & ~self.vines[square]
+            hanging >>= 16
+            while more:  # A vine that is there may be of any length.
+                vines |= more
+                more &= self.grown_vines[square]
+                if more & BOTTOM and (square + 1) % self.rows:
+                    hanging |= (more & BOTTOM) >> 3 & self.grown_vines[square + 1]
+                more = (more & ~BOTTOM) << 1 & self.grown_vines[square] & ~vines
+            self.vines[square] |= vines
+            self._add(square, vines)
+            square += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _fall(self, start: cython.Py_ssize_t, sand: cython.uint) -> cython.void:
+        """Adds hanging stacks and all of their way down, since they may pile up to any height."""
+        sand &= ~self.falls[start]
+        square: cython.Py_ssize_t = start
+        tiles: cython.uint = sand
+        more: cython.uint
+        while tiles:
+            for _ in range(3):
+                tiles |= (tiles & self.leads_on[square] & ~TOP) >> 1 & self.loose[square]
+            more = self._add_falling(square, tiles)
+            square -= 1
+            tiles = (more & TOP) << 3 & self.loose[square]
+        square, tiles = start, sand
+        while tiles:
+            for _ in range(3):
+                tiles |= (tiles & self.leads_on[square] & ~BOTTOM) << 1 & self._lets_fall(square)
+            more = self._add_falling(square, tiles)
+            square += 1
+            tiles = (more & BOTTOM) >> 3 & self._lets_fall(square)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _lets_fall(self, square: cython.Py_ssize_t) -> cython.uint:
+        return self.loose[square] | self.open[square] | self.actuated[square]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _add_falling(self, square: cython.Py_ssize_t, tiles: cython.uint) -> cython.uint:
+        """Returns those from which the way leads on."""
+        self.falls[square] |= tiles
+        self._add(square, tiles)
+        return tiles & self.leads_on[square]

@@ -4,48 +4,55 @@ All the tiles of a square are within the spread's reach of each other, and none 
 square that does not touch it. So the spread can be followed a square at a time, with nothing lost.
 """
 
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.spread.cells import THORN_ENVELOPE
+from terravane.cores import in_halves
+from terravane.defence.reach import squares_kernel
 from terravane.world.area import Area, Box, Coordinates, Mask
+from terravane.world.tiles import TileView
 
 # `[x // 4, y // 4]`, with the bit `x % 4 * 4 + y % 4` for a tile.
 Bits = NDArray[np.uint16]
+Key = TypeVar("Key")
 
 SIDE = 4
 ALL = np.uint16(0xFFFF)
-NEIGHBOURS = np.array([step for step in np.ndindex(3, 3) if step != (1, 1)], np.int32) - 1
 
 _TOP_ROW, _BOTTOM_ROW = np.uint16(0x1111), np.uint16(0x8888)
+_SETS_AT_ONCE = 16
+
+
+def steps_in(box: Box) -> Coordinates:
+    """Each tile of a box, as a row of dx, dy."""
+    return np.argwhere(np.ones(box.shape)).astype(np.int32) + np.array(box[:2], np.int32)
+
+
+def stencil(steps: Coordinates, across: int, down: int) -> Bits:
+    """`[bit, column, row]`: where steps lead from a square's tile, so many squares to each side."""
+    table = np.zeros((16, 2 * across + 1, 2 * down + 1), np.uint16)
+    bits = np.arange(16)[:, None]
+    columns, xs = np.divmod(SIDE * across + bits // SIDE + steps[:, 0], SIDE)
+    rows, ys = np.divmod(SIDE * down + bits % SIDE + steps[:, 1], SIDE)
+    np.bitwise_or.at(table, (bits, columns, rows), (1 << SIDE * xs + ys).astype(np.uint16))
+    return table
+
+
+def by_halves(table: Bits) -> Bits:
+    """A stencil for any tiles of a square: a row for each low byte, then one for each high byte."""
+    is_set = (np.arange(256)[:, None, None] >> np.arange(8)[:, None] & 1).astype(np.uint16)
+    rows: Bits = np.bitwise_or.reduce(table.reshape(2, 1, 8, -1) * is_set, axis=2)
+    return rows.reshape(512, -1)
 
 
 @cache
-def in_reach(reach: int) -> NDArray[np.uint16]:
-    """`[half, byte, neighbour]`: the tiles of a neighbour within reach of half a square."""
-    xs, ys = np.divmod(np.arange(16), SIDE)
-    dx = xs + SIDE * NEIGHBOURS[:, :1] - xs[:, None, None]
-    dy = ys + SIDE * NEIGHBOURS[:, 1:] - ys[:, None, None]
-    is_near = np.maximum(abs(dx), abs(dy)) <= reach
-    by_tile = (is_near << np.arange(16)).sum(axis=2).reshape(2, 1, 8, 8)
-    is_set = np.arange(256)[:, None, None] >> np.arange(8)[:, None] & 1
-    table: NDArray[np.uint16] = np.bitwise_or.reduce(by_tile * is_set, axis=2).astype(np.uint16)
-    return table
-
-
-def _envelopes() -> NDArray[np.uint16]:
-    """`[bit, 3, 5]`: where thorns can grow in the squares around, from grass on a square's tile."""
-    table = np.zeros((16, 3, 5), np.uint16)
-    for bit in range(16):
-        columns, xs = np.divmod(SIDE + bit // SIDE + THORN_ENVELOPE[:, 0], SIDE)
-        rows, ys = np.divmod(2 * SIDE + bit % SIDE + THORN_ENVELOPE[:, 1], SIDE)
-        np.bitwise_or.at(table[bit], (columns, rows), (1 << SIDE * xs + ys).astype(np.uint16))
-    return table
-
-
-ENVELOPES = _envelopes()
+def in_reach(reach: int) -> Bits:
+    """`by_halves`, the tiles within reach in the 3 x 3 squares around."""
+    return by_halves(stencil(steps_in(Box.around(0, 0, reach)), 1, 1))
 
 
 def covering(box: Box) -> Box:
@@ -72,11 +79,45 @@ def pack(area: Area, window: Box) -> Bits:
     return bits
 
 
-def of_cells(xs: Coordinates, ys: Coordinates, window: Box) -> Bits:
-    """Some tiles of a window, each listed once."""
-    bits = np.zeros(covering(window).shape, np.uint16)
-    (columns, xs), (rows, ys) = np.divmod(xs - window.left, SIDE), np.divmod(ys - window.top, SIDE)
-    np.add.at(bits.ravel(), columns * bits.shape[1] + rows, (1 << SIDE * xs + ys).astype(np.uint16))
+def of_box(box: Box, window: Box) -> Bits:
+    xs = np.arange(window.left, tiles_of(covering(window)).right).reshape(-1, SIDE)
+    is_in = (box.left <= xs) & (xs < min(box.right, window.right))
+    columns = is_in @ np.array([0xF, 0xF0, 0xF00, 0xF000], np.uint16)
+    ys = np.arange(window.top, window.bottom)
+    bits: Bits = columns[:, None] & of_rows((box.top <= ys) & (ys < box.bottom))
+    return bits
+
+
+def of_rows(wanted: Mask) -> Bits:
+    """One column of squares, which broadcasts: every tile of the wanted rows."""
+    rows = np.zeros(-(-len(wanted) // SIDE) * SIDE, np.uint16)
+    rows[: len(wanted)] = wanted
+    return rows.reshape(1, -1, SIDE) @ (_TOP_ROW << np.arange(SIDE, dtype=np.uint16))
+
+
+def of_records(tiles: TileView, window: Box, wanted: Mapping[Key, Mask]) -> dict[Key, Bits]:
+    """For each choice among the palette's records, the tiles that hold one."""
+    shape = covering(window).shape
+    sets = {key: np.empty(shape, np.uint16) for key in wanted}
+    keys = list(wanted)
+    for first in range(0, len(keys), _SETS_AT_ONCE):
+        batch = keys[first : first + _SETS_AT_ONCE]
+        members = np.zeros(len(tiles.palette), np.uint64)
+        for number, key in enumerate(batch):
+            members[wanted[key]] |= np.uint64(1 << SIDE * number)
+        filled = [sets[key] for key in batch]
+        job = partial(squares_kernel.sort_into, tiles.grid, window, members, filled)
+        in_halves(job, shape[0], SIDE * window.height)
+    return sets
+
+
+def stamped(xs: Coordinates, ys: Coordinates, around: Box, window: Box, times: int = 1) -> Bits:
+    """The tiles that lie in a box `around` at least so many of the listed ones."""
+    layers = np.zeros((times, *covering(window).shape), np.uint16)
+    reach = max(map(abs, around)) // SIDE + 1
+    pattern = stencil(steps_in(around), reach, reach)
+    squares_kernel.stamp(xs - window.left, ys - window.top, pattern, layers)
+    bits: Bits = layers[-1]
     return bits
 
 
@@ -93,8 +134,13 @@ def unpack(bits: Bits, window: Box, box: Box) -> Mask:
     return whole[box.slices_in(tiles_of(squares))]
 
 
+def occupied(bits: Bits) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """`np.nonzero`, in a fraction of the time."""
+    return np.divmod(np.flatnonzero(bits != 0), max(bits.shape[1], 1))
+
+
 def cells_of(bits: Bits, window: Box) -> tuple[Coordinates, Coordinates]:
-    columns, rows = np.nonzero(bits)
+    columns, rows = occupied(bits)
     return tiles_in(bits[columns, rows], columns, rows, window)
 
 
@@ -112,13 +158,6 @@ def extent(wanted: Mask) -> Box:
     """The box around what is set in a mask that is not empty."""
     (left, right), (top, bottom) = (np.flatnonzero(wanted.any(axis))[[0, -1]] for axis in (1, 0))
     return Box(int(left), int(top), int(right) + 1, int(bottom) + 1)
-
-
-def of_rows(wanted: Mask) -> Bits:
-    """One column of squares, which broadcasts: every tile of the wanted rows."""
-    return pack(
-        Area(Box(0, 0, SIDE, len(wanted)), np.tile(wanted, (SIDE, 1))), Box(0, 0, SIDE, len(wanted))
-    )
 
 
 def whole(squares: Mask) -> Bits:

@@ -1,17 +1,18 @@
 """Where a biome can ever get to, if nobody digs or builds. It errs on the side of too far."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from terravane.defence.reach import closure_kernel, squares
+from terravane.cores import beside
+from terravane.defence.reach import sand, squares
+from terravane.defence.reach.closure_kernel import Closure
 from terravane.defence.reach.squares import Bits
 from terravane.game.biomes import EVILS, Biome
 from terravane.game.ids import Block
-from terravane.spread.cells import EDGE, KINDS, STRIP, Trait, UpdateZone
-from terravane.spread.processes.ground_kernel import CellGrid
-from terravane.spread.processes.sand_kernel import Overhangs
+from terravane.spread.cells import EDGE, Trait, UpdateZone
 from terravane.spread.rules import Rules, spreads, taken_by
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.tile import TileFlag, has_flag
@@ -22,8 +23,16 @@ WINDOW_MARGIN = EDGE + 18
 _THORNS_RISE = 6
 _CLEANSED_SQUARES = 2
 _VEIN_SQUARES = 5  # Ore starts within 10 tiles of jungle grass, and creeps on until it is crowded.
-_LANES = 4
-_ROWS_AT_ONCE = 64
+_TILE, _UNDER_IT = Box.around(0, 0), Box.around(0, 1)
+
+_KEPT = (
+    *map(spreads, Biome),
+    taken_by(Biome.HALLOW),
+    taken_by(Biome.CORRUPTION),  # The two evils take the same blocks.
+    *(Trait.OPEN, Trait.FRAGILE, Trait.GRASS, Trait.SOIL, Trait.MUDDY, Trait.THORN, Trait.VINE),
+    *(Trait.CHLOROPHYTE, Trait.SEEDED),
+)
+_LOOKED_AT_ONCE = (Trait.FALLS, Trait.HOLDS_SAND, Trait.GIVES_WAY, Trait.SUNFLOWER)
 
 
 class Ways(NamedTuple):
@@ -32,12 +41,9 @@ class Ways(NamedTuple):
     takeable: Bits  # From three tiles away.
     creeps_upper: Bits  # From grass beside it in the upper zone.
     creeps_lower: Bits
-    living: Bits  # Where grass or a carrier may be.
-    upper_rows: Mask
-    thorn_rows: Mask  # Where its grass grows thorns.
+    upper_rows: Bits
+    thorn_rows: Bits  # Where its grass grows thorns.
     infects: bool  # False for plain jungle grass, which only creeps and grows thorns.
-    under_sunflowers: int  # The traits of the blocks that it creeps onto even there.
-    shielded: Bits  # What it could take but for a sunflower or Chlorophyte.
 
 
 class Reached(NamedTuple):
@@ -65,41 +71,51 @@ class Survey:
     ) -> None:
         self.rules, self._wary = rules, wary
         wanted = (around or tiles.box).grown(WINDOW_MARGIN).within(tiles.box)
-        wanted = _up_to_the_sand(rules, tiles, wanted)
+        wanted = sand.up_to_the_sand(rules, tiles, wanted, WINDOW_MARGIN)
         self.window = squares.tiles_of(squares.covering(wanted)).within(tiles.box)
-        self._strips = rules.kinds.cells_in_strips(tiles, self.window)
-        # A newer game's block may be one that is cut away, or one that carries infection.
-        blocks = tiles.palette["block"]
-        unknown = tiles.find(Block.unknown[blocks], self.window)
-        self.unknown = self.pack(Area.of_cells(*unknown))
-        sunflowers = tiles.find((blocks == Block.SUNFLOWER) & wary, self.window)
-        gone = np.concatenate([doomed, unknown, sunflowers], axis=1)
-        xs, ys = gone[:, self.window.holds_each(*gone)]
-        strips, rows = np.divmod(ys - self.window.top, STRIP)
-        self._strips[strips, xs - self.window.left, rows] = rules.kinds.OTHER_FRAGILE
-        self._ground = CellGrid(self._strips, self.window.height, rules)
-        overhangs = Overhangs(self._ground)
-        self._ground.start([overhangs])
-        self._ground.stop()
-        self.inner = self.pack(Area.of_box(self.window.grown(-EDGE).within(self.window)))
-        # The stacks that can fall, and those of them that have sand.
-        self._loose, self._loose_sand = np.zeros((2, *self.inner.shape), np.uint16)
-        overhangs.mark(self._loose, self._loose_sand)
-        self._ways: dict[bool, Ways] = {}
-
+        self.inner = squares.of_box(self.window.grown(-EDGE), self.window)
+        self.nothing = np.zeros(self.inner.shape, np.uint16)
+        self.nothing.flags.writeable = False
         self._rows = np.arange(self.window.top, self.window.bottom)
         self._updated = rules.rates()[:, self.window.top : self.window.bottom] > 0
-        traits = [
-            *map(spreads, Biome),
-            taken_by(Biome.HALLOW),
-            taken_by(Biome.CORRUPTION),  # The two evils take the same blocks.
-            *(Trait.OPEN, Trait.FRAGILE, Trait.GRASS, Trait.SOIL, Trait.MUDDY),
-            *(Trait.CHLOROPHYTE, Trait.SEEDED),
-        ]
-        self._sets: dict[Trait, Bits] = {}
-        for first in range(0, len(traits), _LANES):
-            self._pack_traits(traits[first : first + _LANES])
-        self._sets[Trait.GRASS] &= self.ground  # Nothing ever takes mushroom grass.
+        self._ways: dict[bool, Ways] = {}
+
+        sets, self.actuated, self.unknown = self._sort(tiles, doomed)
+        self._sets = {trait: sets[trait] for trait in _KEPT}
+        self.loose = sand.loose_stacks(sets, self.actuated)
+        self._sunflowers = xs, ys = squares.cells_of(sets[Trait.SUNFLOWER], self.window)
+        on_a_lawn = rules.each(tiles.at_each(xs, ys + 1), Trait.MOWED)
+        self._unmowed_sunflowers = xs[~on_a_lawn], ys[~on_a_lawn]
+
+    def _sort(
+        self, tiles: TileView, doomed: tuple[Coordinates, Coordinates]
+    ) -> tuple[dict[Trait, Bits], Bits, Bits]:
+        """The tiles with each trait, those that are actuated, and those that are unknown."""
+        rules, blocks = self.rules, tiles.palette["block"]
+        # A newer game's block may be one that is cut away, or one that carries infection.
+        unknown = Block.unknown[blocks]
+        gone = unknown | (blocks == Block.SUNFLOWER) & self._wary
+        when_gone = rules.traits[rules.kinds.OTHER_FRAGILE]
+        traits = np.where(gone, when_gone, rules.traits[rules.kinds.of_block[blocks]])
+        wanted: dict[Trait | str, Mask] = {t: traits & int(t) != 0 for t in _KEPT + _LOOKED_AT_ONCE}
+        wanted[Trait.GRASS] &= traits & int(Trait.GROUND) != 0  # Nothing ever takes mushroom grass.
+        wanted["actuated"] = has_flag(tiles.palette, TileFlag.ACTUATED) & ~gone
+        wanted["unknown"] = unknown
+        present = {key: records for key, records in wanted.items() if records.any()}
+        sets = dict.fromkeys(wanted, self.nothing) | squares.of_records(tiles, self.window, present)
+
+        unknown_tiles = sets.pop("unknown")
+        if len(doomed[0]):
+            emptied = squares.stamped(*doomed, _TILE, self.window)
+            emptied &= squares.of_box(self.window, self.window)
+            left = ~emptied
+            for key, bits in sets.items():
+                if isinstance(key, Trait) and key & when_gone:
+                    sets[key] = bits | emptied
+                elif key in present:
+                    bits &= left
+        by_trait = {key: bits for key, bits in sets.items() if isinstance(key, Trait)}
+        return by_trait, sets["actuated"], unknown_tiles
 
     def __getitem__(self, trait: Trait) -> Bits:
         return self._sets[trait]
@@ -125,7 +141,7 @@ class Survey:
             within.right if right < layout.width else right,
             within.bottom if bottom < layout.height else bottom,
         )
-        return self.inner & ~self.pack(Area.of_box(core.within(self.window)))
+        return self.inner & ~squares.of_box(core, self.window)
 
     @cached_property
     def any_source(self) -> Bits:
@@ -140,10 +156,25 @@ class Survey:
 
     def reach(self, biome: Biome, seeds: Bits, stops: Bits, also: Bits | None = None) -> Reached:
         """All that `seeds` lead to. `stops` lead nowhere; `also` can be taken too."""
+        return Reached(*self._closure(biome, seeds, stops, also).grow())
+
+    def reach_each(
+        self, seeds: Mapping[Biome, Bits], stops: Bits, also: Bits | None = None
+    ) -> dict[Biome, Reached]:
+        """The same for several biomes. The Hallow gets the second core."""
+        hallow = None
+        if Biome.HALLOW in seeds:
+            hallow = beside(self._closure(Biome.HALLOW, seeds[Biome.HALLOW], stops, also).grow)
+        found = {b: self.reach(b, own, stops, also) for b, own in seeds.items() if b in EVILS}
+        if hallow:
+            found[Biome.HALLOW] = Reached(*hallow())
+        return found
+
+    def _closure(self, biome: Biome, seeds: Bits, stops: Bits, also: Bits | None) -> Closure:
         ways = self.ways(biome)
-        if also is not None:
+        if also is not None and also.any():
             ways = ways._replace(takeable=ways.takeable | also & self.inner)
-        return self._close(ways, seeds, stops)
+        return Closure(self, ways, seeds, stops)
 
     def ways(self, biome: Biome) -> Ways:
         evil = biome in EVILS
@@ -151,57 +182,81 @@ class Survey:
             self._ways[evil] = self._evil_ways() if evil else self._hallow_ways()
         return self._ways[evil]
 
+    def shielded(self, biome: Biome) -> Bits:
+        """What it could take but for a sunflower or Chlorophyte."""
+        return self._unguarded(biome in EVILS) & ~self.ways(biome).takeable
+
     @cached_property
     def jungle(self) -> Reached:
         """Where jungle grass and its thorns are, or can grow."""
-        # Chlorophyte turns dirt into mud.
-        mud = self._exposed & self[Trait.SOIL] & (self[Trait.MUDDY] | self._cleansed)
-        grass: Bits = self[Trait.GRASS] & (self[Trait.MUDDY] | self._cleansed)
-        none = np.zeros_like(mud)
-        upper, lower = self._updated
-        anywhere = Trait.SOIL | Trait.GRASS
-        ways = Ways(none, mud, mud, mud | grass, upper, lower, False, anywhere, none)
-        return self._close(ways, grass | mud & self.rim if self._wary else grass, none)
+        muddy = self[Trait.MUDDY] | self._cleansed  # Chlorophyte turns dirt into mud.
+        mud, grass = self._bare_soil & muddy, self[Trait.GRASS] & muddy
+        upper, lower = map(squares.of_rows, self._updated)
+        ways = Ways(self.nothing, mud, mud, upper, lower, infects=False)
+        seeds = grass | mud & self.rim if self._wary else grass
+        tiles, _, thorns, _ = Closure(self, ways, seeds, self.nothing).grow()
+        return Reached(tiles, self.nothing, thorns, self.nothing)
 
     def _hallow_ways(self) -> Ways:
-        takeable = self[taken_by(Biome.HALLOW)] | self._turf | self._cleansed & self.any_source
-        no_rows = np.zeros(len(self._rows), np.bool_)
-        ways = self._guarded_ways(takeable, self._turf, np.zeros_like(takeable), no_rows, guards=0)
-        return ways._replace(under_sunflowers=Trait.MOWED)
+        turf = self._without(self._turf, self._unmowed_sunflowers, _UNDER_IT)
+        upper = squares.of_rows(self._updated[UpdateZone.UPPER])
+        return Ways(self._takeable(evil=False), turf, self.nothing, upper, 0 * upper, infects=True)
 
     def _evil_ways(self) -> Ways:
-        soil = self._exposed & self[Trait.SOIL]
-        takeable = self[taken_by(Biome.CORRUPTION)] | self._turf | self.jungle.tiles
-        takeable |= soil & self[Trait.MUDDY]
-        takeable |= self._cleansed & self.any_source & ~self[spreads(Biome.HALLOW)]
+        soil = self._without(self._bare_soil, self._sunflowers, _UNDER_IT)
+        turf = self._without(self._turf | soil, self._sunflowers, _UNDER_IT)
         upper = self._updated[UpdateZone.UPPER]
-        thorn_rows = np.convolve(upper, np.ones(1 + _THORNS_RISE))[: len(upper)] > 0
-        guards = len(self.rules.stopped_by_chlorophyte) - 1
-        return self._guarded_ways(takeable, soil | self._turf, soil, thorn_rows, guards=guards)
+        thorny = np.convolve(upper, np.ones(1 + _THORNS_RISE))[: len(upper)] > 0
+        rows = squares.of_rows(upper), squares.of_rows(thorny)
+        return Ways(self._takeable(evil=True), turf, soil, *rows, infects=True)
 
-    def _guarded_ways(
-        self, takeable: Bits, upper: Bits, lower: Bits, thorn_rows: Mask, *, guards: int
-    ) -> Ways:
-        takeable = (takeable | self.unknown) & self.inner
-        shielded = takeable.copy()
-        closure_kernel.spare_the_guarded(self._ground, takeable, 0 if self._wary else guards)
+    def _unguarded(self, evil: bool) -> Bits:
+        """What could be taken from three tiles away, if nothing guarded it."""
+        takeable = self._cleansed & self.any_source
+        if evil:
+            takeable &= ~self[spreads(Biome.HALLOW)]
+            takeable |= self._bare_soil & self[Trait.MUDDY]
+            takeable |= self.jungle.tiles
+        takeable |= self[taken_by(Biome.CORRUPTION if evil else Biome.HALLOW)]
+        takeable |= self._turf
+        takeable |= self.unknown
+        takeable &= self.inner
+        return takeable
+
+    def _takeable(self, *, evil: bool) -> Bits:
+        reach = self.rules.sunflower_reach
+        by_a_sunflower = _TILE.grown(reach) if reach else _UNDER_IT
+        takeable = self._without(self._unguarded(evil), self._sunflowers, by_a_sunflower)
+        if evil and not self._wary and (enough := len(self.rules.stopped_by_chlorophyte) - 1):
+            first, last = self.rules.chlorophyte_window
+            ore = squares.cells_of(self[Trait.CHLOROPHYTE], self.window)
+            takeable = self._without(takeable, ore, Box(-last, -last, 1 - first, 1 - first), enough)
         # No guard helps hanging sand, which also falls when its neighbour is converted.
         takeable |= self._loose_sand & ~self.any_source & self.inner
-        living = self[Trait.GRASS] | self[Trait.SOIL] | self[Trait.FRAGILE]
-        shielded &= ~takeable
-        upper_rows = self._updated[UpdateZone.UPPER]
-        return Ways(takeable, upper, lower, living, upper_rows, thorn_rows, True, 0, shielded)
+        return takeable
+
+    def _without(
+        self, bits: Bits, guards: tuple[Coordinates, Coordinates], around: Box, enough: int = 1
+    ) -> Bits:
+        """Less the tiles that lie `around` enough of the guards."""
+        if not len(guards[0]):
+            return bits
+        return bits & ~squares.stamped(*guards, around, self.window, enough)
 
     @cached_property
-    def _exposed(self) -> Bits:
-        return squares.with_neighbours(self[Trait.OPEN] | self._loose_sand)
+    def _loose_sand(self) -> Bits:
+        return sand.sandy_stacks(self.loose, self.ground)
+
+    @cached_property
+    def _bare_soil(self) -> Bits:
+        return self[Trait.SOIL] & squares.with_neighbours(self[Trait.OPEN] | self._loose_sand)
 
     @cached_property
     def _turf(self) -> Bits:
         """Dirt near the surface that has grass or can get it. It can go to any side, and back."""
         upper = self._updated[UpdateZone.UPPER]
         rows = (self._rows < self.rules.layout.surface) | upper | np.roll(upper, 1)
-        dirt = (self[Trait.GRASS] | self._exposed & self[Trait.SOIL]) & ~self[Trait.MUDDY]
+        dirt = (self[Trait.GRASS] | self._bare_soil) & ~self[Trait.MUDDY]
         return dirt & squares.of_rows(rows)
 
     @cached_property
@@ -214,42 +269,3 @@ class Survey:
         )
         ore = self[Trait.CHLOROPHYTE] & deep > 0
         return squares.whole(dilate(ore | may_grow, _CLEANSED_SQUARES))
-
-    def _close(self, ways: Ways, seeds: Bits, stops: Bits) -> Reached:
-        closure = closure_kernel.Closure(self._ground, ways, self._loose, stops | ~self.inner)
-        return Reached(*closure.grow(seeds & self.inner))
-
-    def _pack_traits(self, traits: list[Trait]) -> None:
-        lanes = np.zeros((KINDS, _LANES), np.uint16)
-        for lane, trait in enumerate(traits):
-            lanes[:, lane] = self.rules.having(trait)
-        packed = np.zeros(
-            (len(self.inner), len(self._strips) * STRIP // squares.SIDE, _LANES), np.uint16
-        )
-        closure_kernel.pack(
-            self._strips, lanes.view(np.uint64)[:, 0], packed.view(np.uint64)[..., 0]
-        )
-        for lane, trait in enumerate(traits):
-            self._sets[trait] = np.ascontiguousarray(packed[:, : self.inner.shape[1], lane])
-
-
-def _up_to_the_sand(rules: Rules, tiles: TileView, window: Box) -> Box:
-    """The window, made high enough to hold all the sand that can fall into it."""
-    records = tiles.palette
-    falls = rules.each(records, Trait.FALLS)
-    stops = falls | ~(rules.each(records, Trait.OPEN) | has_flag(records, TileFlag.ACTUATED))
-    while window.top > 0 and not window.is_empty:
-        start = bottom = min(window.top + EDGE + rules.tables.spread.reach, window.bottom)
-        is_open, highest = np.ones(window.width, np.bool_), start
-        while bottom > 0 and is_open.any():
-            strip = Box(window.left, max(bottom - _ROWS_AT_ONCE, 0), window.right, bottom)
-            upwards = tiles.look_up(stops, strip)[:, ::-1]
-            closed = np.flatnonzero(is_open & upwards.any(axis=1))
-            rows = bottom - 1 - upwards[closed].argmax(axis=1)
-            hanging = falls[tiles.grid[window.left + closed, rows]] & (rows < start - 1)
-            highest = int(rows[hanging].min(initial=highest))
-            is_open[closed], bottom = False, strip.top
-        if highest == start:
-            break
-        window = window._replace(top=max(highest - WINDOW_MARGIN, 0))
-    return window

@@ -90,7 +90,7 @@ class Threat:
     def struck(self, survey: Survey, biome: Biome) -> Bits:
         """The blocks that the V may turn into this biome."""
         if biome not in self.landings:
-            return np.zeros_like(survey.inner)
+            return survey.nothing
         landing = self.landings[biome][squares.covering(survey.window).slices]
         return squares.whole(landing) & survey[Trait.SEEDED] & survey.inner
 
