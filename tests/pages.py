@@ -35,12 +35,15 @@ class Frozen:
         return self.tabs[tab][number]["layer"]
 
     def plane(self, parcel, plane):
-        number, size, length = parcel["buffers"][plane["buffer"]]
+        frozen = parcel["buffers"][plane["buffer"]]
+        strips = [
+            inflate_strip(self.planes[n], frozen["bytes"], count) for n, count in frozen["strips"]
+        ]
         left, top, right, bottom = plane["box"]
-        return inflate_plane(self.planes[number], size, length).reshape(right - left, bottom - top)
+        return np.concatenate(strips).reshape(right - left, bottom - top)
 
 
-def inflate_plane(text, size, length):
+def inflate_strip(text, size, length):
     packed = np.frombuffer(zlib.decompress(base64.b64decode(text)), np.uint8)
     values, (blocks, rest) = np.zeros(length, np.uint32), divmod(length, BLOCK)
     for byte in range(size):

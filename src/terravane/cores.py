@@ -39,7 +39,7 @@ def beside(job: Callable[[], Result]) -> Callable[[], Result]:
             raise failures[0]
         return results[0]
 
-    thread = Thread(target=work)
+    thread = Thread(target=work, daemon=True)  # Ctrl-C need not wait for it.
     thread.start()
     return wait
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from pages import Frozen, inflate_plane
+from pages import Frozen, inflate_strip
 from support import cli, flat_world, needs_real_worlds, real_world
 
 import terravane
 from terravane import Block, Box, Tile, Wall
-from terravane.report.planes import BLOCK, deflate_plane
+from terravane.report.planes import BLOCK, deflate_strip
 from terravane.wld.blank import new_world
 from terravane.world.records import Chest, Item, Mods, Sign
 from terravane.world.tile import RECORD
@@ -138,7 +138,7 @@ def test_a_plane_comes_back_as_it_was(largest, length):
     values = np.random.default_rng(0).integers(largest + 1, size=length)
     values[BLOCK : 3 * BLOCK] = 0
     values = values.astype(np.min_scalar_type(largest))
-    assert np.array_equal(inflate_plane(deflate_plane(values), values.itemsize, length), values)
+    assert np.array_equal(inflate_strip(deflate_strip(values), values.itemsize, length), values)
 
 
 def test_holds_what_the_library_computes(page, demo):
@@ -192,7 +192,8 @@ def test_without_spoilers_the_hallows_zone_does_not_outline_evil():
 
     def chances(world, spoilers):
         page = report_of(world, spoilers=spoilers, days=0)
-        return [page.planes[number] for number, _, _ in page.layer("forecast")["buffers"]]
+        planes = page.layer("forecast")["buffers"]
+        return [page.planes[number] for plane in planes for number, _ in plane["strips"]]
 
     assert chances(patched, True) != chances(clean, True)
     assert chances(patched, False) == chances(clean, False)

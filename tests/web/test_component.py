@@ -35,7 +35,7 @@ RED = (255, 0, 0)
 
 
 def give(page, method, parcel, to="viewer"):
-    sent = json.dumps(parcel.data), [base64.b64encode(each).decode() for each in parcel.buffers]
+    sent = json.dumps(parcel.data), [base64.b64encode(each).decode() for each in parcel.buffers()]
     page.evaluate(f"(sent) => {to}.{method}(parcel(sent))", list(sent))
 
 

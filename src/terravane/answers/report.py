@@ -1,7 +1,8 @@
 """Which answers a report holds, and what is said of it once it is written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -32,6 +33,8 @@ from terravane.spread.simulation import simulate_spread
 from terravane.words import percent
 from terravane.world.world import World
 
+_BEFORE_THE_V = "forecast", "prepare", "sample", "infection", "spread"
+_AFTER_THE_V = "spread", "infection", "forecast"
 _MODS_MAY_DIFFER = "Mods can add blocks and rules of their own, which this cannot know."
 
 
@@ -46,6 +49,10 @@ class Tab(NamedTuple):
         return cls(id_, title, [("", answer)])
 
 
+# Tabs that are worked out together. All that they need is let go again once they are on the page.
+Chapter = Callable[[], Iterable[Tab]]
+
+
 @dataclass(frozen=True, eq=False)
 class ReportContents:
     world: World | Sketch
@@ -54,11 +61,14 @@ class ReportContents:
     spoilers: bool
     aether: Aether | None  # None if it was not looked for.
     about: Sequence[str]  # A few words each: what the world is, and what the report was told.
-    tabs: Sequence[Tab]  # The one that fits this world comes first.
+    chapters: Sequence[Chapter]  # Each takes so much memory that they go one at a time.
+    side_chapters: Sequence[Chapter]  # These can go beside them.
 
-    @property
-    def first_answer(self) -> Answer:
-        return self.tabs[0].answers[0][1]
+    def rank(self, tab_id: str) -> int:
+        """Before Hardmode the V is what to fear, and afterwards the spread."""
+        has_had_its_v = isinstance(self.world, World) and self.world.hardmode
+        future = _AFTER_THE_V if has_had_its_v else _BEFORE_THE_V
+        return ("changes", *future, "leaks", "quarantine", "spray", "aether").index(tab_id)
 
 
 def report_contents(
@@ -79,6 +89,9 @@ def report_contents(
         world, game=game, layout=layout, restarted=restarted, base=base, jungle=jungle
     )
     world, aether = the_forecast.world, None
+    chapters: list[Chapter] = []
+    # A copy, so that what it works out goes with its chapter.
+    side_chapters: list[Chapter] = [lambda: _forecast_tabs(replace(the_forecast))]
     if isinstance(world, Sketch):
         if is_protected:
             raise InputError(
@@ -86,24 +99,26 @@ def report_contents(
             )
         if since:
             raise InputError("A seed has no earlier save to compare with. Give a world.")
-        tabs, random_seed = [_forecast_tab(the_forecast)], None
-        tabs += [_aether_tab(world, answer_aether_find(world))] if spoilers else []
+        random_seed = None
     else:
         random_seed = pick_random_seed(random_seed)
-        tabs = [_changes_tab(since, world, protect, game)] if since else []
-        tabs += _future_tabs(world, the_forecast, days, random_seed)
-        tabs += _defence_tabs(world, protect, game) if is_protected else []
+        aether = find_aether(world) if spoilers else None
+        side_chapters.append(partial(_infection_tab, world, the_forecast.game))
+        chapters += [partial(_changes_tab, since, world, protect, game)] if since else []
+        chapters.append(partial(_future_tabs, world, the_forecast, days, random_seed))
+        chapters += [partial(_defence_tabs, world, protect, game)] if is_protected else []
         if spoilers and world.hardmode:
-            tabs.append(Tab.of("spray", "Spraying", answer_spray(world, game=the_forecast.game)))
-        if spoilers:
-            aether = find_aether(world)
-            tabs.append(_aether_tab(world, tell_aether_find(world, aether)))
+            chapters.append(partial(_spray_tab, world, the_forecast.game))
+    side_chapters += [partial(_aether_tab, world, aether)] if spoilers else []
     about = [*_about(the_forecast, layout, restarted), *["no spoilers"] * (not spoilers)]
-    return ReportContents(world, the_forecast.game, random_seed, spoilers, aether, about, tabs)
+    return ReportContents(
+        world, the_forecast.game, random_seed, spoilers, aether, about, chapters, side_chapters
+    )
 
 
-def tell_report(contents: ReportContents, path: PurePath, size: int) -> Answer:
-    first, seed = contents.first_answer, contents.random_seed
+def tell_report(contents: ReportContents, first: Answer, path: PurePath, size: int) -> Answer:
+    """`first` is the answer that the page opens with."""
+    seed = contents.random_seed
     random = "" if seed is None else f", with random seed {seed}"
     return Answer(
         headline=first.headline,
@@ -139,36 +154,49 @@ def _about(forecast: Forecast, layout: str | None, restarted: bool) -> Iterator[
         yield f"if the game takes the dungeon to be in the {Side.parse(layout).compass}"
 
 
-def _forecast_tab(forecast: Forecast) -> Tab:
+def _forecast_tabs(forecast: Forecast) -> Iterator[Tab]:
     answers = [("Any V", tell_forecast(forecast))]
     if forecast.foretells and forecast.scenarios[1:]:
         answers += [
             (f"{name} ({percent(each.probability)})", tell_forecast(forecast.given(each)))
             for name, each in zip(scenario_names(forecast), forecast.scenarios, strict=True)
         ]
-    return Tab("forecast", "The V" if forecast.world.hardmode else "Forecast", answers)
+    yield Tab("forecast", "The V" if forecast.world.hardmode else "Forecast", answers)
+    if isinstance(forecast.world, World) and not forecast.world.hardmode:
+        yield Tab.of("prepare", "Prepare", tell_prepare(prepare_for(forecast)))
 
 
-def _aether_tab(world: World | Sketch, found: Answer) -> Tab:
+def _infection_tab(world: World, game: GameVersion) -> Iterator[Tab]:
+    yield Tab.of("infection", "Infection", answer_info(world, game=game))
+
+
+def _spray_tab(world: World, game: GameVersion) -> Iterator[Tab]:
+    yield Tab.of("spray", "Spraying", answer_spray(world, game=game))
+
+
+def _aether_tab(world: World | Sketch, aether: Aether | None) -> Iterator[Tab]:
+    if aether is not None and isinstance(world, World):
+        found = tell_aether_find(world, aether)
+    else:
+        found = answer_aether_find(world)
     answers = [("Where it is", found), ("Where the game can put it", answer_aether_zones(world))]
-    return Tab("aether", "Aether", answers)
+    yield Tab("aether", "Aether", answers)
 
 
-def _future_tabs(world: World, forecast: Forecast, days: int, random_seed: int) -> list[Tab]:
-    """Before Hardmode the V is what to fear, and afterwards the spread."""
+def _future_tabs(world: World, forecast: Forecast, days: int, random_seed: int) -> Iterator[Tab]:
+    """One V, if that is still to come, and the spread from it."""
     layout = forecast.scenarios[0].layout if forecast.scenarios else None
     options: dict[str, Any] = {"game": forecast.game, "layout": layout, "random_seed": random_seed}
     run = simulate_spread(world, days, hardmode=True, **options) if days else None
-    spread = [Tab.of("spread", "Spread", tell_spread(run))] if run else []
-    infection = Tab.of("infection", "Infection", answer_info(world, game=forecast.game))
-    if world.hardmode:
-        return [*spread, infection, _forecast_tab(forecast)]
-    the_v = (run and run.the_v) or plan_hardmode(world, allow_modded=True, **options)
-    sample = Tab.of("sample", "Before/after", _as_sample(the_v, forecast))
-    prepare = Tab.of("prepare", "Prepare", tell_prepare(prepare_for(forecast)))
-    others = [n for n, each in enumerate(forecast.scenarios, 1) if not each.allows(the_v.stripes)]
-    sample, *spread = (tab._replace(ruled_out_by=others) for tab in (sample, *spread))
-    return [_forecast_tab(forecast), prepare, sample, infection, *spread]
+    others: list[int] = []
+    if not world.hardmode:
+        the_v = (run and run.the_v) or plan_hardmode(world, allow_modded=True, **options)
+        others = [
+            n for n, each in enumerate(forecast.scenarios, 1) if not each.allows(the_v.stripes)
+        ]
+        yield Tab("sample", "Before/after", [("", _as_sample(the_v, forecast))], others)
+    if run:
+        yield Tab("spread", "Spread", [("", tell_spread(run))], others)
 
 
 def _as_sample(plan: HardmodePlan, forecast: Forecast) -> Answer:
@@ -185,14 +213,16 @@ def _as_sample(plan: HardmodePlan, forecast: Forecast) -> Answer:
     )
 
 
-def _changes_tab(old: World, new: World, protect: Areas, game: str | GameVersion | None) -> Tab:
-    return Tab.of("changes", "Changes", answer_changes(old, new, protect=protect, game=game))
+def _changes_tab(
+    old: World, new: World, protect: Areas, game: str | GameVersion | None
+) -> Iterator[Tab]:
+    yield Tab.of("changes", "Changes", answer_changes(old, new, protect=protect, game=game))
 
 
-def _defence_tabs(world: World, protect: Areas, game: str | GameVersion | None) -> list[Tab]:
-    leaks = Tab.of("leaks", "Leaks", answer_leaks(world, protect, game=game))
+def _defence_tabs(world: World, protect: Areas, game: str | GameVersion | None) -> Iterator[Tab]:
+    yield Tab.of("leaks", "Leaks", answer_leaks(world, protect, game=game))
     try:
         barrier = answer_quarantine(world, protect, game=game)
     except RefusedError as refusal:  # The leaks are still worth seeing.
         barrier = Answer(headline=refusal.notice.text, about=world)
-    return [leaks, Tab.of("quarantine", "Quarantine", barrier)]
+    yield Tab.of("quarantine", "Quarantine", barrier)

@@ -134,14 +134,14 @@ class Workspace:
             "canApply": can_apply,
         }
         self._preview = _Preview(asked, given, plan) if plan and can_apply else None
-        return Reply(data, layer.buffers)
+        return Reply(data, layer.buffers())
 
     def do_plain_map(self) -> Reply:
         """The layer for when there is no answer to show."""
         plain = _plain_layer(self._shown)
         assert self._exhibit
         layer = self._exhibit.layer(plain)
-        return Reply({"layer": layer.data}, layer.buffers)
+        return Reply({"layer": layer.data}, layer.buffers())
 
     def do_apply(self, task: str, options: Options) -> Reply:
         asked, preview = _task(task), self._preview
@@ -198,8 +198,8 @@ class Workspace:
 
     def do_seed_map(self, number: int) -> Reply:
         world, layer = self._searching.map_of(number)
-        data = {"world": world.data, "layer": layer.data, "worldBuffers": len(world.buffers)}
-        return Reply(data, world.buffers + layer.buffers)
+        data = {"world": world.data, "layer": layer.data, "worldBuffers": len(world.planes)}
+        return Reply(data, world.buffers() + layer.buffers())
 
     @property
     def _shown(self) -> Subject:
@@ -226,21 +226,21 @@ class Workspace:
 
     def _open(self, subject: Subject, file_name: str | None = None) -> Reply:
         exhibit = Exhibit(subject)
-        parcel = exhibit.world()
+        packed = _packed(exhibit.world())
         self._history = History(subject) if isinstance(subject, World) else None
         self._file_name, self._other_saves = file_name, {}
-        return self._showing(subject, exhibit, parcel)
+        return self._showing(subject, exhibit, packed)
 
     def _show(self, world: World) -> Reply:
         # Were packing to fail, what is asked next must still be of the world as it now is.
         self._subject, self._exhibit, self._preview = world, Exhibit(world), None
-        return self._showing(world, self._exhibit, self._exhibit.world())
+        return self._showing(world, self._exhibit, _packed(self._exhibit.world()))
 
-    def _showing(self, subject: Subject, exhibit: Exhibit, parcel: Parcel) -> Reply:
+    def _showing(self, subject: Subject, exhibit: Exhibit, packed: Reply) -> Reply:
         self._subject, self._exhibit, self._preview = subject, exhibit, None
         tasks = [task.to_json(subject) for task in TASKS.values() if task.fits(subject)]
-        data = {"world": parcel.data, "tasks": tasks, "firstTask": first_task(subject)}
-        return Reply(data | self._state(), parcel.buffers)
+        data = {"world": packed.data, "tasks": tasks, "firstTask": first_task(subject)}
+        return Reply(data | self._state(), packed.buffers)
 
     def _state(self) -> Json:
         subject, history = self._shown, self._history
@@ -292,6 +292,10 @@ class Workspace:
         if task is None or task not in TASKS or not TASKS[task].fits(self._shown):
             return False
         return options <= {control.name for control in TASKS[task].controls_for(self._shown)}
+
+
+def _packed(parcel: Parcel) -> Reply:
+    return Reply(parcel.data, parcel.buffers())
 
 
 def _task(name: str) -> Task:

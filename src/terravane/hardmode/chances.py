@@ -9,14 +9,12 @@ from numpy.typing import NDArray
 
 from terravane.cores import in_halves
 from terravane.hardmode import stripe_kernel
-from terravane.hardmode.odds import StripeOdds, Wanders
-from terravane.hardmode.scenarios import Scenario, StripeRange
-from terravane.hardmode.stripe import Side, StepSums
+from terravane.hardmode.odds import SAMPLES, OddsStore
+from terravane.hardmode.scenarios import Scenario
+from terravane.hardmode.stripe import StepSums
 from terravane.world.area import Area, Box, Coordinates
 
 Chances = NDArray[np.float32]
-# Sampling stripes is the costly part, so related forecasts share them: by side and widths.
-WanderStore = dict[tuple[Side, tuple[int, ...]], Wanders]
 
 
 class Touch(NamedTuple):
@@ -28,20 +26,12 @@ class Touch(NamedTuple):
 
 
 class ChanceModel:
-    """Scenarios with the odds of their stripes, which they share where they can."""
+    """Scenarios with the odds of their stripes."""
 
-    def __init__(
-        self, scenarios: Sequence[Scenario], rows: int, zone: Area | None, wanders: WanderStore
-    ) -> None:
+    def __init__(self, scenarios: Sequence[Scenario], zone: Area | None, store: OddsStore) -> None:
         self.scenarios = scenarios
         self.zone = zone
-        self._rows = rows
-        self.odds: dict[StripeRange, StripeOdds] = {}
-        for stripe in (stripe for each in scenarios for stripe in (each.hallow, each.evil)):
-            kind = stripe.side, stripe.widths
-            if kind not in wanders:
-                wanders[kind] = Wanders(*kind, rows)
-            self.odds.setdefault(stripe, StripeOdds(stripe, wanders[kind], rows))
+        self.odds = {s: store.of(s) for each in scenarios for s in (each.hallow, each.evil)}
 
     def at(
         self, xs: Coordinates, ys: Coordinates, given: Scenario | None = None
@@ -58,7 +48,7 @@ class ChanceModel:
             hallow[self.zone.holds_each(xs, ys)] = 1
         # The Hallow's table and the evil's, and their weight.
         terms = [
-            (*self.odds[each.hallow].table, *self.odds[each.evil].table, each.probability)
+            (*self.odds[each.hallow].table, *self.odds[each.evil].table, each.probability, SAMPLES)
             for each in self._among(given)
         ]
 
@@ -84,14 +74,8 @@ class ChanceModel:
             total += scenario.probability * np.array([hallow * (1 - overrun), evil, either])
         return Touch(*np.minimum(total, 1).tolist())
 
-    def covering(self, area: Area, share: float) -> tuple[float, float]:
-        """The chances that the Hallow and the evil each cover at least this share of an area."""
-        if self.zone is not None:
-            return float(area.size - area.without(self.zone).size >= share * area.size), 0.0
-        if not any(odds.may_reach(area.box) for odds in self.odds.values()):
-            return 0.0, 0.0
-        area = area.within(area.box._replace(bottom=self._rows))
-        sums = StepSums(area.mask, area.box, rough=True)
+    def covering(self, sums: StepSums, share: float) -> tuple[float, float]:
+        """The chances that the Hallow stripe and the evil each cover at least this share."""
         enough = max(share * sums.total, 1)
         covers = {s: float(np.mean(odds.totals(sums) >= enough)) for s, odds in self.odds.items()}
         hallow = sum(each.probability * covers[each.hallow] for each in self.scenarios)

@@ -24,11 +24,12 @@ from terravane.game.hardmode_rules import HARDMODE_RULES
 from terravane.game.versions import GameVersion
 from terravane.hardmode import risks
 from terravane.hardmode.aftermath import Aftermath, FoundStripe, find_v, near_the_ground
-from terravane.hardmode.chances import ChanceModel, Chances, WanderStore
+from terravane.hardmode.chances import ChanceModel, Chances
 from terravane.hardmode.forecast_json import forecast_json
 from terravane.hardmode.ground import ColumnRange, Landing, span_of, stretches
 from terravane.hardmode.hives import hives_convert
-from terravane.hardmode.risks import Outcomes, PlaceRisk, RegionRisk
+from terravane.hardmode.odds import OddsStore
+from terravane.hardmode.risks import Outcomes, PlaceRisk, RegionRisk, RegionSample
 from terravane.hardmode.sampled_vs import SampledVs
 from terravane.hardmode.scenarios import (
     NO_V_TO_CHOOSE,
@@ -68,7 +69,6 @@ class Forecast:
     # Where this is a "what if": the forecast that it is a part of, and which part.
     whole: "Forecast | None" = field(default=None, repr=False)
     narrowed_to: Scenario | None = field(default=None, repr=False)
-    _wanders: WanderStore = field(default_factory=dict, repr=False)
 
     def given(self, scenario: Scenario) -> "Forecast":
         """The forecast if the V comes as in one of `scenarios`."""
@@ -206,27 +206,24 @@ class Forecast:
         """Where each of `regions` is; from a seed, its middling guess."""
         if isinstance(self.world, Sketch):
             return {biome.name: biome.box for biome in self.world.biomes}
-        return {name: area.box for name, area in self.region_areas.items()}
+        return {sample.name: sample.box for sample in self._region_samples}
 
     @cached_property
     def regions(self) -> tuple[RegionRisk, ...]:
         if isinstance(self.world, Sketch):
             biomes = self.world.biomes if self.scenarios else ()
             return tuple(region_of_a_seed(b, self.scenarios, self.world.height) for b in biomes)
-        world, areas = self.terrain, self.region_areas.values()
+        samples = self._region_samples
         if self.aftermath:
-            return tuple(risks.region_as_struck(world, a, self.game, self.aftermath) for a in areas)
-        return tuple(
-            risks.region_risk(world, a, self.game, self._model, self._swaps()) for a in areas
-        )
+            return tuple(risks.region_as_struck(s, self.game, self.aftermath) for s in samples)
+        return tuple(risks.region_risk(s, self.game, self._model, self._swaps()) for s in samples)
 
     @cached_property
     def evil_in_jungle(self) -> int:
         """How many evil blocks the jungle holds today."""
         if self.whole:
             return self.whole.evil_in_jungle
-        jungle = self.region_areas.get("jungle")
-        return risks.evil_blocks_in(self.terrain, jungle) if jungle else 0
+        return risks.evil_blocks_in(self.terrain, region(self.terrain, "jungle"))
 
     @cached_property
     def ground(self) -> Coordinates:
@@ -294,9 +291,22 @@ class Forecast:
         return hallow, evil
 
     @cached_property
+    def _region_samples(self) -> list[RegionSample]:
+        if self.whole:
+            return self.whole._region_samples
+        world, bounds = self.terrain, stripe_bounds(self.world, self.game)
+        areas = (region(world, name) for name in REGIONS)
+        return [RegionSample(world, area, bounds) for area in areas if not area.box.is_empty]
+
+    @cached_property
+    def _odds(self) -> OddsStore:
+        if self.whole:
+            return self.whole._odds
+        return OddsStore(stripe_bounds(self.world, self.game).height)
+
+    @cached_property
     def _model(self) -> ChanceModel:
-        rows = stripe_bounds(self.world, self.game).height
-        return ChanceModel(self.scenarios, rows, self.zone, self._wanders)
+        return ChanceModel(self.scenarios, self.zone, self._odds)
 
     @cached_property
     def _everywhere(self) -> tuple[Chances, Chances]:

@@ -80,8 +80,8 @@ class StripeOdds:
         return sums.between(lefts, rights, self._starts)
 
     @cached_property
-    def table(self) -> tuple[NDArray[np.float32], Columns]:
-        """Chances by step, and for each row the column at which its step's chances begin."""
+    def table(self) -> tuple[NDArray[np.int16], Columns]:
+        """How many samples cover each column, by step; and the first such column of each row."""
         lefts, rights = self._wanders.lefts, self._wanders.rights
         counts = np.zeros((len(self._least), int((self._most - self._least).max()) + 1), np.int16)
 
@@ -90,11 +90,29 @@ class StripeOdds:
                 stripe_kernel.tally_edges(
                     edges[:, steps], self._starts, self._least[steps], weight, counts[steps]
                 )
+            np.cumsum(counts[steps], axis=1, dtype=np.int16, out=counts[steps])
 
         in_halves(tally, len(counts), SAMPLES)
         rows = np.arange(self._rows, dtype=np.int32)
         firsts = self._least[rows // ROWS_PER_STEP] + row_shifts(self._side, rows)
-        return counts.cumsum(axis=1, dtype=np.int16) / np.float32(SAMPLES), firsts
+        return counts, firsts
+
+
+class OddsStore:
+    """Sampling stripes is the costly part, so related forecasts share one of these."""
+
+    def __init__(self, rows: int) -> None:
+        self._rows = rows
+        self._wanders: dict[tuple[Side, tuple[int, ...]], Wanders] = {}
+        self._odds: dict[StripeRange, StripeOdds] = {}
+
+    def of(self, stripe: StripeRange) -> StripeOdds:
+        kind = stripe.side, stripe.widths
+        if kind not in self._wanders:
+            self._wanders[kind] = Wanders(*kind, self._rows)
+        if stripe not in self._odds:
+            self._odds[stripe] = StripeOdds(stripe, self._wanders[kind], self._rows)
+        return self._odds[stripe]
 
 
 def random_seeds(dice: Random, count: int) -> Columns:

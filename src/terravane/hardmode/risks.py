@@ -15,7 +15,8 @@ from terravane.game.ids import Block, id_table
 from terravane.game.versions import GameVersion
 from terravane.hardmode.aftermath import Aftermath
 from terravane.hardmode.chances import ChanceModel, Touch
-from terravane.world.area import Area, Coordinates, Mask
+from terravane.hardmode.stripe import StepSums
+from terravane.world.area import Area, Box, Mask
 from terravane.world.places import Place
 from terravane.world.world import World
 
@@ -70,6 +71,19 @@ class RegionRisk(NamedTuple):
     chance_of_evil: float
 
 
+class RegionSample:
+    """What a forecast needs of the jungle, the snow or the desert, whose own mask can be huge."""
+
+    def __init__(self, world: World, area: Area, stripe_bounds: Box) -> None:
+        self.name, self.box = area.name, area.box
+        every = max(_FINEST_SAMPLING, math.isqrt(math.prod(area.box.shape) // _ENOUGH_SAMPLES))
+        xs, ys = np.array(np.nonzero(area.mask[::every, ::every]), np.int32)
+        self.xs, self.ys = every * xs + area.box.left, every * ys + area.box.top
+        self.blocks = world.tiles.palette["block"][world.tiles.indices_at(self.xs, self.ys)]
+        exposed = area.within(stripe_bounds)
+        self.sums = StepSums(exposed.mask, exposed.box, rough=True)
+
+
 class Outcomes(NamedTuple):
     """What may become of the tiles."""
 
@@ -97,34 +111,33 @@ def place_risk(
 
 
 def region_risk(
-    world: World, area: Area, game: GameVersion, model: ChanceModel, swaps: Sequence[Swaps]
+    region: RegionSample, game: GameVersion, model: ChanceModel, swaps: Sequence[Swaps]
 ) -> RegionRisk:
     """`swaps` are the Hallow's and the evil's."""
-    xs, ys = _samples(area)
-    chances = model.at(xs, ys)
-    blocks = world.tiles.at_each(xs, ys)["block"]
-    own = own_blocks(area.name, game)[blocks]
+    chances, blocks = model.at(region.xs, region.ys), region.blocks
+    own = own_blocks(region.name, game)[blocks]
     taken = sum(
         float(chance[own & id_table(each.blocks)[blocks]].sum())
         for chance, each in zip(chances, swaps, strict=True)
     )
     hallow, evil = (float(chance.mean()) for chance in chances)
     converted = taken / max(int(own.sum()), 1)
-    return RegionRisk(area.name, hallow, evil, converted, *model.covering(area, STRUCK_FROM))
+    if model.zone is not None:
+        return RegionRisk(region.name, hallow, evil, converted, float(hallow >= STRUCK_FROM), 0.0)
+    struck = model.covering(region.sums, STRUCK_FROM)
+    return RegionRisk(region.name, hallow, evil, converted, *struck)
 
 
-def region_as_struck(world: World, area: Area, game: GameVersion, found: Aftermath) -> RegionRisk:
+def region_as_struck(region: RegionSample, game: GameVersion, found: Aftermath) -> RegionRisk:
     """After the fact: a chance is 1 or 0, and `converted` is what is infected today."""
-    xs, ys = _samples(area)
     hallow, evil = (
-        float(stripe.holds_each(xs, ys).mean()) if stripe else 0.0
+        float(stripe.holds_each(region.xs, region.ys).mean()) if stripe else 0.0
         for stripe in (found.hallow, found.evil)
     )
-    blocks = world.tiles.at_each(xs, ys)["block"]
-    own = blocks[own_blocks(area.name, game)[blocks]]
+    own = region.blocks[own_blocks(region.name, game)[region.blocks]]
     converted = id_table(infected_ids(*Biome))[own].sum() / max(len(own), 1)
     struck = float(hallow >= STRUCK_FROM), float(evil >= STRUCK_FROM)
-    return RegionRisk(area.name, hallow, evil, float(converted), *struck)
+    return RegionRisk(region.name, hallow, evil, float(converted), *struck)
 
 
 def evil_blocks_in(world: World, area: Area) -> int:
@@ -138,9 +151,3 @@ def own_blocks(region: str, game: GameVersion) -> Mask:
         grasses = Block.JUNGLE_GRASS, Block.CORRUPT_JUNGLE_GRASS, Block.CRIMSON_JUNGLE_GRASS
         return id_table(grasses)
     return id_table(biome_tables(game.era).biome.ids[Region(region)])
-
-
-def _samples(area: Area) -> tuple[Coordinates, Coordinates]:
-    every = max(_FINEST_SAMPLING, math.isqrt(math.prod(area.box.shape) // _ENOUGH_SAMPLES))
-    xs, ys = np.array(np.nonzero(area.mask[::every, ::every]), np.int32)
-    return every * xs + area.box.left, every * ys + area.box.top

@@ -109,14 +109,17 @@ class StepSums:
         self.box = box
         first, stop = box.top // ROWS_PER_STEP, (box.bottom - 1) // ROWS_PER_STEP + 1
         self.steps = slice(first, stop, _ROUGH_STEPS if rough else 1)
-        tops = ROWS_PER_STEP * np.arange(first, stop, self.steps.step) - box.top
-        by_step = np.zeros((box.width, len(tops)), np.int32)
-        for offset in [ROWS_PER_STEP // 2] if rough else range(ROWS_PER_STEP):
-            inside = slice(*np.searchsorted(tops + offset, (0, box.height)))
-            if len(rows := tops[inside] + offset):
-                by_step[:, inside] += values[:, rows[0] :: ROWS_PER_STEP * self.steps.step]
-        self._sums = np.zeros((len(tops), box.width + 1), np.int32)
-        np.cumsum(by_step.T, axis=1, out=self._sums[:, 1:])
+        tops = ROWS_PER_STEP * np.arange(first, stop, self.steps.step, dtype=np.int32) - int(
+            box.top
+        )
+        tops, rows = (tops + ROWS_PER_STEP // 2, 1) if rough else (tops, ROWS_PER_STEP)
+        numbers = values.view(np.uint8) if values.dtype == np.bool_ else values.astype(np.int32)
+        self._sums = sums = np.zeros((len(tops), box.width + 1), np.int32)
+        in_halves(
+            lambda half: stripe_kernel.run_sums(numbers, tops[half], rows, sums[half]),
+            len(tops),
+            rows * box.width,
+        )
         self.total = int(self._sums[:, -1].sum())
 
     def between(self, lefts: Edges, rights: Edges, starts: Columns | int = 0) -> Columns:

@@ -13,6 +13,7 @@ from cython.cimports.libc.math import ceil, fabs, floor
 from cython.cimports.terravane.game.random_kernel import GameRandom
 
 Edge = cython.fused_type(cython.short, cython.int)
+Value = cython.fused_type(cython.uchar, cython.int)
 
 _ROWS = cython.declare(cython.int, 5)
 _COLUMNS = cython.declare(cython.int, 3)
@@ -219,6 +220,27 @@ def tally_edges(
                     table[step, edges[stripe, step] + starts[stripe] - firsts[step]] += weight
 
 
+def run_sums(
+    values: cython.const[Value][:, :],
+    tops: cython.const[cython.int][::1],
+    rows: cython.int,
+    sums: cython.int[:, ::1],
+) -> None:
+    """Makes `sums[step, x]` the total of the columns before x, in `rows` from `tops[step]`."""
+    block: cython.Py_ssize_t
+    step: cython.Py_ssize_t
+    x: cython.Py_ssize_t
+    y: cython.Py_ssize_t
+    with cython.nogil:
+        for block in range(0, tops.shape[0], 16):  # So that the rows in hand stay in the cache.
+            for x in range(values.shape[0]):
+                for step in range(block, min(block + 16, tops.shape[0])):
+                    total: cython.int = sums[step, x]
+                    for y in range(max(tops[step], 0), min(tops[step] + rows, values.shape[1])):
+                        total += values[x, y]
+                    sums[step, x + 1] = total
+
+
 def sum_between(
     sums: cython.const[cython.int][:, ::1],
     shifts: cython.const[cython.int][::1],
@@ -245,15 +267,17 @@ def sum_between(
 def add_chances(
     xs: cython.const[cython.int][:, :],
     ys: cython.const[cython.int][:, :],
-    hallow_table: cython.const[cython.float][:, ::1],
+    hallow_table: cython.const[cython.short][:, ::1],
     hallow_firsts: cython.const[cython.int][::1],
-    evil_table: cython.const[cython.float][:, ::1],
+    evil_table: cython.const[cython.short][:, ::1],
     evil_firsts: cython.const[cython.int][::1],
     probability: cython.float,
+    samples: cython.int,
     hallow: cython.float[:, ::1],
     evil: cython.float[:, ::1],
 ) -> None:
     """Adds one scenario's chances at the tiles `xs, ys`. The evil runs second, over the Hallow."""
+    share: cython.double = 1.0 / samples
     i: cython.Py_ssize_t
     j: cython.Py_ssize_t
     with cython.nogil:
@@ -265,10 +289,9 @@ def add_chances(
                 evil_chance: cython.float = 0
                 column: cython.uint = xs[i, j] - evil_firsts[y]
                 if column < evil_table.shape[1]:
-                    evil_chance = evil_table[y // _ROWS, column]
+                    evil_chance = share * evil_table[y // _ROWS, column]
                     evil[i, j] += probability * evil_chance
                 column = xs[i, j] - hallow_firsts[y]
                 if column < hallow_table.shape[1]:
-                    hallow[i, j] += (
-                        probability * hallow_table[y // _ROWS, column] * (1 - evil_chance)
-                    )
+                    chance: cython.float = share * hallow_table[y // _ROWS, column]
+                    hallow[i, j] += probability * chance * (1 - evil_chance)

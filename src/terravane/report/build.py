@@ -47,7 +47,7 @@ def report_page(
     `base` and `jungle` are as for `forecast`.
     `since` is an earlier save, and adds what the infection has done since then.
     """
-    return page_of(report_contents(**locals()))
+    return page_of(report_contents(**locals())).html
 
 
 def write_report(
@@ -77,9 +77,10 @@ def write_report(
     contents = report_contents(
         world, game, layout, restarted, days, protect, spoilers, random_seed, base, jungle, since
     )
-    page = page_of(contents).encode()
+    text, first = page_of(contents)
+    page = text.encode()
     written = write_page(
         terrain_of(world), page, path, beside_world=beside_world, overwrite=overwrite
     )
-    answer = tell_report(contents, written, len(page))
+    answer = tell_report(contents, first, written, len(page))
     return Report(written, len(page), answer.headline, contents.game, contents.random_seed, answer)

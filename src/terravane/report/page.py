@@ -1,60 +1,82 @@
 """Answers and layers, frozen into one HTML file that asks for nothing else."""
 
 import html
+from collections.abc import Iterable
+from functools import cache, partial
 from importlib.resources import files
 from string import Template
+from typing import NamedTuple
 
 from terravane.answers.answer import Answer
-from terravane.answers.report import ReportContents
+from terravane.answers.report import Chapter, ReportContents, Tab
+from terravane.cores import beside
 from terravane.notices import Level
-from terravane.report.planes import deflate_plane
+from terravane.report.planes import FrozenPlane, freeze_plane
 from terravane.web.exhibit import Exhibit
 from terravane.web.parcel import Json, Parcel
 from terravane.web.sources import as_script, import_map, styles
 
 
-def page_of(contents: ReportContents) -> str:
-    exhibit = Exhibit(contents.world, spoilers=contents.spoilers, aether=contents.aether)
-    planes: list[str] = []
-    # By where they lie in memory, which keeping them holds fast: several layers lie over one V.
-    numbers: dict[tuple[int, int], tuple[int, object]] = {}
+class Page(NamedTuple):
+    html: str
+    opens_with: Answer  # Its headline and notices.
 
-    def frozen(parcel: Parcel) -> Json:
-        buffers = []
-        for values in parcel.buffers:
-            key = values.ctypes.data, values.nbytes
-            if key not in numbers:
-                numbers[key] = len(planes), values
-                planes.append(deflate_plane(values))
-            buffers.append((numbers[key][0], values.itemsize, len(values)))
-        return {"data": parcel.data, "buffers": buffers}
 
-    def view(name: str, answer: Answer) -> Json:
-        layer = frozen(exhibit.layer(answer.layer())) if answer.layer else None
-        return {"name": name, "answer": exhibit.answer(answer), "layer": layer}
+class _FrozenTab(NamedTuple):
+    data: Json
+    opens_with: Answer
 
-    tabs = [
-        {
-            "id": tab.id,
-            "title": tab.title,
-            "views": [view(*each) for each in tab.answers],
-            "ruledOutBy": list(tab.ruled_out_by),
-        }
-        for tab in contents.tabs
-    ]
-    report = {"world": frozen(exhibit.world()), "tabs": tabs}
-    first = contents.first_answer
+
+class _Freezer:
+    """Turns answers into JSON and text, which hold no world in memory."""
+
+    def __init__(self, contents: ReportContents) -> None:
+        self._exhibit = Exhibit(contents.world, spoilers=contents.spoilers, aether=contents.aether)
+        self._plane = cache(freeze_plane)  # Several layers lie over one V.
+
+    def world(self) -> Json:
+        return self._parcel(self._exhibit.world())
+
+    def tab(self, tab: Tab) -> _FrozenTab:
+        views = [self._view(*each) for each in tab.answers]
+        data = {"id": tab.id, "title": tab.title, "views": views, "ruledOutBy": [*tab.ruled_out_by]}
+        _, first = tab.answers[0]
+        return _FrozenTab(data, Answer(headline=first.headline, own_notices=first.notices))
+
+    def _view(self, name: str, answer: Answer) -> Json:
+        layer = self._parcel(self._exhibit.layer(answer.layer())) if answer.layer else None
+        return {"name": name, "answer": self._exhibit.answer(answer), "layer": layer}
+
+    def _parcel(self, parcel: Parcel) -> Json:
+        return {"data": parcel.data, "buffers": [*map(self._plane, parcel.planes)]}
+
+
+def page_of(contents: ReportContents) -> Page:
+    def frozen(chapters: Iterable[Chapter]) -> list[_FrozenTab]:
+        return [tab for chapter in chapters for tab in map(_Freezer(contents).tab, chapter())]
+
+    side = beside(lambda: (frozen(contents.side_chapters), _Freezer(contents).world()))
+    main_tabs, (side_tabs, world) = frozen(contents.chapters), side()
+    tabs = sorted([*main_tabs, *side_tabs], key=lambda tab: contents.rank(tab.data["id"]))
+
+    elements: dict[str, int] = {}  # Each strip's text has an element of its own.
+    report = as_script(
+        {"world": world, "tabs": [tab.data for tab in tabs]},
+        default=partial(FrozenPlane.to_json, elements=elements),
+    )
+    first = tabs[0].opens_with
     warnings = [notice.text for notice in first.notices if notice.level is Level.WARNING]
     template = files("terravane.report").joinpath("page.html").read_text("utf-8")
-    return Template(template).substitute(
+    text = Template(template).substitute(
         name=_as_text(contents.world.name),
         about=_as_text(" · ".join(contents.about)),
         answer=_as_text(" ".join([first.headline, *warnings])),
         styles=styles("web", "report"),
-        report=as_script(report),
-        planes="\n".join(f'<script type="text/plain">{plane}</script>' for plane in planes),
+        report=report,
+        planes="\n".join(f'<script type="text/plain">{strip}</script>' for strip in elements),
         modules=as_script(import_map("web", "report")),
     )
+    return Page(text, first)
 
 
 def _as_text(text: str) -> str:

@@ -2,14 +2,38 @@
 
 import base64
 import zlib
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.cores import on_both_cores
+from terravane.web.parcel import Json, Plane
+from terravane.world.area import Box
+
 BLOCK = 256
 
 
-def deflate_plane(values: NDArray[np.unsignedinteger]) -> str:
+@dataclass(frozen=True)
+class FrozenPlane:
+    size: int  # Of each number, in bytes.
+    strips: list[tuple[str, int]]  # The text of each, and how many numbers it holds.
+
+    def to_json(self, elements: dict[str, int]) -> Json:
+        """Adds its texts to `elements`, and names them by their numbers there."""
+        strips = [(elements.setdefault(text, len(elements)), count) for text, count in self.strips]
+        return {"bytes": self.size, "strips": strips}
+
+
+def freeze_plane(plane: Plane) -> FrozenPlane:
+    def freeze(strip: Box) -> tuple[str, int]:
+        values = plane.flat(strip)
+        return deflate_strip(values), len(values)
+
+    return FrozenPlane(plane.size, on_both_cores(freeze, plane.strips))
+
+
+def deflate_strip(values: NDArray[np.unsignedinteger]) -> str:
     """The low bytes, then the next, and so on, in Base64.
 
     Each of those is a flag for every whole block, the blocks that are not all zero, and the rest.

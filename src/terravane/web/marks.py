@@ -19,7 +19,7 @@ from terravane.layers.layer import (
     legend_of,
 )
 from terravane.layers.spoilers import Spoils
-from terravane.web.parcel import Json, Parcel, colour_number
+from terravane.web.parcel import Json, Parcel, Plane, colour_number
 from terravane.words import percent
 from terravane.world.area import Box, Coordinates
 
@@ -78,7 +78,7 @@ class MarkPacker:
         if not area.mask.any():
             return None
         box = plain_box(area.box)
-        plane = None if area.mask.all() else self.parcel.add_plane(area.mask, box)
+        plane = None if area.mask.all() else self.parcel.add(Plane.of(area.mask, box))
         return {"box": box, "plane": plane, "strength": shade.strength}
 
     def _chances(self, mark: Chances, within: Box) -> Json | None:
@@ -92,22 +92,22 @@ class MarkPacker:
         levels[:, rows >= within.bottom] = 0
         if not levels.any():
             return None
-        ground = self.ground().astype(np.uint16)
+        ground = self.ground().astype(np.uint16)[:, None]
         return {
             "name": mark.legend,
-            "plane": self.parcel.add_plane(levels, Box(0, 0, *levels.shape)),
+            "plane": self.parcel.add(Plane.of(levels, Box(0, 0, *levels.shape))),
             "step": step,
             "strengths": [round(each, 3) for each in mark.strength(_LEVELS).tolist()],
             "words": [*map(percent, _LEVELS.tolist())],
-            "ground": self.parcel.add_plane(ground, Box(0, 0, len(ground), 1)),
+            "ground": self.parcel.add(Plane.of(ground, Box(0, 0, *ground.shape))),
             "inTheSky": mark.IN_THE_SKY,
         }
 
     def _days(self, mark: Days, within: Box) -> Json:
-        days = np.empty(within.shape, np.min_scalar_type(mark.last))
-        np.maximum(mark.arrival[within.slices], 0, out=days, casting="unsafe")
+        size = np.min_scalar_type(mark.last).itemsize
+        days = Plane(within, size, lambda strip: np.maximum(mark.arrival[strip.slices], 0))
         return {
-            "plane": self.parcel.add_plane(days, within),
+            "plane": self.parcel.add(days),
             "last": mark.last,
             "bands": [(first, last, colour_number(hue)) for first, last, hue in mark.bands],
             "strength": mark.STRENGTH,

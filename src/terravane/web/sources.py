@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.resources import files
 from typing import Any
 
@@ -23,9 +23,9 @@ def import_map(*packages: str) -> dict[str, dict[str, str]]:
     }
 
 
-def as_script(data: Any) -> str:
+def as_script(data: Any, default: Callable[[Any], Any] | None = None) -> str:
     """JSON in which no text can end the element that holds it."""
-    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    return json.dumps(data, separators=(",", ":"), default=default).replace("<", "\\u003c")
 
 
 def _read(package: str, folder: str, ending: str) -> Iterator[tuple[str, str]]:

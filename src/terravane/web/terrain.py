@@ -9,48 +9,54 @@ from terravane.game.biomes import Biome
 from terravane.game.ids import AIR, NO_WALL, Block, Liquid, Wall
 from terravane.layers.colours import Colours, muted, tile_colours
 from terravane.layers.layer import infected_by
-from terravane.web.parcel import Json, Parcel
+from terravane.web.parcel import Json, Parcel, Plane
 from terravane.world.area import Box
 from terravane.world.tile import RECORD, Records, Tile
-from terravane.world.tiles import Tiles
+from terravane.world.tiles import Tiles, changed_cells
 
 
 class Terrain(NamedTuple):
     kinds: Json
-    numbers: NDArray[np.unsignedinteger]  # Into `kinds`, for each tile of `box`.
-    box: Box
+    numbers: Plane  # Into `kinds`.
 
     def add_to(self, parcel: Parcel) -> Json:
-        return {"kinds": self.kinds, "plane": parcel.add_plane(self.numbers, self.box)}
+        return {"kinds": self.kinds, "plane": parcel.add(self.numbers)}
 
 
 def whole_terrain(tiles: Tiles, included: Box) -> Terrain:
     """The tiles below `included` are left out."""
-    kinds, kind_of = _kinds(tiles.palette, tiles.count(included))
-    numbers = tiles.look_up(kind_of, included)
-    if missing := tiles.height - included.height:
-        numbers = np.pad(numbers, ((0, 0), (0, missing)))
-    return Terrain(kinds, numbers, tiles.box)
+    missing = tiles.height - included.height
+    kinds, kind_of = _kinds(tiles.palette, tiles.count(included) if missing else tiles.census)
+
+    def numbers(strip: Box) -> NDArray[np.unsignedinteger]:
+        shown = tiles.look_up(kind_of, strip.within(included))
+        return np.pad(shown, ((0, 0), (0, missing))) if missing else shown
+
+    return Terrain(kinds, Plane(tiles.box, kind_of.itemsize, numbers))
 
 
 def edit_of(base: Tiles, other: Tiles, included: Box) -> Terrain | None:
     """The tiles of `included` in which `other` differs, if any. The rest are kind 0."""
     shared = min(len(base.palette), len(other.palette))
     # An edit's palette only grows, so an index means the same on both sides of one.
-    if base.palette[:shared].tobytes() == other.palette[:shared].tobytes():
-        differs = base.grid[included.slices] != other.grid[included.slices]
-    else:
-        differs = np.ones(included.shape, np.bool_)
-    columns = np.flatnonzero(differs.any(axis=1))
-    if not len(columns):
+    if base.palette[:shared].tobytes() != other.palette[:shared].tobytes():
+        return whole_terrain(other, included)
+    xs, ys = changed_cells(base, other)
+    if included != base.box:
+        xs, ys = xs[ys < included.bottom], ys[ys < included.bottom]
+    if not len(xs):
         return None
-    box = included._replace(left=int(columns[0]), right=int(columns[-1]) + 1)
-    differs = differs[box.slices]
-    changed = other.grid[box.slices][differs]
+    changed = other.indices_at(xs, ys)
     kinds, kind_of = _kinds(other.palette, np.bincount(changed, minlength=len(other.palette)))
-    numbers = np.zeros(box.shape, kind_of.dtype)
-    numbers[differs] = kind_of[changed]
-    return Terrain(kinds, numbers, box)
+
+    def numbers(strip: Box) -> NDArray[np.unsignedinteger]:
+        part = slice(*np.searchsorted(xs, np.array([strip.left, strip.right], xs.dtype)))
+        values = np.zeros(strip.shape, kind_of.dtype)
+        values[xs[part] - strip.left, ys[part]] = kind_of[changed[part]]
+        return values
+
+    box = included._replace(left=int(xs[0]), right=int(xs[-1]) + 1)
+    return Terrain(kinds, Plane(box, kind_of.itemsize, numbers))
 
 
 def colour_numbers(colours: Colours) -> NDArray[np.int32]:

@@ -252,8 +252,9 @@ class Draft(TileView):
 
 
 def changed_cells(before: TileView, after: TileView) -> tuple[Coordinates, Coordinates]:
-    """The tiles in which `after`, an edit of `before`, differs."""
-    old, new = before.grid.astype(after.grid.dtype, copy=False), after.grid
+    """Where the two differ, of which one is an edit of the other. Column by column."""
+    wider = np.promote_types(before.grid.dtype, after.grid.dtype)
+    old, new = (tiles.grid.astype(wider, copy=False) for tiles in (before, after))
     return _listed(lambda stop, *rest: grid_kernel.find_changes(old[:stop], new, *rest), *new.shape)
 
 

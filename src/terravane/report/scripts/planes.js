@@ -5,15 +5,23 @@ const BLOCK = 256;
 /** @template Data @param {FrozenParcel<Data>} parcel @param {HTMLCollection} planes
  * @returns {Promise<Parcel<Data>>} */
 export async function thawed({ data, buffers }, planes) {
-  const unpacked = buffers.map(async ([element, bytes, length]) =>
-    joined(await inflated(planes[element].textContent ?? ""), bytes, length),
-  );
+  const unpacked = buffers.map(async ({ bytes, strips }) => {
+    const values = new Uint8Array(bytes * strips.reduce((sum, [, length]) => sum + length, 0));
+    let start = 0;
+    const filling = strips.map(async ([element, length]) => {
+      const part = values.subarray(start, start + bytes * length);
+      start += part.length;
+      join(await inflated(planes[element].textContent ?? ""), bytes, part);
+    });
+    await Promise.all(filling);
+    return values.buffer;
+  });
   return { data, buffers: await Promise.all(unpacked) };
 }
 
-/** @param {Uint8Array} packed @param {number} bytes @param {number} length */
-function joined(packed, bytes, length) {
-  const values = new Uint8Array(bytes * length);
+/** @param {Uint8Array} packed @param {number} bytes @param {Uint8Array} values */
+function join(packed, bytes, values) {
+  const length = values.length / bytes;
   const blocks = Math.floor(length / BLOCK);
   let read = 0;
   for (let byte = 0; byte < bytes; byte++) {
@@ -25,7 +33,6 @@ function joined(packed, bytes, length) {
       for (let at = block * BLOCK; at < end; at++) values[at * bytes + byte] = packed[read++];
     }
   }
-  return values.buffer;
 }
 
 /** @param {string} base64 */

@@ -3,7 +3,7 @@
 /** A parcel whose buffers are still deflated, each in an element of the page. */
 interface FrozenParcel<Data> {
   data: Data;
-  buffers: [element: number, bytes: 1 | 2 | 4, length: number][];
+  buffers: { bytes: 1 | 2 | 4; strips: [element: number, length: number][] }[];
 }
 
 interface ReportTab {
