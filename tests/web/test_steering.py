@@ -40,6 +40,18 @@ def test_a_row_flies_to_its_place(visit, demo):
     assert zoom > 4
 
 
+def test_a_flight_to_where_the_map_already_is_ends_at_once(visit):
+    frames_until_drawn = """async () => {
+      let frames = 0;
+      const count = () => requestAnimationFrame(() => frames++ < 1000 && count());
+      count();
+      viewer.flyToFocus();
+      await viewer.drawn();
+      return frames;
+    }"""
+    assert settled(visit(motion="no-preference")).evaluate(frames_until_drawn) <= 2
+
+
 def test_the_spawn_does_not_hide_the_town_built_there(visit):
     assert {"Spawn", "Guide's town"} <= labels(visit(device="tall")).keys()
 

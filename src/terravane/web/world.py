@@ -1,6 +1,6 @@
 """What a world stores beside its tiles, and what the instruments read in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from terravane.game.ids import Block
 from terravane.game.units import FEET_PER_TILE, compass_words, depth_words
@@ -17,8 +17,6 @@ _FINEST_TICK = 10  # Feet.
 
 def instruments(world: World) -> Json:
     layout, backgrounds = world.layout, background_colours(world)
-    reach = FEET_PER_TILE * max(layout.width, layout.height) // _FINEST_TICK * _FINEST_TICK
-    round_feet = range(-reach, reach + 1, _FINEST_TICK)
     return {
         "compass": [*map(layout.compass, range(world.width))],
         "depth": [*map(layout.depth, range(world.height))],
@@ -28,14 +26,20 @@ def instruments(world: World) -> Json:
             "muted": colour_numbers(muted(backgrounds)).tolist(),
         },
         "ticks": {
-            axis: [(at, feet, words(feet)) for feet in round_feet if 0 <= (at := find(feet)) <= end]
-            for axis, find, words, end in (
-                ("x", layout.column_at, compass_words, layout.width),
-                ("y", layout.row_at, depth_words, layout.height),
-            )
+            "x": _ticks(layout.feet_east, layout.column_at, compass_words, layout.width),
+            "y": _ticks(layout.feet_deep, layout.row_at, depth_words, layout.height),
         },
         "feetPerTile": FEET_PER_TILE,
     }
+
+
+def _ticks(
+    feet_at: Callable[[int], int], find: Callable[[int], int], words: Callable[[int], str], end: int
+) -> list[tuple[int, int, str]]:
+    """The tile, the feet and the words of each round reading from tile 0 to `end`."""
+    first = feet_at(0) // _FINEST_TICK * _FINEST_TICK
+    round_feet = range(first, feet_at(end) + _FINEST_TICK, _FINEST_TICK)
+    return [(at, feet, words(feet)) for feet in round_feet if 0 <= (at := find(feet)) <= end]
 
 
 def belongings(world: World, included: Box) -> Json:

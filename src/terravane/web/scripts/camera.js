@@ -137,9 +137,10 @@ export class Camera extends EventTarget {
 
   /** @param {Pose} pose @param {number} duration */
   #animate(pose, duration) {
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return this.jumpTo(pose);
-    cancelAnimationFrame(this.#frame);
     const [from, to] = [this.#allowed(this), this.#allowed(pose)];
+    const isThere = from.x === to.x && from.y === to.y && from.zoom === to.zoom;
+    if (isThere || matchMedia("(prefers-reduced-motion: reduce)").matches) return this.jumpTo(pose);
+    cancelAnimationFrame(this.#frame);
     // A long way is flown from higher up, so that the player keeps their bearings.
     const distance = Math.hypot(to.x - from.x, to.y - from.y) / this.width;
     const climb = Math.max(distance - 1 / Math.min(from.zoom, to.zoom), 0);
