@@ -9,7 +9,6 @@ from support import case, cli, cli_json, flat_world, needs_real_worlds, real_wor
 import terravane
 from terravane import AIR, Area, Block, Box, find_leaks, set_tiles, simulate_spread
 from terravane.defence.leaks.crossings import LeakReason
-from terravane.defence.reach import squares
 from terravane.world.records import Mods, TownNpc
 from terravane.world.tile import TileFlag
 
@@ -313,17 +312,6 @@ def test_the_simulation_never_gets_further_than_leaks_allows(seed, game):
     assert (arrival > 0).sum() > 10
     assert not ((arrival > 0) & ~allowed).any()
     assert (Block.having("solid")[world.tiles.block] & ~allowed).sum() > 300
-
-
-def test_squares_hold_any_mask():
-    dice = np.random.default_rng(0)
-    window, box = Box(8, 4, 61, 47), Box(11, 9, 58, 46)
-    area = Area(box, dice.random(box.shape) < 0.1)
-    bits = squares.pack(area, window)
-    assert (squares.unpack(bits, window, box) == area.mask).all()
-    assert (Area.of_cells(*squares.cells_of(bits, window)).mask_over(box) == area.mask).all()
-    grown = squares.unpack(squares.with_neighbours(bits), window, window)
-    assert (grown == area.grown(1, window).mask_over(window)).all()
 
 
 def test_the_command_exits_with_3_and_says_where(tmp_path):

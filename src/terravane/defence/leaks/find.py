@@ -1,17 +1,27 @@
 """Whether infection can ever get into an area, and where it would."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
 from terravane.areas.parsing import Areas, parse_areas
-from terravane.defence.leaks.crossings import LeakReason, inner_side
-from terravane.defence.leaks.findings import Findings, crossings, patches, relied_on, union
+from terravane.defence.leaks.crossings import LeakReason
+from terravane.defence.leaks.cut import inner_side
+from terravane.defence.leaks.findings import (
+    Findings,
+    crossings,
+    patches,
+    relied_on,
+    tiles_by_biome,
+    union,
+)
 from terravane.defence.leaks.jungle import is_jungle, judge_jungle
 from terravane.defence.leaks.report import LeakReport
 from terravane.defence.reach import squares
+from terravane.defence.reach.closure import Reached
 from terravane.defence.reach.squares import Bits
-from terravane.defence.reach.survey import Reached, Survey
+from terravane.defence.reach.survey import Survey
 from terravane.defence.reach.threat import Threat
 from terravane.errors import InputError
 from terravane.game.biomes import Biome
@@ -104,73 +114,72 @@ def _judge(
     """Of areas that no infection may touch."""
     area = Area.union(areas)
     guarded = survey.pack(area)
-    nothing = survey.nothing
-    purified = survey.any_source & guarded  # The barrier is judged as if the inside were.
 
-    def from_outside(missed_by_the_v: Bits) -> tuple[dict[Biome, Bits], dict[Biome, Reached]]:
-        seeds = {
+    def outside(missed_by_the_v: Bits) -> dict[Biome, Bits]:
+        return {
             biome: survey.sources(biome) & ~guarded
             | threat.struck(survey, biome) & ~missed_by_the_v
             for biome in biomes
         }
-        return seeds, survey.reach_each(seeds, guarded, purified)
 
-    def all_of(reached: dict[Biome, Reached]) -> Bits:
-        return union([nothing, *(each.tiles for each in reached.values())])
+    def spread(seeds: dict[Biome, Bits]) -> dict[Biome, Reached]:
+        """The barrier is judged as if the inside were purified."""
+        return survey.reach_each(seeds, guarded, survey.any_source & guarded)
 
-    outer, reached = from_outside(guarded)
-    by_any_way, inside, yards = reached, guarded, []
+    def getting_in(reached: dict[Biome, Reached]) -> dict[Biome, Reached]:
+        return {biome: each for biome, each in reached.items() if (each.tiles & guarded).any()}
+
+    seeds = outside(guarded)
+    reached = spread(seeds)
+    by_any_way, inside, yards = tiles_by_biome(reached), guarded, []
     if threat.landings and find_yards:
         # A V that lands between an area and its barrier is no flaw in that barrier.
-        touched = union([all_of(reached), *(threat.struck(survey, b) for b in threat.landings)])
+        struck = (threat.struck(survey, biome) for biome in threat.landings)
+        touched = union(chain(by_any_way.values(), struck))
         if yards := _walled_yards(threat, world, areas, touched):
             behind_barriers = union([guarded, *map(survey.pack, yards)])
-            outer, reached = from_outside(behind_barriers)
             inside = behind_barriers if (touched & guarded).any() else guarded
+            seeds = outside(behind_barriers)
+            reached = spread(seeds)
+        del touched
 
-    infected = {biome: survey.sources(biome) & guarded for biome in biomes}
-    struck = {biome: threat.struck(survey, biome) & inside for biome in biomes}
-    leaks = patches(survey, infected, LeakReason.INSIDE)
+    leaks = patches(survey, {b: survey.sources(b) & guarded for b in biomes}, LeakReason.INSIDE)
     holds_infection = bool(leaks)
-    leaks += patches(survey, struck, LeakReason.V)
+    if threat.landings:
+        leaks += patches(
+            survey, {b: threat.struck(survey, b) & inside for b in biomes}, LeakReason.V
+        )
 
-    exposed = all_of(reached)
-    entered = exposed & guarded
-    entering = {biome: each for biome, each in reached.items() if (each.tiles & guarded).any()}
-    # What lies inside seldom stops at the area's edge, and the rest of it is no flaw in a barrier.
-    if (
-        entering
-        and locate
-        and holds_infection
-        and _yard(threat, world, area, entering, _near(area))
-    ):
-        exposed = nothing
-    elif entering and locate:
+    from_outside, entering = tiles_by_biome(reached), getting_in(reached)
+    relies_on: tuple[str, ...] = ()
+    shown: Bits | np.uint16 = squares.ALL
+    if locate and not entering:
+        relies_on = relied_on(
+            survey, from_outside, guarded, lambda more: bool((more & guarded).any())
+        )
+    elif locate and holds_infection and _yard(threat, world, area, entering, _near(area)):
+        # What lies inside seldom stops at the area's edge, and the rest is no flaw in a barrier.
+        shown = survey.nothing
+    elif locate:
         # Where the V may land behind a barrier, only what is there already shows its flaws.
         if threat.landings:
             present = {biome: survey.sources(biome) & ~guarded for biome in entering}
-            real = survey.reach_each(present, guarded, purified)
-            if real := {b: each for b, each in real.items() if (each.tiles & guarded).any()}:
-                outer, entering = present, real
-        sources = union(outer[biome] for biome in entering)
-        cut = inner_side(survey, all_of(entering), sources, guarded)
-        exposed &= ~squares.whole(cut.inside)
-        leaks += crossings(threat, world, survey, guarded, entering, outer, cut)
-
-    from_the_outside = {biome: each.tiles for biome, each in reached.items()}
-    relies_on: tuple[str, ...] = ()
-    if locate and not entering:
-        relies_on = relied_on(
-            survey, from_the_outside, guarded, lambda more: bool((more & guarded).any())
+            present = {biome: own for biome, own in present.items() if own.any()}
+            if real := getting_in(spread(present)):
+                seeds, entering = present, real
+        cut = inner_side(
+            survey,
+            union(each.tiles for each in entering.values()),
+            union(seeds[biome] for biome in entering),
+            guarded,
         )
+        shown = ~squares.whole(cut.inside)
+        leaks += crossings(threat, world, survey, guarded, entering, seeds, cut)
+
+    anywhere = union(from_outside.values() or [survey.nothing])
+    chance = threat.chance_of_the_v([*areas, *yards]) if locate else 0.0
     return Findings(
-        leaks,
-        threat.chance_of_the_v([*areas, *yards]) if locate else 0.0,
-        entered,
-        exposed,
-        from_the_outside,
-        {biome: each.tiles for biome, each in by_any_way.items()},
-        relies_on,
+        leaks, chance, anywhere & guarded, anywhere & shown, from_outside, by_any_way, relies_on
     )
 
 

@@ -1,16 +1,18 @@
 """What the search for leaks finds for one kind of area, and the steps that both kinds share."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import reduce
+from functools import cache, reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from terravane.defence.leaks.crossings import Bridge, Cut, LeakReason, explain
+from terravane.defence.leaks.crossings import LeakReason, explain
+from terravane.defence.leaks.cut import Bridge, Cut
 from terravane.defence.leaks.report import Leak
 from terravane.defence.reach import squares
+from terravane.defence.reach.closure import Reached
 from terravane.defence.reach.squares import Bits
-from terravane.defence.reach.survey import Reached, Survey
+from terravane.defence.reach.survey import Survey
 from terravane.defence.reach.threat import Threat
 from terravane.game.biomes import Biome
 from terravane.spread.cells import Trait
@@ -117,18 +119,18 @@ def _over_the_cut(
     stops, far = squares.whole(inside[part]), squares.whole(~dilate(inside[part], _FOLLOWED_BACK))
     guarded = np.ascontiguousarray(area[part])
     purified = survey.any_source & guarded
-    outer = {
-        biome: survey.reach(biome, seeds[biome][part] | each.tiles[part] & far, stops, purified)
-        for biome, each in reached.items()
-    }
+    starts = {biome: seeds[biome][part] | each.tiles[part] & far for biome, each in reached.items()}
+    outer = survey.reach_each(starts, stops, purified)
     entries = {biome: each.tiles & stops for biome, each in outer.items()}
 
     at_barrier = squares.whole(barrier[part])
+    whole_way = cache(lambda biome: reached[biome].part(part))
     leaks = []
     for tiles, x, y, biomes in _groups(survey, entries, at_barrier, _ONE_LEAK):
-        whole_way = Reached(*(bits[part] for bits in reached[biomes[0]]))
         ends = seeds[biomes[0]][part], guarded
-        reason, x, y = explain(survey, whole_way, outer[biomes[0]].tiles & ~stops, ends, x, y)
+        reason, x, y = explain(
+            survey, whole_way(biomes[0]), outer[biomes[0]].tiles & ~stops, ends, x, y
+        )
         leaks.append(Leak(x, y, biomes, reason, tiles))
     for tiles, x, y, biomes in _groups(survey, entries, ~at_barrier, _ONE_STRETCH):
         leaks.append(Leak(x, y, biomes, LeakReason.OPEN, tiles))
@@ -166,5 +168,10 @@ def _middle(xs: Coordinates, ys: Coordinates) -> tuple[int, int]:
     return int(xs[nearest]), int(ys[nearest])
 
 
+def tiles_by_biome(reached: Mapping[Biome, Reached]) -> dict[Biome, Bits]:
+    return {biome: each.tiles for biome, each in reached.items()}
+
+
 def union(sets: Iterable[Bits]) -> Bits:
+    """One set alone is returned as it is, and not as a copy."""
     return reduce(np.bitwise_or, sets)

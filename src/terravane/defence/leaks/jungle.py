@@ -6,18 +6,20 @@ It counts as sealed when a good part is out of reach, and no barrier around more
 
 import numpy as np
 
-from terravane.defence.leaks.crossings import LeakReason, behind_barriers
+from terravane.defence.leaks.crossings import LeakReason
+from terravane.defence.leaks.cut import behind_barriers
 from terravane.defence.leaks.findings import (
     Findings,
     crossings,
     patches,
     relied_on,
+    tiles_by_biome,
     union,
 )
 from terravane.defence.leaks.report import Leak
 from terravane.defence.reach import squares
 from terravane.defence.reach.squares import Bits
-from terravane.defence.reach.survey import Reached, Survey
+from terravane.defence.reach.survey import Survey
 from terravane.defence.reach.threat import Threat
 from terravane.game.biomes import EVILS, Biome
 from terravane.game.ids import Block
@@ -43,7 +45,7 @@ def clean_grass(world: World, jungle: Area) -> Bits:
     tiles = world.tiles
     window = squares.tiles_of(squares.covering(jungle.box)).within(tiles.box)
     is_grass = tiles.palette["block"] == Block.JUNGLE_GRASS
-    (found,) = squares.of_records(tiles, window, {Block.JUNGLE_GRASS: is_grass}).values()
+    (found,) = squares.of_records(tiles, window, [is_grass])
     grass = np.zeros(squares.covering(tiles.box).shape, np.uint16)
     grass[squares.covering(window).slices] = found & squares.pack(jungle, window)
     return grass
@@ -59,12 +61,6 @@ def judge_jungle(
     def share(tiles: Bits) -> float:
         return squares.count(tiles & grass) / max(squares.count(grass), 1)
 
-    def spread(seeds: dict[Biome, Bits], also: Bits | None = None) -> dict[Biome, Reached]:
-        return survey.reach_each(seeds, nothing, also)
-
-    def all_of(reached: dict[Biome, Reached]) -> Bits:
-        return union([nothing, *(each.tiles for each in reached.values())])
-
     pockets = _pockets(union([nothing, *map(survey.sources, evils)]), grass)
     seeds = {biome: survey.sources(biome) & ~pockets for biome in evils}
     struck = threat.struck(survey, world.evil)
@@ -72,28 +68,29 @@ def judge_jungle(
         far = struck & ~squares.whole(dilate(grass > 0, _FAR_FROM_IT))
         has_other = far.any() or seeds[world.evil].any()
         seeds[world.evil] |= far if has_other else struck & ~survey.pack(jungle)
-    reached = spread(seeds, pockets)
-    lost = all_of(reached)
+    reached = survey.reach_each(seeds, nothing, pockets)
+    from_outside = tiles_by_biome(reached)
+    lost = union(from_outside.values() or [nothing])
 
     leaks = []
-    if (pockets := pockets & ~lost).any():
+    pockets &= ~lost
+    if pockets.any():
         inside = {biome: survey.sources(biome) & pockets for biome in evils}
-        from_inside = all_of(spread(inside))
+        from_inside = union(each.tiles for each in survey.reach_each(inside, nothing).values())
         if share(from_inside & ~lost) > _TRIFLE:
             leaks += patches(survey, inside, LeakReason.INSIDE)
         else:
-            lost |= from_inside
+            lost = lost | from_inside
 
     kept, chance, exposed = 1 - share(lost), 0.0, lost
     flaws: list[Leak] = []
-    if locate and (cut := behind_barriers(survey, lost, union([nothing, *seeds.values()]), grass)):
+    if locate and (cut := behind_barriers(survey, lost, union(seeds.values() or [nothing]), grass)):
         inner = squares.whole(cut.inside)
         found = crossings(threat, world, survey, grass & inner, reached, seeds, cut)
         if any(leak.is_flaw for leak in found):
             flaws, exposed = found, lost & ~inner
 
     relies_on: tuple[str, ...] = ()
-    from_outside = {biome: each.tiles for biome, each in reached.items()}
     if locate and kept >= _A_GOOD_PART:
         relies_on = relied_on(survey, from_outside, nothing, lambda more: share(more) > _TRIFLE)
     # What the Hallow happens to shield is no sign of a barrier.

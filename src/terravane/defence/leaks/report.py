@@ -108,9 +108,8 @@ class LeakReport:
     leaks: tuple[Leak, ...]
     threats: tuple[Biome, ...]  # The biomes that the world has, or will get from its V.
     chance_of_the_v: float  # That it lands inside.
-    relies_on: tuple[
-        str, ...
-    ]  # "sunflowers", "Chlorophyte" or "Hallow": it holds only thanks to them.
+    # "sunflowers", "Chlorophyte" or "Hallow": it holds only thanks to them.
+    relies_on: tuple[str, ...]
     # If the jungle is protected: the share of its clean grass that no evil from outside can reach.
     jungle_kept: float | None
     entered: Bits = field(repr=False)  # The area's tiles that can be reached, by squares.

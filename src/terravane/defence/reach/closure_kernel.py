@@ -11,6 +11,7 @@ import numpy as np
 from cython.cimports.terravane.defence.reach.squares_kernel import first_square
 
 from terravane.defence.reach import squares
+from terravane.defence.reach.closure import Reached
 from terravane.spread import cells as cell_format
 from terravane.spread.cells import Trait
 
@@ -142,8 +143,7 @@ class Closure:
         self.held.append(bits)
         return first_square(bits, shape)
 
-    def grow(self) -> tuple[Any, ...]:
-        """Returns all that is reached, and the parts that are vines, thorns and falling sand."""
+    def grow(self) -> Reached:
         square: cython.Py_ssize_t
         with cython.nogil:
             for square in range(self.size):
@@ -153,7 +153,7 @@ class Closure:
                     while self.stacked:
                         self.stacked -= 1
                         self._follow(self.stack[self.stacked])
-        return self.found
+        return Reached(*self.found)
 
     @cython.cfunc
     @cython.inline

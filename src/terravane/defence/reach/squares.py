@@ -4,9 +4,8 @@ All the tiles of a square are within the spread's reach of each other, and none 
 square that does not touch it. So the spread can be followed a square at a time, with nothing lost.
 """
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cache, partial
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +17,11 @@ from terravane.world.tiles import TileView
 
 # `[x // 4, y // 4]`, with the bit `x % 4 * 4 + y % 4` for a tile.
 Bits = NDArray[np.uint16]
-Key = TypeVar("Key")
 
 SIDE = 4
 ALL = np.uint16(0xFFFF)
 
-_TOP_ROW, _BOTTOM_ROW = np.uint16(0x1111), np.uint16(0x8888)
+_TOP_ROW = np.uint16(0x1111)
 _SETS_AT_ONCE = 16
 
 
@@ -79,6 +77,13 @@ def pack(area: Area, window: Box) -> Bits:
     return bits
 
 
+def nothing(window: Box) -> Bits:
+    """No tiles. It is read-only, so that it can be shared."""
+    bits = np.zeros(covering(window).shape, np.uint16)
+    bits.flags.writeable = False
+    return bits
+
+
 def of_box(box: Box, window: Box) -> Bits:
     xs = np.arange(window.left, tiles_of(covering(window)).right).reshape(-1, SIDE)
     is_in = (box.left <= xs) & (xs < min(box.right, window.right))
@@ -95,19 +100,18 @@ def of_rows(wanted: Mask) -> Bits:
     return rows.reshape(1, -1, SIDE) @ (_TOP_ROW << np.arange(SIDE, dtype=np.uint16))
 
 
-def of_records(tiles: TileView, window: Box, wanted: Mapping[Key, Mask]) -> dict[Key, Bits]:
+def of_records(tiles: TileView, window: Box, choices: Sequence[Mask]) -> list[Bits]:
     """For each choice among the palette's records, the tiles that hold one."""
-    shape = covering(window).shape
-    sets = {key: np.empty(shape, np.uint16) for key in wanted}
-    keys = list(wanted)
-    for first in range(0, len(keys), _SETS_AT_ONCE):
-        batch = keys[first : first + _SETS_AT_ONCE]
-        members = np.zeros(len(tiles.palette), np.uint64)
-        for number, key in enumerate(batch):
-            members[wanted[key]] |= np.uint64(1 << SIDE * number)
-        filled = [sets[key] for key in batch]
+    sets = [nothing(window)] * len(choices)
+    present = [number for number, chosen in enumerate(choices) if chosen.any()]
+    for first in range(0, len(present), _SETS_AT_ONCE):
+        members, filled = np.zeros(len(tiles.palette), np.uint64), []
+        for nibble, number in enumerate(present[first : first + _SETS_AT_ONCE]):
+            members[choices[number]] |= np.uint64(1 << 4 * nibble)
+            sets[number] = np.empty_like(sets[number])
+            filled.append(sets[number])
         job = partial(squares_kernel.sort_into, tiles.grid, window, members, filled)
-        in_halves(job, shape[0], SIDE * window.height)
+        in_halves(job, covering(window).width, SIDE * window.height)
     return sets
 
 
@@ -166,19 +170,8 @@ def whole(squares: Mask) -> Bits:
 
 def shifted(bits: Bits, dx: int, dy: int) -> Bits:
     """Every tile moved one step, along one axis."""
-    if dx:
-        moved = bits << 4 if dx > 0 else bits >> 4
-        if dx > 0:
-            moved[1:] |= bits[:-1] >> 12
-        else:
-            moved[:-1] |= bits[1:] << 12
-    elif dy > 0:
-        moved = (bits & ~_BOTTOM_ROW) << 1
-        moved[:, 1:] |= (bits[:, :-1] & _BOTTOM_ROW) >> 3
-    else:
-        moved = (bits & ~_TOP_ROW) >> 1
-        moved[:, :-1] |= (bits[:, 1:] & _TOP_ROW) << 3
-    return np.asarray(moved, np.uint16)
+    moved: Bits = squares_kernel.shifted(bits, dx, dy)
+    return moved
 
 
 def with_neighbours(bits: Bits) -> Bits:

@@ -98,6 +98,36 @@ def _interleave(
         odd[n] ^= differing
 
 
+def shifted(bits: cython.const[cython.ushort][:, ::1], dx: cython.int, dy: cython.int) -> Any:
+    """Every tile moved one step, along one axis."""
+    columns: cython.Py_ssize_t = bits.shape[0]
+    rows: cython.Py_ssize_t = bits.shape[1]
+    result = np.empty((columns, rows), np.uint16)
+    moved: cython.ushort[:, ::1] = result
+    old: cython.pointer[cython.const[cython.ushort]]
+    new: cython.p_ushort
+    column: cython.Py_ssize_t
+    row: cython.Py_ssize_t
+    for column in range(columns if rows else 0):
+        old, new = cython.address(bits[column, 0]), cython.address(moved[column, 0])
+        if dy > 0:
+            new[0] = old[0] << 1 & 0xEEEE
+            for row in range(1, rows):
+                new[row] = old[row] << 1 & 0xEEEE | old[row - 1] >> 3 & 0x1111
+        elif dy < 0:
+            new[rows - 1] = old[rows - 1] >> 1 & 0x7777
+            for row in range(rows - 1):
+                new[row] = old[row] >> 1 & 0x7777 | old[row + 1] << 3 & 0x8888
+        else:
+            for row in range(rows):
+                new[row] = old[row] << 4 if dx > 0 else old[row] >> 4
+            if 0 <= column - dx < columns:
+                old = cython.address(bits[column - dx, 0])
+                for row in range(rows):
+                    new[row] |= old[row] >> 12 if dx > 0 else old[row] << 12
+    return result
+
+
 def fill_columns(
     bits: cython.ushort[:, ::1], through: cython.const[cython.ushort][:, ::1], down: cython.bint
 ) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from terravane.cores import beside
 from terravane.defence.reach import sand, squares
+from terravane.defence.reach.closure import Reached, Ways
 from terravane.defence.reach.closure_kernel import Closure
 from terravane.defence.reach.squares import Bits
 from terravane.game.biomes import EVILS, Biome
@@ -32,25 +32,7 @@ _KEPT = (
     *(Trait.OPEN, Trait.FRAGILE, Trait.GRASS, Trait.SOIL, Trait.MUDDY, Trait.THORN, Trait.VINE),
     *(Trait.CHLOROPHYTE, Trait.SEEDED),
 )
-_LOOKED_AT_ONCE = (Trait.FALLS, Trait.HOLDS_SAND, Trait.GIVES_WAY, Trait.SUNFLOWER)
-
-
-class Ways(NamedTuple):
-    """How one thing spreads."""
-
-    takeable: Bits  # From three tiles away.
-    creeps_upper: Bits  # From grass beside it in the upper zone.
-    creeps_lower: Bits
-    upper_rows: Bits
-    thorn_rows: Bits  # Where its grass grows thorns.
-    infects: bool  # False for plain jungle grass, which only creeps and grows thorns.
-
-
-class Reached(NamedTuple):
-    tiles: Bits
-    vines: Bits
-    thorns: Bits
-    falls: Bits  # Hanging sand, and its way down.
+_NEEDED_ONLY_AT_FIRST = (Trait.FALLS, Trait.HOLDS_SAND, Trait.GIVES_WAY, Trait.SUNFLOWER)
 
 
 class Survey:
@@ -74,8 +56,7 @@ class Survey:
         wanted = sand.up_to_the_sand(rules, tiles, wanted, WINDOW_MARGIN)
         self.window = squares.tiles_of(squares.covering(wanted)).within(tiles.box)
         self.inner = squares.of_box(self.window.grown(-EDGE), self.window)
-        self.nothing = np.zeros(self.inner.shape, np.uint16)
-        self.nothing.flags.writeable = False
+        self.nothing = squares.nothing(self.window)
         self._rows = np.arange(self.window.top, self.window.bottom)
         self._updated = rules.rates()[:, self.window.top : self.window.bottom] > 0
         self._ways: dict[bool, Ways] = {}
@@ -97,25 +78,23 @@ class Survey:
         gone = unknown | (blocks == Block.SUNFLOWER) & self._wary
         when_gone = rules.traits[rules.kinds.OTHER_FRAGILE]
         traits = np.where(gone, when_gone, rules.traits[rules.kinds.of_block[blocks]])
-        wanted: dict[Trait | str, Mask] = {t: traits & int(t) != 0 for t in _KEPT + _LOOKED_AT_ONCE}
+        wanted = {trait: traits & int(trait) != 0 for trait in _KEPT + _NEEDED_ONLY_AT_FIRST}
         wanted[Trait.GRASS] &= traits & int(Trait.GROUND) != 0  # Nothing ever takes mushroom grass.
-        wanted["actuated"] = has_flag(tiles.palette, TileFlag.ACTUATED) & ~gone
-        wanted["unknown"] = unknown
-        present = {key: records for key, records in wanted.items() if records.any()}
-        sets = dict.fromkeys(wanted, self.nothing) | squares.of_records(tiles, self.window, present)
+        is_actuated = has_flag(tiles.palette, TileFlag.ACTUATED) & ~gone
+        *found, actuated, unknown_tiles = squares.of_records(
+            tiles, self.window, [*wanted.values(), is_actuated, unknown]
+        )
+        sets = dict(zip(wanted, found, strict=True))
 
-        unknown_tiles = sets.pop("unknown")
-        if len(doomed[0]):
-            emptied = squares.stamped(*doomed, _TILE, self.window)
-            emptied &= squares.of_box(self.window, self.window)
-            left = ~emptied
-            for key, bits in sets.items():
-                if isinstance(key, Trait) and key & when_gone:
-                    sets[key] = bits | emptied
-                elif key in present:
-                    bits &= left
-        by_trait = {key: bits for key, bits in sets.items() if isinstance(key, Trait)}
-        return by_trait, sets["actuated"], unknown_tiles
+        xs, ys = (each[self.window.holds_each(*doomed)] for each in doomed)
+        if len(xs):
+            emptied = squares.stamped(xs, ys, _TILE, self.window)
+            spots = squares.occupied(emptied)
+            for bits in (*found, actuated):
+                if bits[spots].any():
+                    bits[spots] &= ~emptied[spots]
+            sets |= {trait: bits | emptied for trait, bits in sets.items() if trait & when_gone}
+        return sets, actuated, unknown_tiles
 
     def __getitem__(self, trait: Trait) -> Bits:
         return self._sets[trait]
@@ -129,7 +108,7 @@ class Survey:
     def sources(self, biome: Biome) -> Bits:
         return self[spreads(biome)] & self.inner
 
-    @cached_property
+    @property
     def rim(self) -> Bits:
         """The outermost tiles that spread, where the world goes on beyond them."""
         left, top, right, bottom = self.window
@@ -143,7 +122,7 @@ class Survey:
         )
         return self.inner & ~squares.of_box(core, self.window)
 
-    @cached_property
+    @property
     def any_source(self) -> Bits:
         hallow, corruption, crimson = (self[spreads(biome)] for biome in Biome)
         return hallow | corruption | crimson
@@ -156,19 +135,17 @@ class Survey:
 
     def reach(self, biome: Biome, seeds: Bits, stops: Bits, also: Bits | None = None) -> Reached:
         """All that `seeds` lead to. `stops` lead nowhere; `also` can be taken too."""
-        return Reached(*self._closure(biome, seeds, stops, also).grow())
+        return self._closure(biome, seeds, stops, also).grow()
 
     def reach_each(
         self, seeds: Mapping[Biome, Bits], stops: Bits, also: Bits | None = None
     ) -> dict[Biome, Reached]:
-        """The same for several biomes. The Hallow gets the second core."""
-        hallow = None
-        if Biome.HALLOW in seeds:
-            hallow = beside(self._closure(Biome.HALLOW, seeds[Biome.HALLOW], stops, also).grow)
-        found = {b: self.reach(b, own, stops, also) for b, own in seeds.items() if b in EVILS}
-        if hallow:
-            found[Biome.HALLOW] = Reached(*hallow())
-        return found
+        """The same for several biomes, of which the Hallow comes last and gets the second core."""
+        if Biome.HALLOW not in seeds:
+            return {biome: self.reach(biome, own, stops, also) for biome, own in seeds.items()}
+        hallow = beside(self._closure(Biome.HALLOW, seeds[Biome.HALLOW], stops, also).grow)
+        evils = {biome: own for biome, own in seeds.items() if biome in EVILS}
+        return self.reach_each(evils, stops, also) | {Biome.HALLOW: hallow()}
 
     def _closure(self, biome: Biome, seeds: Bits, stops: Bits, also: Bits | None) -> Closure:
         ways = self.ways(biome)
@@ -189,13 +166,13 @@ class Survey:
     @cached_property
     def jungle(self) -> Reached:
         """Where jungle grass and its thorns are, or can grow."""
-        muddy = self[Trait.MUDDY] | self._cleansed  # Chlorophyte turns dirt into mud.
+        # Chlorophyte turns dirt into mud.
+        muddy = self[Trait.MUDDY] | squares.whole(self._cleansed)
         mud, grass = self._bare_soil & muddy, self[Trait.GRASS] & muddy
         upper, lower = map(squares.of_rows, self._updated)
         ways = Ways(self.nothing, mud, mud, upper, lower, infects=False)
         seeds = grass | mud & self.rim if self._wary else grass
-        tiles, _, thorns, _ = Closure(self, ways, seeds, self.nothing).grow()
-        return Reached(tiles, self.nothing, thorns, self.nothing)
+        return Closure(self, ways, seeds, self.nothing).grow()
 
     def _hallow_ways(self) -> Ways:
         turf = self._without(self._turf, self._unmowed_sunflowers, _UNDER_IT)
@@ -204,7 +181,7 @@ class Survey:
 
     def _evil_ways(self) -> Ways:
         soil = self._without(self._bare_soil, self._sunflowers, _UNDER_IT)
-        turf = self._without(self._turf | soil, self._sunflowers, _UNDER_IT)
+        turf = self._without(self._turf, self._sunflowers, _UNDER_IT) | soil
         upper = self._updated[UpdateZone.UPPER]
         thorny = np.convolve(upper, np.ones(1 + _THORNS_RISE))[: len(upper)] > 0
         rows = squares.of_rows(upper), squares.of_rows(thorny)
@@ -212,7 +189,7 @@ class Survey:
 
     def _unguarded(self, evil: bool) -> Bits:
         """What could be taken from three tiles away, if nothing guarded it."""
-        takeable = self._cleansed & self.any_source
+        takeable = squares.whole(self._cleansed) & self.any_source
         if evil:
             takeable &= ~self[spreads(Biome.HALLOW)]
             takeable |= self._bare_soil & self[Trait.MUDDY]
@@ -251,7 +228,7 @@ class Survey:
     def _bare_soil(self) -> Bits:
         return self[Trait.SOIL] & squares.with_neighbours(self[Trait.OPEN] | self._loose_sand)
 
-    @cached_property
+    @property
     def _turf(self) -> Bits:
         """Dirt near the surface that has grass or can get it. It can go to any side, and back."""
         upper = self._updated[UpdateZone.UPPER]
@@ -260,12 +237,11 @@ class Survey:
         return dirt & squares.of_rows(rows)
 
     @cached_property
-    def _cleansed(self) -> Bits:
+    def _cleansed(self) -> Mask:
         """Where Chlorophyte, now or once grown, can make a block one that another biome takes."""
         deep = squares.of_rows(self._rows >= self.rules.chlorophyte_from_row)
         muddy = self[Trait.MUDDY] & deep
-        may_grow = dilate(muddy & self[Trait.GRASS] > 0, _VEIN_SQUARES) & (
-            muddy & self[Trait.SOIL] > 0
-        )
+        by_the_jungle = dilate(muddy & self[Trait.GRASS] > 0, _VEIN_SQUARES)
+        may_grow = by_the_jungle & (muddy & self[Trait.SOIL] > 0)
         ore = self[Trait.CHLOROPHYTE] & deep > 0
-        return squares.whole(dilate(ore | may_grow, _CLEANSED_SQUARES))
+        return dilate(ore | may_grow, _CLEANSED_SQUARES)

@@ -15,7 +15,7 @@ from terravane.game.versions import GameVersion
 from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules, spreads
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
-from terravane.world.tiles import TileView
+from terravane.world.tiles import TileView, Value
 from terravane.world.world import World
 
 # The forecast's chances come from a sample of Vs, so a real one can stray a little beyond them.
@@ -33,26 +33,33 @@ class Threat:
 
             self.forecast = forecast(world, game=game)
 
-    @cached_property
+    @property
     def chances(self) -> dict[Biome, NDArray[np.float32]]:
         """For each square of 4 x 4 tiles, the chance that a stripe of the V lands on it."""
-        if self.forecast is None:
-            return {}
-        shape = squares.covering(self.world.tiles.box).shape
-        columns, rows = (np.arange(0, size, _SAMPLED_EVERY, dtype=np.int32) for size in shape)
-        chances = self.forecast.chances_over(squares.SIDE * columns, squares.SIDE * rows)
-        return {
-            biome: chance.repeat(_SAMPLED_EVERY, 0).repeat(_SAMPLED_EVERY, 1)[
-                : shape[0], : shape[1]
-            ]
-            for biome, chance in zip((Biome.HALLOW, self.world.evil), chances, strict=True)
-            if chance.any()
-        }
+        return {biome: self._by_square(each) for biome, each in self._sampled_chances.items()}
 
     @cached_property
     def landings(self) -> dict[Biome, Mask]:
         """The squares on which each stripe may land."""
-        return {biome: dilate(each > 0, _STRAYS_SQUARES) for biome, each in self.chances.items()}
+        return {
+            biome: self._by_square(dilate(each > 0, _STRAYS_SQUARES // _SAMPLED_EVERY))
+            for biome, each in self._sampled_chances.items()
+        }
+
+    @cached_property
+    def _sampled_chances(self) -> dict[Biome, NDArray[np.float32]]:
+        if self.forecast is None:
+            return {}
+        step = squares.SIDE * _SAMPLED_EVERY
+        xs, ys = (np.arange(0, size, step, dtype=np.int32) for size in self.world.tiles.box.shape)
+        chances = zip(
+            (Biome.HALLOW, self.world.evil), self.forecast.chances_over(xs, ys), strict=True
+        )
+        return {biome: chance for biome, chance in chances if chance.any()}
+
+    def _by_square(self, sampled: NDArray[Value]) -> NDArray[Value]:
+        columns, rows = squares.covering(self.world.tiles.box).shape
+        return sampled.repeat(_SAMPLED_EVERY, 1)[:, :rows].repeat(_SAMPLED_EVERY, 0)[:columns]
 
     @cached_property
     def biomes(self) -> tuple[Biome, ...]:
@@ -74,7 +81,7 @@ class Threat:
         wary: bool = False,
     ) -> Survey:
         """Of the world's tiles, or of an edit of them. What `doomed` holds is not counted on."""
-        xs, ys = np.concatenate([self._doomed_sunflowers, *doomed], axis=1)
+        xs, ys = np.concatenate([self._doomed_sunflowers, *doomed], axis=1, dtype=np.int32)
         return Survey(self.rules, tiles, around, (xs, ys), wary=wary)
 
     @cached_property
@@ -105,5 +112,5 @@ class Threat:
 
     def chance_of_the_evil(self, among: Mask) -> float:
         """That the evil stripe lands on some of these squares: on the likeliest, at least."""
-        chances = self.chances.get(self.world.evil)
-        return 0.0 if chances is None else float(chances[among].max(initial=0))
+        chances = self._sampled_chances.get(self.world.evil)
+        return 0.0 if chances is None else float(self._by_square(chances)[among].max(initial=0))
