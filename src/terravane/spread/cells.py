@@ -2,22 +2,30 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum, IntFlag, auto
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.cores import in_halves
 from terravane.game.biomes import biome_tables
 from terravane.game.ids import AIR, MODDED, Block, Liquid, id_map, id_table, tile_set
 from terravane.game.versions import Era
-from terravane.world.area import Box
+from terravane.spread import strips_kernel
 from terravane.world.tile import Records, TileFlag, has_flag
 from terravane.world.tiles import TileView, Value
 
 Cells = NDArray[np.uint16]
+Changes = NDArray[np.void]
+
+# A change of block, as the kernels log it. `parent` is the tile that grew onto it, as in
+# `CellGrid.change`, and `step` the step of `Run.advance_in_steps`.
+CHANGE = np.dtype(
+    [("x", "i4"), ("y", "i4"), ("old", "u1"), ("kind", "u1"), ("parent", "i1"), ("step", "u1")]
+)
 
 KINDS = 256  # The low byte of a cell.
-STRIP = 32  # Rows; the kernels have it as a shift by 5.
+_STRIP = 32  # Rows; the kernels have it as a shift by 5.
 EDGE = 10  # The game updates and converts nothing this close to the world's edge.
 LONGEST_VINE = 10
 CLEANSING_REACH = 6  # Of Chlorophyte.
@@ -26,7 +34,6 @@ THORN_ENVELOPE = np.array(
     [(dx, dy) for dx in range(-4, 5) for dy in range(-6, 8) if 2 * abs(dx) + abs(dy) <= 8], np.int32
 )
 
-_COLUMNS_AT_ONCE = 64
 _SOAKED_FROM = 33
 _FIRST_SLOPED_UNDERNEATH = 4
 
@@ -145,32 +152,17 @@ class Kinds:
             cells[where] |= np.uint16(flag)
         return cells
 
-    def cells_in_strips(self, tiles: TileView, box: Box) -> Cells:
-        return to_strips(tiles, self.cell_of_each(tiles.palette), box, self.OTHER_SOLID)
 
-
-def to_strips(tiles: TileView, table: NDArray[Value], box: Box, beyond: int) -> NDArray[Value]:
+def to_strips(tiles: TileView, table: NDArray[Value], beyond: int) -> NDArray[Value]:
     """`tiles.look_up` as an array `[y // 32, x, y % 32]`, filled up with `beyond`.
 
     The kernels hop about and look at a few columns each time. In strips those share a page of
     memory; in an array `[x, y]` each has its own, which is several times slower.
     """
-    strips = np.empty((-(-box.height // STRIP), box.width, STRIP), table.dtype)
+    strips = np.empty((-(-tiles.height // _STRIP), tiles.width, _STRIP), table.dtype)
     strips[-1:] = beyond
-    for left in range(box.left, box.right, _COLUMNS_AT_ONCE):
-        part = Box(left, box.top, left + _COLUMNS_AT_ONCE, box.bottom).within(box)
-        plane, columns = tiles.look_up(table, part), part.slices_in(box)[0]
-        full, rest = divmod(box.height, STRIP)
-        by_strip = plane[:, : full * STRIP].reshape(part.width, full, STRIP)
-        strips[:full, columns] = by_strip.swapaxes(0, 1)
-        strips[full:, columns, :rest] = plane[:, full * STRIP :]
+    in_halves(partial(strips_kernel.look_up, tiles.grid, table, strips), *tiles.grid.shape)
     return strips
-
-
-def from_strips(strips: NDArray[Value], box: Box) -> NDArray[Value]:
-    """The array `[x, y]` over a box."""
-    columns = strips[:, box.left : box.right].swapaxes(0, 1)
-    return columns.reshape(box.width, len(strips) * STRIP)[:, box.top : box.bottom]
 
 
 @cache

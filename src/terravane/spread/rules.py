@@ -213,6 +213,7 @@ class Rules:
         table[self.having(Trait.INFECTED) & self.having(Trait.OPEN) & ~hallowed] = kinds.EMPTY
         return table
 
+    @cached_property
     def wall_spread(self) -> tuple[NDArray[np.int16], KindTable, KindTable, KindTable]:
         """The walls that take part (0 stands for all others), and three tables over their places.
 

@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.biomes.dryad import Dryad
+from terravane.cores import beside
 from terravane.errors import InputError
 from terravane.game.biomes import Biome
 from terravane.game.seeds import LARGEST_SEED, pick_random_seed
 from terravane.game.units import MINUTES_PER_DAY
 from terravane.game.versions import GameVersion
 from terravane.hardmode.plan import HardmodePlan, plan_hardmode
-from terravane.spread.cells import Trait
+from terravane.spread import sifting_kernel
+from terravane.spread.cells import Changes, Trait
 from terravane.spread.rules import Rules
 from terravane.spread.run import Run
 from terravane.spread.timelines import (
@@ -31,6 +34,8 @@ from terravane.world.world import World
 MOST_DAYS = 10_000
 MOST_RUNS = 200
 NEVER = -1
+
+_DAYS_AT_ONCE = 10
 
 Places = NDArray[np.uint32]  # In the flattened grid.
 
@@ -91,7 +96,6 @@ class SpreadSimulation:
             run = Run(self.start, self.rules, self.random_seed, before_the_v=run.before_the_v)
             for _day in range(self.days):
                 run.advance(1)
-            run.stop()
         return run.result()
 
     def percent_range(self, biome: Biome, day: int) -> tuple[int, int]:
@@ -152,7 +156,7 @@ def simulate_spread(
             raise InputError(f"The {name} must be a whole number from 1 to {most:,}, not {number}.")
     version = world.played_in(game)
     random_seed = pick_random_seed(random_seed)
-    watched = WatchedPlaces(world, version)
+    watched = cache(lambda: WatchedPlaces(world, version))
 
     def begin(number: int) -> tuple[Run, HardmodePlan | None]:
         seed = (random_seed + number) % (LARGEST_SEED + 1)
@@ -166,17 +170,22 @@ def simulate_spread(
         return Run(start, rules, seed, walls=walls and number == 0, before_the_v=before), the_v
 
     def play(run: Run, infected_by_day: list[Places] | None = None) -> RunOutcome:
-        recorder = RunRecorder(watched, run.world, run.rules)
-        for _day in range(days):
-            events = run.advance(1)
-            recorder.add_day(events)
+        # The run keeps a stretch ahead of the recorder, on the second core.
+        stretches = [min(days - day, _DAYS_AT_ONCE) for day in range(0, days, _DAYS_AT_ONCE)]
+        coming: Callable[[], Any] = beside(partial(run.advance_in_steps, 1, stretches[0]))
+        recorder = RunRecorder(watched(), run.world, run.rules)
+        for stretch, following in zip_longest(stretches, stretches[1:]):
+            changes = coming()
+            coming = beside(partial(run.advance_in_steps, 1, following) if following else run.stop)
+            recorder.add_days(changes, stretch)
             if infected_by_day is not None:
-                places = (events.xs * np.intp(world.height) + events.ys).astype(np.uint32)
-                infected_by_day.append(places[run.rules.having(Trait.INFECTED).take(events.new)])
-            if progress:
-                progress()
-        run.stop()
-        return recorder.outcome()
+                infected_by_day += _infected_each_day(run, changes, stretch)
+            for _day in range(stretch):
+                if progress:
+                    progress()
+        outcome = recorder.outcome()
+        coming()
+        return outcome
 
     first, the_v = begin(0)
     infected: list[Places] = []
@@ -186,3 +195,9 @@ def simulate_spread(
     return SpreadSimulation(
         first.world, version, random_seed, days, dryads, timelines, the_v, first, infected
     )
+
+
+def _infected_each_day(run: Run, changes: Changes, days: int) -> list[Places]:
+    infected = run.rules.having(Trait.INFECTED).view(np.uint8)
+    places, ends = sifting_kernel.places_by_step(changes, infected, run.world.height, days)
+    return np.split(places, ends[:-1])

@@ -15,10 +15,10 @@ from terravane.biomes.towns import HomesAndPylons, Tally, count_on
 from terravane.game.biomes import EVILS, Biome
 from terravane.game.ids import id_map
 from terravane.game.versions import GameVersion
-from terravane.spread.cells import KINDS, Trait
+from terravane.spread import sifting_kernel
+from terravane.spread.cells import KINDS, Changes, Trait
 from terravane.spread.rules import Rules
-from terravane.spread.run import Events
-from terravane.world.area import Box, Mask
+from terravane.world.area import Area, Box, Mask
 from terravane.world.clusters import clusters
 from terravane.world.places import Place, places, region
 from terravane.world.tiles import Tiles
@@ -27,7 +27,7 @@ from terravane.world.world import World
 JUNGLE_LOST_AT = 0.5  # Of the jungle grass that the world had.
 NEAR_A_PLACE = DEFAULT_MARGIN  # Tiles.
 
-_WATCHED_CELL = 16
+_SQUARE_SHIFT = 4  # Changes are kept in the squares, 16 tiles wide, that a place touches.
 _ONE_PATCH = 16  # Tiles.
 
 
@@ -90,6 +90,12 @@ class RunOutcome(NamedTuple):
     places: list[PlaceByDay]
 
 
+class _Jungle(NamedTuple):
+    grass: int  # Before any V.
+    on_day_0: int
+    evil_at: tuple[int, int] | None  # The largest patch that evil has taken by day 0.
+
+
 class WatchedPlaces:
     """The places of a world as they stand before any run."""
 
@@ -102,10 +108,10 @@ class WatchedPlaces:
         boxes += [home.evil.box for home in self.homes_and_pylons.homes]
         boxes += [window.box for window in self.homes_and_pylons.windows.values()]
         self.near = np.zeros(
-            [1 + size // _WATCHED_CELL for size in world.tiles.box.shape], np.bool_
+            [1 + (size >> _SQUARE_SHIFT) for size in world.tiles.box.shape], np.bool_
         )
         for box in boxes:
-            left, top, right, bottom = (edge // _WATCHED_CELL for edge in box)
+            left, top, right, bottom = (max(edge, 0) >> _SQUARE_SHIFT for edge in box)
             self.near[left : right + 1, top : bottom + 1] = True
 
     def surroundings(self, place: Place) -> Box:
@@ -113,7 +119,7 @@ class WatchedPlaces:
 
 
 class RunRecorder:
-    """Keeps running totals, and the changes near a watched place."""
+    """Keeps running totals, and the changes near a watched place or to jungle grass."""
 
     def __init__(self, watched: WatchedPlaces, start: World, rules: Rules) -> None:
         self._watched, self._start, self._rules = watched, start, rules
@@ -121,39 +127,30 @@ class RunRecorder:
         at_start = weighted_counts(start)
         self._counts[: len(at_start)] = at_start
         self._dryad = [self._dryads_word()]
-        self._nearby: list[NDArray[np.int32]] = []
-        self._is_jungle_grass = rules.having(Trait.JUNGLE_GRASS)
-        self._is_evil = rules.having(Trait.EVIL)
-        self._jungle_grown = [0]
-        self._jungle_taken = [False]
-        self._jungle_entered_at: tuple[int, int] | None = None
+        on_top = np.arange(start.height) <= start.layout.surface
+        self._weights = np.where(on_top, rules.tables.dryad.surface_weight, 1).astype(np.int32)
+        self._kept: list[NDArray[np.int32]] = []  # Rows of days, xs, ys, old kinds and new ones.
+        self._jungle = self._jungle_at_the_start()
 
-    def add_day(self, events: Events) -> None:
-        xs, ys, old, new = events
-        heavy = self._rules.tables.dryad.surface_weight
-        weights = np.where(ys <= self._start.layout.surface, heavy, 1)
-        gains = np.bincount(new, weights, KINDS) - np.bincount(old, weights, KINDS)
-        np.add.at(self._counts, self._rules.kinds.blocks, gains.astype(np.int64))
-        self._dryad.append(self._dryads_word())
+    def add_days(self, changes: Changes, days: int) -> None:
+        """The steps of the changes are days."""
+        grass = self._rules.having(Trait.JUNGLE_GRASS).view(np.uint8)
+        squares = self._watched.near.view(np.uint8)
+        kept = changes[sifting_kernel.pick(changes, grass, squares, _SQUARE_SHIFT)]
+        rows = np.array([kept[name] for name in ("step", "x", "y", "old", "kind")], np.int32)
+        rows[0] += len(self._dryad)
+        self._kept.append(rows)
 
-        squares = self._watched.near
-        near = np.flatnonzero(
-            squares.take(xs // _WATCHED_CELL * squares.shape[1] + ys // _WATCHED_CELL)
-        )
-        day = np.full(len(near), len(self._dryad) - 1, np.int32)
-        self._nearby.append(np.array([day, xs[near], ys[near], old[near], new[near]]))
-
-        grassy = np.flatnonzero(self._is_jungle_grass.take(old) | self._is_jungle_grass.take(new))
-        grassy = grassy[self._watched.jungle.holds_each(xs[grassy], ys[grassy])]
-        self._jungle_grown.append(2 * int(self._is_jungle_grass[new[grassy]].sum()) - len(grassy))
-        taken = grassy[self._is_evil[new[grassy]]]
-        self._jungle_taken.append(len(taken) > 0)
-        if len(taken) and not self._jungle_entered_at:
-            self._jungle_entered_at = int(xs[taken[0]]), int(ys[taken[0]])
+        gains = np.zeros((days, KINDS), np.int64)
+        sifting_kernel.add_up(changes, self._weights, gains)
+        for gain in gains:
+            np.add.at(self._counts, self._rules.kinds.blocks, gain)
+            self._dryad.append(self._dryads_word())
 
     def outcome(self) -> RunOutcome:
         watched, homes_and_pylons = self._watched, self._watched.homes_and_pylons
-        nearby = np.concatenate(self._nearby, axis=1)
+        kept = np.concatenate(self._kept, axis=1)
+        nearby = kept[:, watched.near[kept[1] >> _SQUARE_SHIFT, kept[2] >> _SQUARE_SHIFT]]
         count = cache(lambda tally: self._by_day(tally, nearby))
         sides = [
             id_map(dict.fromkeys(infected_ids(*side), 1), 0) for side in ([Biome.HALLOW], EVILS)
@@ -168,36 +165,37 @@ class RunRecorder:
             elif pylon and homes_and_pylons.works(pylon, count_on(watched.world.tiles)):
                 lost = np.broadcast_to(~homes_and_pylons.works(pylon, count), hallow.shape)
             by_day.append(PlaceByDay(place, hallow, evil, lost))
-        return RunOutcome(tuple(self._dryad), by_day + self._jungle_by_day())
+        return RunOutcome(tuple(self._dryad), by_day + self._jungle_by_day(kept))
 
-    def _jungle_by_day(self) -> list[PlaceByDay]:
-        jungle = self._watched.jungle
+    def _jungle_at_the_start(self) -> _Jungle:
+        area, tiles = self._watched.jungle, self._start.tiles
+        grass = _inside(area, self._watched.world.tiles, self._rules, Trait.JUNGLE_GRASS)
+        on_day_0, gone = grass, _inside(area, tiles, self._rules, Trait.MUDDY, Trait.EVIL)
+        if tiles is not self._watched.world.tiles:
+            on_day_0 = _inside(area, tiles, self._rules, Trait.JUNGLE_GRASS)
+            spared = np.concatenate([on_day_0, gone])
+            gone = np.sort(np.concatenate([np.setdiff1d(grass, spared, assume_unique=True), gone]))
+        evil_at = None
+        if grass.size and gone.size:
+            xs, ys = np.array(np.divmod(gone, tiles.height), np.int32)
+            evil_at = max(clusters(xs, ys, _ONE_PATCH), key=lambda patch: len(patch.members)).middle
+        return _Jungle(grass.size, on_day_0.size, evil_at)
 
-        @cache
-        def tiles_in(tiles: Tiles, *traits: Trait) -> NDArray[np.intp]:
-            """As places in the flattened grid."""
-            wanted = np.all([self._rules.each(tiles.palette, t) for t in traits], axis=0)
-            xs, ys = tiles.find(wanted, jungle.box)
-            inside = jungle.holds_each(xs, ys)
-            return xs[inside] * np.intp(tiles.height) + ys[inside]
-
-        start = self._start.tiles
-        grass = tiles_in(self._watched.world.tiles, Trait.JUNGLE_GRASS)
-        if not grass.size:
+    def _jungle_by_day(self, kept: NDArray[np.int32]) -> list[PlaceByDay]:
+        area, (grass, on_day_0, entered_at) = self._watched.jungle, self._jungle
+        if not grass:
             return []
-        on_day_0 = tiles_in(start, Trait.JUNGLE_GRASS)
-        left = on_day_0.size + np.cumsum(self._jungle_grown, dtype=np.int64)
-        evil = tiles_in(start, Trait.MUDDY, Trait.EVIL)
-        lost_grass = np.setdiff1d(grass, np.concatenate([on_day_0, evil]), assume_unique=True)
-        gone = np.sort(np.concatenate([lost_grass, evil]))
-        taken = np.array([gone.size > 0, *self._jungle_taken[1:]])
-        entered_at = self._jungle_entered_at
-        if taken[0]:
-            xs, ys = np.array(np.divmod(gone, start.height), np.int32)
-            patches = clusters(xs, ys, _ONE_PATCH)
-            entered_at = max(patches, key=lambda patch: len(patch.members)).middle
-        place = Place("jungle", "Jungle", *jungle.box.center, jungle.box)
-        lost = left <= JUNGLE_LOST_AT * grass.size
+        is_grass, last = self._rules.having(Trait.JUNGLE_GRASS), len(self._dryad)
+        kept = kept[:, is_grass[kept[3]] | is_grass[kept[4]]]
+        days, xs, ys, _, new = kept[:, area.holds_each(kept[1], kept[2])]
+        left = on_day_0 + np.bincount(days, np.where(is_grass[new], 1, -1), last).cumsum()
+        by_evil = np.flatnonzero(self._rules.having(Trait.EVIL)[new])
+        taken = np.bincount(days[by_evil], minlength=last) > 0
+        taken[0] = entered_at is not None
+        if len(by_evil) and not entered_at:
+            entered_at = int(xs[by_evil[0]]), int(ys[by_evil[0]])
+        place = Place("jungle", "Jungle", *area.box.center, area.box)
+        lost = left <= JUNGLE_LOST_AT * grass
         return [PlaceByDay(place, np.zeros_like(taken), taken, lost, entered_at)]
 
     def _dryads_word(self) -> Dryad:
@@ -213,6 +211,14 @@ class RunRecorder:
         by_day = np.bincount(days, gains, len(self._dryad)).astype(np.int64)
         by_day[0] = tally.of(self._start.tiles)
         return by_day.cumsum()
+
+
+def _inside(area: Area, tiles: Tiles, rules: Rules, *traits: Trait) -> NDArray[np.intp]:
+    """The tiles of an area that have all these traits, as places in the flattened grid."""
+    wanted = np.all([rules.each(tiles.palette, trait) for trait in traits], axis=0)
+    xs, ys = tiles.find(wanted, area.box)
+    inside = area.holds_each(xs, ys)
+    return xs[inside] * np.intp(tiles.height) + ys[inside]
 
 
 def timelines_of(outcomes: Sequence[RunOutcome]) -> tuple[PlaceTimeline, ...]:

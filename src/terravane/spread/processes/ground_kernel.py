@@ -12,33 +12,56 @@ import cython
 if not cython.compiled:
     raise ImportError("Terravane's kernels are not compiled. Install it with pip.")
 
-import math
 from typing import Any
 
 import numpy as np
-from cython.cimports.libc.math import INFINITY, ceil
-from cython.cimports.libc.math import log as logarithm
-from cython.cimports.terravane.game.random_kernel import GameRandom, draw_below, draw_fraction
+from cython.cimports.libc.math import ceil
+from cython.cimports.libc.stdlib import calloc, free, realloc
+from cython.cimports.terravane.spread.processes.tile_set_kernel import Spot, TileSet, lowest_bit
 
+from terravane.cores import in_halves, on_both_cores
 from terravane.spread import cells as cell_format
-from terravane.spread.cells import Flag, Trait, UpdateZone
+from terravane.spread.cells import Trait
 
 CLEANSING_REACH = cython.declare(cython.int, cell_format.CLEANSING_REACH)
-ONE = cython.declare(cython.uint, 1)
-UPPER = cython.declare(cython.int, UpdateZone.UPPER)
-LOWER = cython.declare(cython.int, UpdateZone.LOWER)
-NEITHER = cython.declare(cython.int, UpdateZone.NEITHER)
-ACTUATED = cython.declare(cython.int, Flag.ACTUATED)
-OPEN = cython.declare(cython.int, Trait.OPEN)
-FALLS = cython.declare(cython.uint, Trait.FALLS)
 SUNFLOWER = cython.declare(cython.int, Trait.SUNFLOWER)
 CHLOROPHYTE = cython.declare(cython.int, Trait.CHLOROPHYTE)
 
 # In the time between two updates of a tile, the processes take turns this often in its plot,
 _TURNS_PER_UPDATE = cython.declare(cython.int, 32)
 # and the plots this often, going by the slow band.
-_ROUNDS_PER_UPDATE = 4
+_ROUNDS_PER_UPDATE = cython.declare(cython.int, 4)
 _PLOT_SHIFT = cython.declare(cython.int, 8)  # A plot is 256 columns wide.
+_AGES = cython.declare(cython.double, 1e15)  # Updates.
+
+
+def _exponential_waits(count: int) -> list[float]:
+    """The mean of each of so many equally likely parts of the exponential distribution."""
+    survival = np.arange(1, count + 1) / count
+    return list(count * np.diff(survival * (1 - np.log(survival)), prepend=0))
+
+
+# To pick one is much faster than a logarithm. As floats they are the same on every machine.
+_WAITS = cython.declare(cython.float[1024], _exponential_waits(1024))
+
+
+@cython.cfunc
+@cython.nogil
+def _resized(memory: cython.p_void, size: cython.size_t) -> cython.p_void:
+    memory = realloc(memory, size)
+    if not memory:
+        raise MemoryError
+    return memory
+
+
+@cython.final
+@cython.cclass
+class Dice:
+    """SplitMix64. Each process has its own, so that leaving one out does not disturb the others."""
+
+    def __init__(self, seed: int) -> None:
+        self.state = seed
+        self.state = self.roll()
 
 
 @cython.final
@@ -47,100 +70,120 @@ class CellGrid:
     """Cells and the questions that the rules ask about them. Changes `strips` in place."""
 
     def __init__(self, strips: Any, height: int, rules: Any) -> None:
+        if strips.shape[2] != 32 or 32 * len(strips) < height:
+            raise ValueError("The strips must hold every row, 32 each.")
         self.strips = strips
-        self.width, self.height = strips.shape[1], height
-        self.edge, self.outside = cell_format.EDGE, cell_format.Kinds.OTHER_SOLID
-        self.traits = rules.traits
-        if strips.shape[2] != 32 or 32 * len(strips) < height or len(rules.traits) != 256:
-            raise ValueError("The strips must hold every row, 32 each, and the traits 256 kinds.")
         # `cell` and `has` are most of the work, and check their own bounds.
         self.cells = cython.address(self.strips[0, 0, 0]) if strips.size else cython.NULL
-        self.by_kind = cython.address(self.traits[0])
+        self.width, self.height = strips.shape[1], height
+        self.edge, self.outside = cell_format.EDGE, cell_format.Kinds.OTHER_SOLID
+        self.traits = rules.traits.tolist()
         self.reach = rules.tables.spread.reach
         self.sunflower_reach = rules.sunflower_reach
         self.chlorophyte_first, self.chlorophyte_last = rules.chlorophyte_window
-        # For each 8 x 8 tiles, whether a sunflower or Chlorophyte is near enough to look for.
+        self.summary = np.zeros(strips.shape[:2], np.uint32)  # Every trait that was in a column.
         self.guarded = np.zeros((self.width // 8 + 1, self.height // 8 + 1), np.uint8)
-        self.log = np.empty((1024, 5), np.int32)
+        self.changed = TileSet(self.width, self.height)
+
+        # The rows form a fast band, which is thin and is plot 0, and a slow one in upright slices.
+        self.rates = rates = np.array([rules.rates(), rules.rates(raining=True)])
+        self.days_of_rain = rules.days_of_rain
+        totals = rates.sum(axis=1)
+        slow_from = int(np.flatnonzero(totals[0] == totals[0].max()).max()) + 1
+        self.band_split = slow_from + self.reach
+        self.band_rates = [[each.max(), each[slow_from:].max(initial=0)] for each in totals]
         self.plots = 2 + (self.width >> _PLOT_SHIFT)
 
-    def set_rates(self, rates: Any) -> None:
-        """Takes the updates a day by `[zone, y]`. The rows form a fast band and a slow one."""
-        self.rates = rates
-        totals = rates.sum(axis=0)
-        if not self.band_split:  # Queued tiles stay in their band.
-            self.band_split = int(np.flatnonzero(totals == totals.max()).max()) + 1 + self.reach
-        self.band_rates[0] = totals.max()
-        self.band_rates[1] = totals[self.band_split - self.reach :].max(initial=0)
+    def __dealloc__(self) -> None:
+        free(self.log)
 
     def start(self, processes: list[Any]) -> None:
-        """Surveys the cells, and shows each process those that it takes an interest in."""
-        process: Process
-        interests: cython.uint = SUNFLOWER | CHLOROPHYTE
-        traits: cython.uint
-        below: cython.int
+        """Shows each process the cells that it takes an interest in. They take turns in order."""
+        if len(processes) > 8:
+            raise ValueError("The ground has room for 8 processes.")
+        self.processes = processes
+        for process in processes:
+            self.listeners[self.listening] = cython.cast(cython.p_void, process)
+            self.listening += 1
+        in_halves(self._summarise, self.width, self.height)
+        self._find_guards()
+        on_both_cores(Process.look_around, processes)
+
+    def _summarise(self, columns: slice) -> None:
+        left: cython.int = columns.start
+        right: cython.int = columns.stop
+        strip: cython.int
+        x: cython.int
+        row: cython.int
+        with cython.nogil:
+            for strip in range(self.strips.shape[0]):
+                for x in range(left, right):
+                    cells: cython.p_ushort = cython.address(self.strips[strip, x, 0])
+                    traits: cython.uint = 0
+                    for row in range(32):
+                        traits |= self.traits[cells[row] & 255]
+                    self.summary[strip, x] = traits
+
+    def _find_guards(self) -> None:
         strip: cython.int
         x: cython.int
         y: cython.int
-        for process in processes:
-            process.following, self.first_process = self.first_process, process
-            interests |= process.meets
-        strips: cython.ushort[:, :, ::1] = self.strips
-        by_kind: cython.p_uint = self.by_kind
-        cells: cython.p_ushort
-        for strip in range(strips.shape[0]):
-            for x in range(strips.shape[1]):
-                cells = cython.address(strips[strip, x, 0])
-                for y in range(32):
-                    traits = by_kind[cells[y] & 255]
-                    if not traits & interests:
-                        continue
-                    # Nearly all sand lies on a block, where it is of no more interest than stone.
-                    if traits & FALLS and y < 31:
-                        below = cells[y + 1]
-                        if not (by_kind[below & 255] & OPEN or below & ACTUATED):
-                            traits &= ~FALLS
-                    if traits & interests:
-                        self._introduce(x, 32 * strip + y, traits)
+        with cython.nogil:
+            for strip in range(self.summary.shape[0]):
+                for x in range(self.width):
+                    if self.summary[strip, x] & (SUNFLOWER | CHLOROPHYTE):
+                        for y in range(32 * strip, 32 * strip + 32):
+                            if self.has(x, y, SUNFLOWER | CHLOROPHYTE):
+                                self._guard(x, y)
 
-    def _introduce(self, x: cython.int, y: cython.int, traits: cython.uint) -> cython.void:
-        if traits & (SUNFLOWER | CHLOROPHYTE):
-            self._guard(x, y)
-        process: Process = self.first_process
-        while process is not None:
-            if traits & process.meets:
-                process.meet(x, y)
-            process = process.following
-
-    def advance(self, days: float) -> Any:
-        """Lets time pass. Returns a row for each change: x, y, old kind, new kind, parent."""
-        rounds: cython.int = max(math.ceil(days * self.band_rates[1] * _ROUNDS_PER_UPDATE), 1)
-        plot: cython.int
+    def advance(self, days: cython.double, steps: cython.uchar) -> Any:
+        """Lets so many days pass, `steps` times over. Returns the changes, as `cells.CHANGE`."""
+        rainy: cython.double
+        step: cython.int
         self.logged = 0
-        for _ in range(rounds):
+        with cython.nogil:
+            for step in range(steps):
+                self.step = step
+                rainy = min(days, self.days_of_rain)
+                self.days_of_rain -= rainy
+                self.raining = True
+                self._pass(rainy)
+                self.raining = False
+                self._pass(days - rainy)
+        log: bytes = cython.cast(cython.p_char, self.log)[: self.logged * cython.sizeof(Change)]
+        return np.frombuffer(log, cell_format.CHANGE)
+
+    @cython.cdivision(True)
+    def _pass(self, days: cython.double) -> Done:
+        rates: cython.p_double = self.band_rates[self.raining]
+        rounds: cython.int = max(
+            cython.cast(cython.int, ceil(days * rates[1] * _ROUNDS_PER_UPDATE)), 1
+        )
+        _round: cython.int
+        plot: cython.int
+        _turn: cython.int
+        number: cython.int
+        for _round in range(rounds):
             for plot in range(self.plots):
-                self._advance_plot(plot, days / rounds * self.band_rates[plot > 0])
-        return np.array(self.log[: self.logged])
-
-    def _advance_plot(self, plot: cython.int, updates: cython.double) -> cython.void:
-        process: Process
-        turns: cython.int = cython.cast(cython.int, ceil(updates * _TURNS_PER_UPDATE))
-        for _ in range(turns):
-            process = self.first_process
-            while process is not None:
-                process.run(plot, updates / turns)
-                process = process.following
-
-    def plot_of(self, x: cython.int, y: cython.int) -> cython.int:
-        """The fast band is thin, and is one plot. The slow one is cut into upright slices."""
-        return 0 if y < self.band_split else 1 + (x >> _PLOT_SHIFT)
+                updates: cython.double = days / rounds * rates[plot > 0]
+                turns: cython.int = cython.cast(cython.int, ceil(updates * _TURNS_PER_UPDATE))
+                for _turn in range(turns):
+                    for number in range(self.listening):
+                        cython.cast(Process, self.listeners[number]).run(plot, updates / turns)
 
     def stop(self) -> None:
-        """Lets go of the processes, which hold on to the ground and to each other."""
-        process: Process
-        while self.first_process is not None:
-            process = self.first_process
-            self.first_process, process.following = process.following, None
+        """Lets go of the processes, which hold on to the ground."""
+        self.listening, self.processes = 0, []
+
+    def rows_with(self, strip: cython.int, x: cython.int, traits: cython.uint) -> cython.uint:
+        """A bit for each row of a strip, set where a column has any of these traits."""
+        rows: cython.uint = 0
+        row: cython.int
+        if self.holds(x, 32 * strip):
+            cells: cython.p_ushort = self.cells + self.place_of(x, 32 * strip)
+            for row in range(32):
+                rows |= cython.cast(cython.uint, self.traits[cells[row] & 255] & traits != 0) << row
+        return rows
 
     def count(
         self, x: cython.int, y: cython.int, first: cython.int, last: cython.int, traits: cython.int
@@ -149,52 +192,52 @@ class CellGrid:
         found: cython.int = 0
         column: cython.int
         row: cython.int
-        for column in range(max(x + first, 0), min(x + last + 1, self.width)):
-            for row in range(max(y + first, 0), min(y + last + 1, self.height)):
-                found += self.has(column, row, traits)
+        for row in range(max(y + first, 0), min(y + last + 1, self.height)):
+            for column in range(max(x + first, 0), min(x + last + 1, self.width)):
+                found += self.traits[self.cells[self.place_of(column, row)] & 255] & traits != 0
         return found
 
     def under_sunflower(self, x: cython.int, y: cython.int) -> cython.bint:
         """Whether a sunflower keeps the Hardmode spread off a tile."""
-        if not self.guarded[x >> 3, y >> 3] & 1:
+        if not self.guarded[x >> 3, y >> 3] & NEAR_SUNFLOWER:
             return False
         if self.sunflower_reach == 0:
             return self.has(x, y - 1, SUNFLOWER)
         return self.count(x, y, -self.sunflower_reach, self.sunflower_reach, SUNFLOWER) > 0
 
     def chlorophyte_near(self, x: cython.int, y: cython.int) -> cython.int:
-        if not self.guarded[x >> 3, y >> 3] & 2:
+        if not self.guarded[x >> 3, y >> 3] & NEAR_CHLOROPHYTE:
             return 0
         return self.count(x, y, self.chlorophyte_first, self.chlorophyte_last, CHLOROPHYTE)
 
-    def change(
-        self, x: cython.int, y: cython.int, kind: cython.int, parent: cython.int
-    ) -> cython.void:
+    def change(self, x: cython.int, y: cython.int, kind: cython.int, parent: cython.int) -> Done:
         """`parent` is which of the 3 x 3 tiles grew onto this one, column by column, or -1."""
-        old: cython.int = self.cell(x, y) & 255
-        self.strips[y >> 5, x, y & 31] += kind - old
-        if self.logged == self.log.shape[0]:
-            self.log = np.concatenate([self.log, self.log])
-        self.log[self.logged, 0], self.log[self.logged, 1] = x, y
-        self.log[self.logged, 2], self.log[self.logged, 3] = old, kind
-        self.log[self.logged, 4] = parent
+        if not self.holds(x, y):
+            raise IndexError("The spread has left the world.")
+        old: cython.int = self.kind(x, y)
+        self.cells[self.place_of(x, y)] += kind - old
+        self.changed.add(x, y)
+        if self.logged == self.log_room:
+            room: cython.Py_ssize_t = 2 * self.logged + 1024
+            log: cython.p_void = _resized(self.log, room * cython.sizeof(Change))
+            self.log, self.log_room = cython.cast(cython.pointer[Change], log), room
+        self.log[self.logged] = Change(x, y, old, kind, parent, self.step)
         self.logged += 1
         if self.traits[kind] & CHLOROPHYTE:
             self._guard(x, y)
         traits: cython.uint = self.traits[old] | self.traits[kind]
-        process: Process = self.first_process
-        while process is not None:
-            if traits & process.notices:
-                process.notice(x, y, old)
-            process = process.following
+        number: cython.int
+        for number in range(self.listening):
+            if traits & cython.cast(Process, self.listeners[number]).notices:
+                cython.cast(Process, self.listeners[number]).notice(x, y, old, kind)
 
-    def _guard(self, x: cython.int, y: cython.int) -> cython.void:
-        guard: cython.int = 1 if self.has(x, y, SUNFLOWER) else 2
-        reach: cython.int = self.sunflower_reach + 1
-        if guard == 2:
-            reach = max(-self.chlorophyte_first, CLEANSING_REACH)
+    def _guard(self, x: cython.int, y: cython.int) -> Done:
+        guard: cython.int = NEAR_CHLOROPHYTE
+        reach: cython.int = max(-self.chlorophyte_first, CLEANSING_REACH)
         column: cython.int
         row: cython.int
+        if self.has(x, y, SUNFLOWER):
+            guard, reach = NEAR_SUNFLOWER, self.sunflower_reach + 1
         for column in range(max(x - reach, 0) >> 3, (min(x + reach, self.width) >> 3) + 1):
             for row in range(max(y - reach, 0) >> 3, (min(y + reach, self.height) >> 3) + 1):
                 self.guarded[column, row] |= guard
@@ -209,64 +252,88 @@ class Process:
 
     def __init__(self, ground: CellGrid, seed: int, meets: int, notices: int) -> None:
         self.ground = ground
-        self.dice = GameRandom(seed)
+        self.dice = Dice(seed)
         self.meets, self.notices = meets, notices
         self.pace = 1.0  # The share of a tile's updates that it gets.
         self.at_once = False  # Whether all that is queued, in any plot, happens in its next turn.
-        self.waiting = np.empty((ground.plots, 256, 2), np.int32)  # [plot, place in queue, x or y]
-        self.sizes = np.zeros(ground.plots, np.int32)
-        self.queued = np.zeros((ground.strips.shape[0], ground.width), np.uint32)  # A bit a tile.
+        self.queued = TileSet(ground.width, ground.height)
+        self.queues = cython.cast(cython.pointer[Queue], calloc(ground.plots, cython.sizeof(Queue)))
+        if not self.queues:
+            raise MemoryError
+        self.plots = ground.plots
+        for plot in range(self.plots):
+            self.queues[plot].wait = _WAITS[self.dice.below(1024)]
 
-    def queue(self, x: cython.int, y: cython.int) -> cython.bint:
-        """Whether the tile was added: one that waits already, or is never updated, is not."""
-        if not self.ground.is_updated(x, y) or self.queued[y >> 5, x] >> (y & 31) & 1:
-            return False
-        self.queued[y >> 5, x] |= ONE << (y & 31)
-        plot: cython.int = 0 if self.at_once else self.ground.plot_of(x, y)
-        size: cython.int = self.sizes[plot]
-        if size == self.waiting.shape[1]:
-            self.waiting = np.concatenate([self.waiting, self.waiting], axis=1)
-        self.waiting[plot, size, 0], self.waiting[plot, size, 1] = x, y
-        self.sizes[plot] += 1
-        return True
+    def __dealloc__(self) -> None:
+        for plot in range(self.plots):
+            free(self.queues[plot].tiles)
+        free(self.queues)
 
-    def draw_zone(self, band: cython.int, y: cython.int) -> cython.int:
-        """Which update a draw in this band is for a tile in row `y`: none, if its row is slower."""
-        drawn: cython.double = draw_fraction(self.dice) * self.ground.band_rates[band]
-        drawn -= self.ground.rates[UPPER, y]
-        if drawn < 0:
-            return UPPER
-        return LOWER if drawn < self.ground.rates[LOWER, y] else NEITHER
+    def queue(self, x: cython.int, y: cython.int) -> Done:
+        """Adds a tile, unless it waits already or is never updated."""
+        if self.ground.is_updated(x, y):
+            self.queue_anywhere(x, y)
+
+    def queue_anywhere(self, x: cython.int, y: cython.int) -> Done:
+        if self.ground.holds(x, y) and self.queued.add(x, y):
+            self._append(x, y)
+
+    def _append(self, x: cython.int, y: cython.int) -> Done:
+        queue: cython.pointer[Queue] = self.queues
+        if y >= self.ground.band_split and not self.at_once:
+            queue += 1 + (x >> _PLOT_SHIFT)
+        if queue.size == queue.room:
+            room: cython.Py_ssize_t = 2 * queue.size + 64
+            tiles: cython.p_void = _resized(queue.tiles, room * cython.sizeof(Spot))
+            queue.tiles, queue.room = cython.cast(cython.pointer[Spot], tiles), room
+        queue.tiles[queue.size] = Spot(x, y)
+        queue.size += 1
 
     @cython.cdivision(True)
-    def run(self, plot: cython.int, updates: cython.double) -> cython.void:
+    def run(self, plot: cython.int, updates: cython.double) -> Done:
         """Lets the time pass in which each tile of a plot is updated so often."""
-        place: cython.int
+        queue: cython.pointer[Queue] = self.queues + (0 if self.at_once else plot)
+        left: cython.double = _AGES if self.at_once else updates * self.pace
+        while queue.wait < left * queue.size:
+            left -= queue.wait / queue.size
+            bits: cython.ulonglong = self.dice.roll()
+            queue.wait = _WAITS[bits & 1023]
+            place: cython.Py_ssize_t = (bits >> 32) * queue.size >> 32
+            tile: Spot = queue.tiles[place]
+            if not self.act(tile.x, tile.y, plot > 0):
+                self.queued.discard(tile.x, tile.y)
+                queue.size -= 1
+                queue.tiles[place] = queue.tiles[queue.size]
+        queue.wait -= left * queue.size
+
+    def look_around(self) -> None:
+        """Meets the cells at the start. It changes none, so processes can do this together."""
+        with cython.nogil:
+            self.survey()
+
+    def survey(self) -> Done:
+        strip: cython.int
         x: cython.int
-        y: cython.int
-        left: cython.double = updates * self.pace
-        if self.at_once:
-            plot, left = 0, INFINITY
-        size: cython.p_int = cython.address(self.sizes[plot])
-        while size[0] > 0:
-            left += logarithm(1.0 - draw_fraction(self.dice)) / size[0]
-            if left <= 0:
-                break
-            place = draw_below(self.dice, size[0])
-            x, y = self.waiting[plot, place, 0], self.waiting[plot, place, 1]
-            if not self.act(x, y, plot > 0):
-                self.queued[y >> 5, x] &= ~(ONE << (y & 31))
-                size[0] -= 1
-                self.waiting[plot, place, 0] = self.waiting[plot, size[0], 0]
-                self.waiting[plot, place, 1] = self.waiting[plot, size[0], 1]
+        for strip in range(self.ground.summary.shape[0]):
+            for x in range(self.ground.width):
+                if self.ground.summary[strip, x] & self.meets:
+                    self.meet_column(strip, x)
 
-    def meet(self, x: cython.int, y: cython.int) -> cython.void:
-        """Hears of a cell at the start. Those above it and left of it have been met."""
+    def meet_column(self, strip: cython.int, x: cython.int) -> Done:
+        self.meet_rows(strip, x, self.ground.rows_with(strip, x, self.meets))
+
+    def meet_rows(self, strip: cython.int, x: cython.int, rows: cython.uint) -> Done:
+        while rows:
+            self.meet(x, 32 * strip + lowest_bit(rows))
+            rows &= rows - 1
+
+    def meet(self, x: cython.int, y: cython.int) -> Done:
+        """Hears of a cell at the start."""
         self.queue(x, y)
 
-    def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
-        """Hears that a cell was of the kind `old` until now."""
-        self.queue(x, y)
+    def notice(self, x: cython.int, y: cython.int, old: cython.int, kind: cython.int) -> Done:
+        """Hears that a cell has changed from one kind to another."""
+        self.meet(x, y)
 
     def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
         """Handles a draw of a queued tile, and says whether it stays in the queue."""

@@ -7,7 +7,7 @@ if not cython.compiled:
 
 from typing import Any
 
-from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
+from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Done, Process
 
 from terravane.spread import cells as cell_format
 from terravane.spread.cells import Flag, Trait, UpdateZone
@@ -32,6 +32,8 @@ SUNFLOWER = cython.declare(cython.int, Trait.SUNFLOWER)
 MOWED = cython.declare(cython.int, Trait.MOWED)
 LONGEST_VINE = cython.declare(cython.int, cell_format.LONGEST_VINE)
 
+# The first three rows of the first three columns, among bits for 5 x 5 tiles.
+THREE_BY_THREE = cython.declare(cython.int, 0b00111_00111_00111)
 SIDE_X = cython.declare(cython.int[4], [0, 0, -1, 1])
 SIDE_Y = cython.declare(cython.int[4], [-1, 1, 0, 0])
 
@@ -40,18 +42,6 @@ SIDE_Y = cython.declare(cython.int[4], [-1, 1, 0, 0])
 @cython.cclass
 class Growth(Process):
     """Each rule says whether it could act. Only with `roll` does it roll its dice and act."""
-
-    overgrowth: cython.uchar[:, :, ::1]
-    plant_of: cython.uchar[::1]
-    thorn_of: cython.uchar[::1]
-    vine_of: cython.uchar[::1]
-    minds_walls: cython.uchar[::1]
-    sprout_chance: cython.double[:, ::1]
-    thorn_share: cython.double[::1]
-    thorn_chance: cython.double[:, ::1]
-    vine_chance: cython.double[:, ::1]
-    tip_chance: cython.double[:, ::1]
-    envelope: cython.int[:, ::1]
 
     def __init__(self, ground: CellGrid, seed: int, rules: Any) -> None:
         growers = GRASS | THORN | VINE
@@ -65,52 +55,48 @@ class Growth(Process):
         self.tip_chance = rules.chances(carriers.vines_extend_one_in)
         self.envelope = cell_format.THORN_ENVELOPE
 
-    @cython.cfunc
-    def meet(self, x: cython.int, y: cython.int) -> cython.void:
+    def meet(self, x: cython.int, y: cython.int) -> Done:
         if self.ground.is_updated(x, y) and self._is_alive(x, y, NEITHER):
             self.queue(x, y)
 
-    @cython.cfunc
-    def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
-        ground: CellGrid = self.ground
-        kind: cython.int = ground.cell(x, y) & 255
-        place: cython.int
-        if (ground.traits[old] | ground.traits[kind]) & GRASS:
+    def notice(self, x: cython.int, y: cython.int, old: cython.int, kind: cython.int) -> Done:
+        traits: cython.uint = self.ground.traits[old] | self.ground.traits[kind]
+        if traits & GRASS:
             self._carry_along(x, y, kind)
-        for place in range(9):
-            self._wake(x + place // 3 - 1, y + place % 3 - 1)
-        # A thorn and the grass under it make a root, which lets thorns far around it grow on.
-        if (ground.traits[old] | ground.traits[kind]) & THORN or ground.has(x, y - 1, THORN):
-            for place in range(11 * 19):
-                if ground.has(x + place // 19 - 5, y + place % 19 - 8, THORN):
-                    self.queue(x + place // 19 - 5, y + place % 19 - 8)
+        self._wake(x, y, 1, 1, GRASS | THORN | VINE)
+        if self._is_root(x, y) or self._is_root(x, y + 1):
+            self._wake(x, y + 1, 5, 8, THORN)  # Those in its envelope, or beside it.
+        elif self.ground.traits[old] & THORN:
+            self._wake(x, y, 2, 2, THORN)  # They may have been too crowded to grow.
 
-    @cython.cfunc
     def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
-        zone: cython.int = self.draw_zone(band, y)
+        zone: cython.int = self.ground.draw_zone(self.dice, band, y)
         if zone != NEITHER and self._update(x, y, zone, True):
             return True
         return self._is_alive(x, y, zone)
 
-    @cython.cfunc
     def _is_alive(self, x: cython.int, y: cython.int, zone: cython.int) -> cython.bint:
         """Whether an update could do anything, other than one of `zone`."""
         other: cython.int
         for other in range(NEITHER):
             if (
                 other != zone
-                and self.ground.rates[other, y] > 0
+                and self.ground.rates[0, other, y] > 0
                 and self._update(x, y, other, False)
             ):
                 return True
         return False
 
-    @cython.cfunc
-    def _wake(self, x: cython.int, y: cython.int) -> cython.void:
-        if self.ground.has(x, y, GRASS | THORN | VINE):
-            self.queue(x, y)
+    def _wake(
+        self, x: cython.int, y: cython.int, across: cython.int, down: cython.int, traits: cython.int
+    ) -> Done:
+        column: cython.int
+        row: cython.int
+        for column in range(x - across, x + across + 1):
+            for row in range(y - down, y + down + 1):
+                if self.ground.has(column, row, traits):
+                    self.queue(column, row)
 
-    @cython.cfunc
     def _update(
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
@@ -130,45 +116,56 @@ class Growth(Process):
             alive |= self._dangle(x, y, zone, roll)
         return alive
 
-    @cython.cfunc
+    @cython.cdivision(True)
     def _overgrow(
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
-        ground: CellGrid = self.ground
-        kind: cython.int = ground.cell(x, y) & 255
+        takes: cython.p_uchar = cython.address(self.overgrowth[zone, self.ground.kind(x, y), 0])
+        gaps: cython.int = self._gaps_around(x, y)
         place: cython.int
-        new: cython.int
-        to_x: cython.int
-        to_y: cython.int
         for place in range(9):
-            to_x, to_y = x + place // 3 - 1, y + place % 3 - 1
-            new = self.overgrowth[zone, kind, ground.cell(to_x, to_y) & 255]
-            if not new or not self._is_bare(to_x, to_y):
+            to_x: cython.int = x + place // 3 - 1
+            to_y: cython.int = y + place % 3 - 1
+            new: cython.int = takes[self.ground.kind(to_x, to_y)]
+            exposed: cython.bint = gaps >> place // 3 * 5 + place % 3 & THREE_BY_THREE != 0
+            if not new * exposed or self._is_scorched(to_x, to_y):
                 continue
-            shunned: cython.bint = ground.traits[new] & SOURCE and not ground.traits[new] & MOWED
-            if shunned and ground.has(to_x, to_y - 1, SUNFLOWER):
+            shunned: cython.bint = (
+                self.ground.traits[new] & SOURCE and not self.ground.traits[new] & MOWED
+            )
+            if shunned and self.ground.has(to_x, to_y - 1, SUNFLOWER):
                 continue
             if not roll:
                 return True
-            ground.change(to_x, to_y, new, 8 - place)
+            self.ground.change(to_x, to_y, new, 8 - place)
         return False
 
-    @cython.cfunc
-    def _is_bare(self, x: cython.int, y: cython.int) -> cython.bint:
-        """Exposed, with no lava in or right of the last column that exposes it."""
-        bare: cython.bint = False
-        lava: cython.bint
+    def _gaps_around(self, x: cython.int, y: cython.int) -> cython.int:
+        """A bit for each open tile of the 5 x 5, column by column. They are all in the world."""
+        gaps: cython.int = 0
         column: cython.int
         row: cython.int
-        for column in range(x - 1, x + 2):
-            lava = False
-            for row in range(y - 1, y + 2):
-                bare |= self.ground.has(column, row, OPEN)
-                lava |= self.ground.cell(column, row) & LAVA != 0
-            bare = bare and not lava
-        return bare
+        for row in range(5):
+            cells: cython.p_ushort = self.ground.cells + self.ground.place_of(x - 2, y - 2 + row)
+            for column in range(5):
+                is_open: cython.bint = self.ground.traits[cells[32 * column] & 255] & OPEN != 0
+                gaps |= is_open << 5 * column + row
+        return gaps
 
-    @cython.cfunc
+    def _is_scorched(self, x: cython.int, y: cython.int) -> cython.bint:
+        """Whether there is lava in or right of the last column that exposes a tile."""
+        column: cython.int
+        row: cython.int
+        for column in range(x + 1, x - 2, -1):
+            exposes: cython.bint = False
+            for row in range(y - 1, y + 2):
+                if self.ground.cell(column, row) & LAVA:
+                    return True
+                exposes |= self.ground.has(column, row, OPEN)
+            if exposes:
+                break
+        return False
+
     def _sprout(
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
@@ -187,11 +184,10 @@ class Growth(Process):
                 self.ground.change(x, y - 1, self.plant_of[kind], -1)
         return True
 
-    @cython.cfunc
     def _branch(
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
-        kind: cython.int = self.ground.cell(x, y) & 255
+        kind: cython.int = self.ground.kind(x, y)
         side: cython.int
         if self.thorn_chance[zone, kind] == 0 or self._thorns_beside(x, y) > 2:
             return False
@@ -199,12 +195,12 @@ class Growth(Process):
             side = self.dice.below(4)
             if self._has_room_for(kind, x + SIDE_X[side], y + SIDE_Y[side]):
                 self.ground.change(x + SIDE_X[side], y + SIDE_Y[side], kind, -1)
+                return True
         for side in range(4):
             if self._has_room_for(kind, x + SIDE_X[side], y + SIDE_Y[side]):
                 return True
         return False
 
-    @cython.cfunc
     def _thorns_beside(self, x: cython.int, y: cython.int) -> cython.int:
         thorns: cython.int = 0
         side: cython.int
@@ -212,34 +208,31 @@ class Growth(Process):
             thorns += self.ground.has(x + SIDE_X[side], y + SIDE_Y[side], THORN)
         return thorns
 
-    @cython.cfunc
     def _has_room_for(self, thorn: cython.int, x: cython.int, y: cython.int) -> cython.bint:
-        ground: CellGrid = self.ground
         place: cython.int
-        root_x: cython.int
-        root_y: cython.int
-        if ground.cell(x, y) & 255 or self._thorns_beside(x, y) > 1:
+        if self.ground.kind(x, y) or self._thorns_beside(x, y) > 1:
             return False
         for place in range(self.envelope.shape[0]):
-            root_x, root_y = x - self.envelope[place, 0], y - self.envelope[place, 1]
-            if (
-                self.thorn_of[ground.cell(root_x, root_y) & 255] == thorn
-                and ground.cell(root_x, root_y - 1) & (255 | DAMP) == thorn
-            ):
+            root_x: cython.int = x - self.envelope[place, 0]
+            root_y: cython.int = y - self.envelope[place, 1]
+            if self.ground.kind(root_x, root_y - 1) == thorn and self._is_root(root_x, root_y):
                 return True
         return False
 
-    @cython.cfunc
+    def _is_root(self, x: cython.int, y: cython.int) -> cython.bint:
+        """Grass with a dry thorn of its own on top."""
+        thorn: cython.int = self.thorn_of[self.ground.kind(x, y)]
+        return thorn != 0 and self.ground.cell(x, y - 1) & (255 | DAMP) == thorn
+
     def _dangle(
         self, x: cython.int, y: cython.int, zone: cython.int, roll: cython.bint
     ) -> cython.bint:
-        ground: CellGrid = self.ground
         length: cython.int = 0
-        if ground.cell(x, y + 1) & (255 | LAVA):
+        if self.ground.cell(x, y + 1) & (255 | LAVA):
             return False
-        while ground.has(x, y - length, VINE):
+        while self.ground.has(x, y - length, VINE):
             length += 1
-        anchor: cython.int = ground.cell(x, y - length)
+        anchor: cython.int = self.ground.cell(x, y - length)
         kind: cython.int = anchor & 255
         chance: cython.double = (
             self.tip_chance[zone, kind] if length else self.vine_chance[zone, kind]
@@ -247,21 +240,19 @@ class Growth(Process):
         if chance == 0 or length >= LONGEST_VINE or anchor & ROUGH_BOTTOM or not self.vine_of[kind]:
             return False
         if roll and self.dice.fraction() < chance:
-            ground.change(x, y + 1, self.vine_of[kind], -1)
+            self.ground.change(x, y + 1, self.vine_of[kind], -1)
         return True
 
-    @cython.cfunc
-    def _carry_along(self, x: cython.int, y: cython.int, grass: cython.int) -> cython.void:
+    def _carry_along(self, x: cython.int, y: cython.int, grass: cython.int) -> Done:
         """The plant on a block and the vine under it change with it, or die."""
-        ground: CellGrid = self.ground
         plant: cython.int = self.plant_of[grass]
-        if ground.cell(x, y) & (ROUGH_TOP | ACTUATED):
+        if self.ground.cell(x, y) & (ROUGH_TOP | ACTUATED):
             plant = 0
-        if ground.has(x, y - 1, PLANT) and ground.cell(x, y - 1) & 255 != plant:
-            ground.change(x, y - 1, plant, -1)
+        if self.ground.has(x, y - 1, PLANT) and self.ground.kind(x, y - 1) != plant:
+            self.ground.change(x, y - 1, plant, -1)
         y += 1
-        while ground.has(x, y, VINE):
-            if ground.cell(x, y) & 255 != self.vine_of[grass]:
-                ground.change(x, y, self.vine_of[grass], -1)
+        while self.ground.has(x, y, VINE):
+            if self.ground.kind(x, y) != self.vine_of[grass]:
+                self.ground.change(x, y, self.vine_of[grass], -1)
             self.queue(x, y)
             y += 1

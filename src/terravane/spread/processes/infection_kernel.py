@@ -12,8 +12,8 @@ if not cython.compiled:
 
 from typing import Any
 
-from cython.cimports.terravane.game.random_kernel import draw_below, draw_fraction
-from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
+from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Done, Process
+from cython.cimports.terravane.spread.processes.tile_set_kernel import Spot, TileSet
 
 from terravane.spread.cells import Flag, Trait, UpdateZone
 
@@ -22,6 +22,7 @@ NEITHER = cython.declare(cython.int, UpdateZone.NEITHER)
 ACTUATED = cython.declare(cython.int, Flag.ACTUATED)
 SOAKED = cython.declare(cython.int, Flag.SOAKED)
 SOURCE = cython.declare(cython.int, Trait.SOURCE)
+HALLOW = cython.declare(cython.int, Trait.SPREADS_HALLOW)
 EVIL = cython.declare(cython.int, Trait.EVIL)
 TAKEN = cython.declare(cython.int, Trait.TAKEN)
 CHLOROPHYTE = cython.declare(cython.int, Trait.CHLOROPHYTE)
@@ -30,12 +31,6 @@ CHLOROPHYTE = cython.declare(cython.int, Trait.CHLOROPHYTE)
 @cython.final
 @cython.cclass
 class Conversion(Process):
-    conversions: cython.uchar[:, ::1]
-    cleansing: cython.uchar[::1]
-    stopped: cython.double[::1]
-    repeat_chance: cython.double
-    stops_cleanse: cython.bint
-
     def __init__(self, ground: CellGrid, seed: int, rules: Any) -> None:
         Process.__init__(self, ground, seed, SOURCE | CHLOROPHYTE, SOURCE | CHLOROPHYTE | TAKEN)
         self.pace = rules.pace
@@ -44,107 +39,117 @@ class Conversion(Process):
         self.stopped = rules.stopped_by_chlorophyte
         self.repeat_chance = rules.tables.spread.repeat_chance
         self.stops_cleanse = rules.remix
+        self.seen_by_hallow = TileSet(ground.width, ground.height, -ground.reach, ground.reach)
+        self.seen_by_evil = TileSet(ground.width, ground.height, -ground.reach, ground.reach)
 
-    @cython.cfunc
-    def meet(self, x: cython.int, y: cython.int) -> cython.void:
-        traits: cython.uint = self.ground.traits[self.ground.cell(x, y) & 255]
-        if traits & SOURCE:
-            self._queue_victims(x, y, traits & SOURCE, False)
-        elif traits & CHLOROPHYTE:
+    def meet_column(self, strip: cython.int, x: cython.int) -> Done:
+        rows: cython.uint = self._outline(strip, x, HALLOW) | self._outline(strip, x, EVIL)
+        if self.stops_cleanse:
+            rows |= self.ground.rows_with(strip, x, CHLOROPHYTE)
+        self.meet_rows(strip, x, rows)
+
+    def _outline(self, strip: cython.int, x: cython.int, side: cython.int) -> cython.uint:
+        """The rows with a source, less those among four others, which reach all that it does."""
+        rows: cython.uint = self.ground.rows_with(strip, x, side)
+        inner: cython.uint = rows & rows << 1 & rows >> 1
+        if inner:
+            inner &= self.ground.rows_with(strip, x - 1, side)
+            inner &= self.ground.rows_with(strip, x + 1, side)
+        return rows & ~inner
+
+    def meet(self, x: cython.int, y: cython.int) -> Done:
+        if self.ground.has(x, y, HALLOW):
+            self._queue_victims(x, y, HALLOW, self.seen_by_hallow)
+        elif self.ground.has(x, y, EVIL):
+            self._queue_victims(x, y, EVIL, self.seen_by_evil)
+        elif self.stops_cleanse and self.ground.has(x, y, CHLOROPHYTE):
             self._queue_cleansable(x, y, -self.ground.chlorophyte_first)
 
-    @cython.cfunc
-    def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
-        traits: cython.uint = self.ground.traits[self.ground.cell(x, y) & 255]
-        reach: cython.int = self.ground.reach
-        if traits & SOURCE:
-            self._queue_victims(x, y, traits & SOURCE, True)
-            self._queue_cleansable(x, y, 0)
-        elif traits & CHLOROPHYTE:
-            self._queue_cleansable(x, y, -self.ground.chlorophyte_first)
-        elif traits & TAKEN and self.ground.count(x, y, -reach, reach, (traits & TAKEN) >> 3):
-            self.queue(x, y)
+    def notice(self, x: cython.int, y: cython.int, old: cython.int, kind: cython.int) -> Done:
+        takers: cython.int = (self.ground.traits[kind] & TAKEN) >> 3
+        if takers:
+            self.seen_by_hallow.discard(x, y)
+            self.seen_by_evil.discard(x, y)
+            if self._is_in_reach(x, y, takers):
+                self.queue(x, y)
+        else:
+            self.meet(x, y)
+            if self._is_cleansable(x, y):
+                self.queue(x, y)
 
-    @cython.cfunc
-    @cython.cdivision(True)
     def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
         if not self._is_at_stake(x, y):
             return False
-        reach: cython.int = self.ground.reach
-        span: cython.int = 2 * reach + 1
-        pick: cython.int = draw_below(self.dice, span * span)
-        from_x: cython.int = x + pick // span - reach
-        from_y: cython.int = y + pick % span - reach
-        cell: cython.int = self.ground.cell(from_x, from_y)
+        source: Spot = self.dice.near(x, y, self.ground.reach)
+        cell: cython.int = self.ground.cell(source.x, source.y)
         side: cython.int = self.ground.traits[cell & 255] & SOURCE
-        if not side or cell & ACTUATED or not self.ground.is_updated(from_x, from_y):
+        if not side or cell & ACTUATED or not self.ground.is_updated(source.x, source.y):
             return True
-        zone: cython.int = self.draw_zone(band, from_y)
+        zone: cython.int = self.ground.draw_zone(self.dice, band, source.y)
         if zone == NEITHER or (zone == UPPER and cell & SOAKED):
             return True
 
-        to_x: cython.int = x
-        to_y: cython.int = y
-        while self._attack(to_x, to_y, side) and draw_fraction(self.dice) < self.repeat_chance:
-            pick = draw_below(self.dice, span * span)
-            to_x, to_y = from_x + pick // span - reach, from_y + pick % span - reach
+        if not self._attack(x, y, side):
+            return self._is_cleansable(x, y) or not self._is_out_of_danger(x, y)
+        while self.dice.fraction() < self.repeat_chance:
+            target: Spot = self.dice.near(source.x, source.y, self.ground.reach)
+            if not self._attack(target.x, target.y, side):
+                break
         return self._is_at_stake(x, y)
 
-    @cython.cfunc
     def _attack(self, x: cython.int, y: cython.int, side: cython.int) -> cython.bint:
         """Whether the biome whose trait is `side` converts a tile."""
-        kind: cython.int = self.ground.cell(x, y) & 255
+        kind: cython.int = self.ground.kind(x, y)
         new: cython.int = self.conversions[side >> 1, kind]
-        guards: cython.int
         if not (new or self.stops_cleanse) or not self.ground.is_updated(x, y):
             return False
-        if side & EVIL:
-            guards = min(self.ground.chlorophyte_near(x, y), self.stopped.shape[0] - 1)
-            if guards and draw_fraction(self.dice) < self.stopped[guards]:
+        if self.ground.guarded[x >> 3, y >> 3]:
+            if side & EVIL and self.dice.fraction() < self._chance_of_a_stop(x, y):
                 if self._is_cleansable(x, y):
                     self.ground.change(x, y, self.cleansing[kind], -1)
                 return False
-        if not new or self.ground.under_sunflower(x, y):
+            if self.ground.under_sunflower(x, y):
+                return False
+        if new:
+            self.ground.change(x, y, new, -1)
+        return new != 0
+
+    def _chance_of_a_stop(self, x: cython.int, y: cython.int) -> cython.double:
+        return self.stopped[min(self.ground.chlorophyte_near(x, y), self.stopped.shape[0] - 1)]
+
+    def _is_out_of_danger(self, x: cython.int, y: cython.int) -> cython.bint:
+        """Sunflowers and Chlorophyte never go. If the Hallow comes, it will see the tile anew."""
+        if self.ground.under_sunflower(x, y):
+            return True
+        if self._chance_of_a_stop(x, y) < 1 or self._is_in_reach(x, y, HALLOW):
             return False
-        self.ground.change(x, y, new, -1)
+        self.seen_by_hallow.discard(x, y)
         return True
 
-    @cython.cfunc
-    def _is_at_stake(self, x: cython.int, y: cython.int) -> cython.bint:
-        return self.ground.traits[self.ground.cell(x, y) & 255] & TAKEN or self._is_cleansable(x, y)
+    def _is_in_reach(self, x: cython.int, y: cython.int, sides: cython.int) -> cython.bint:
+        return self.ground.count(x, y, -self.ground.reach, self.ground.reach, sides) > 0
 
-    @cython.cfunc
+    def _is_at_stake(self, x: cython.int, y: cython.int) -> cython.bint:
+        return self.ground.has(x, y, TAKEN) or self._is_cleansable(x, y)
+
     def _is_cleansable(self, x: cython.int, y: cython.int) -> cython.bint:
         """In a remix world, an attack that Chlorophyte stops cleanses its target."""
         if not self.stops_cleanse or not self.ground.has(x, y, EVIL):
             return False
-        kind: cython.int = self.ground.cell(x, y) & 255
+        kind: cython.int = self.ground.kind(x, y)
         return self.cleansing[kind] != kind and self.ground.chlorophyte_near(x, y) > 0
 
-    @cython.cfunc
-    def _queue_cleansable(self, x: cython.int, y: cython.int, reach: cython.int) -> cython.void:
+    def _queue_cleansable(self, x: cython.int, y: cython.int, reach: cython.int) -> Done:
         column: cython.int
         row: cython.int
-        if self.stops_cleanse:
-            for column in range(x - reach, x + reach + 1):
-                for row in range(y - reach, y + reach + 1):
-                    if self._is_cleansable(column, row):
-                        self.queue(column, row)
-
-    @cython.cfunc
-    def _queue_victims(
-        self, x: cython.int, y: cython.int, side: cython.int, all_met: cython.bint
-    ) -> cython.void:
-        """Queues what a source can take, less what a source beside it has queued already."""
-        ground: CellGrid = self.ground
-        reach: cython.int = ground.reach
-        left: cython.int = x + reach if ground.has(x - 1, y, side) else x - reach
-        top: cython.int = y + reach if ground.has(x, y - 1, side) else y - reach
-        right: cython.int = x - reach if all_met and ground.has(x + 1, y, side) else x + reach
-        bottom: cython.int = y - reach if all_met and ground.has(x, y + 1, side) else y + reach
-        column: cython.int
-        row: cython.int
-        for column in range(max(left, 0), min(right + 1, ground.width)):
-            for row in range(max(top, 0), min(bottom + 1, ground.height)):
-                if ground.has(column, row, side << 3):
+        for column in range(x - reach, x + reach + 1):
+            for row in range(y - reach, y + reach + 1):
+                if self._is_cleansable(column, row):
                     self.queue(column, row)
+
+    def _queue_victims(self, x: cython.int, y: cython.int, side: cython.int, seen: TileSet) -> Done:
+        number: cython.int
+        for number in range(seen.set_around(x, y, True)):
+            tile: Spot = seen.flipped[number]
+            if self.ground.has(tile.x, tile.y, side << 3):
+                self.queue(tile.x, tile.y)

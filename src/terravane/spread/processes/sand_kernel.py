@@ -8,7 +8,8 @@ if not cython.compiled:
 from typing import Any
 
 import numpy as np
-from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
+from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Done, Process
+from cython.cimports.terravane.spread.processes.tile_set_kernel import TileSet
 
 from terravane.spread.cells import Flag, Kinds, Trait
 
@@ -28,23 +29,23 @@ GROWERS = cython.declare(cython.int, Trait.GRASS | Trait.THORN | Trait.VINE)
 
 
 @cython.cfunc
+@cython.nogil
 @cython.inline
-@cython.exceptval(-1)
 def _is_gap(ground: CellGrid, x: cython.int, y: cython.int, gone: cython.int) -> cython.int:
     cell: cython.int = ground.cell(x, y)
     return cell & 255 == EMPTY or cell & ACTUATED != 0 or ground.traits[cell & 255] & gone != 0
 
 
 @cython.cfunc
+@cython.nogil
 @cython.inline
-@cython.exceptval(-1)
 def _can_fall(ground: CellGrid, x: cython.int, y: cython.int) -> cython.int:
     return ground.has(x, y, FALLS) and not ground.has(x, y - 1, HOLDS_SAND)
 
 
 @cython.cfunc
+@cython.nogil
 @cython.inline
-@cython.exceptval(-1)
 def _hangs(ground: CellGrid, x: cython.int, y: cython.int, gone: cython.int) -> cython.int:
     """Whether nothing holds a block up, once the things with a trait in `gone` are."""
     return (
@@ -54,7 +55,7 @@ def _hangs(ground: CellGrid, x: cython.int, y: cython.int, gone: cython.int) -> 
 
 
 @cython.cfunc
-@cython.exceptval(-2)
+@cython.nogil
 def _top_of_stack(ground: CellGrid, x: cython.int, y: cython.int) -> cython.int:
     """The last row of what falls when this block does."""
     while _can_fall(ground, x, y - 1):
@@ -63,7 +64,7 @@ def _top_of_stack(ground: CellGrid, x: cython.int, y: cython.int) -> cython.int:
 
 
 @cython.cfunc
-@cython.exceptval(-1)
+@cython.nogil
 def _has_sand(ground: CellGrid, x: cython.int, top: cython.int, bottom: cython.int) -> cython.int:
     """Silt and slush matter to the infection only for the sand that falls with them."""
     y: cython.int
@@ -73,74 +74,50 @@ def _has_sand(ground: CellGrid, x: cython.int, top: cython.int, bottom: cython.i
     return False
 
 
+@cython.final
 @cython.cclass
-class Overhangs(Process):
-    """Lists the lowest block of each stack that hangs, or will when what is fragile has gone."""
+class Sandfall(Process):
+    """`growth` hears of the room that the sand leaves."""
 
-    found: list[tuple[int, int]]
-    near: cython.uchar[:, ::1]  # For each 8 x 8 tiles, whether one is in or beside it.
-
-    def __init__(self, ground: CellGrid) -> None:
-        Process.__init__(self, ground, 0, FALLS, 0)
-        self.found = []
+    def __init__(self, ground: CellGrid, growth: Process) -> None:
+        Process.__init__(self, ground, 0, FALLS, INFECTED)
+        self.at_once = True
+        self.growth = growth
+        self.overhangs = TileSet(ground.width, ground.height)
         self.near = np.zeros_like(ground.guarded)
 
-    @cython.cfunc
-    def meet(self, x: cython.int, y: cython.int) -> cython.void:
+    def meet_column(self, strip: cython.int, x: cython.int) -> Done:
+        cells: cython.p_ushort = cython.address(self.ground.strips[strip, x, 0])
+        row: cython.int
+        for row in range(32):
+            # Nearly all sand lies on a block, where it is of no more interest than stone.
+            if self.ground.traits[cells[row] & 255] & FALLS and (
+                row == 31 or _is_gap(self.ground, x, 32 * strip + row + 1, OPEN)
+            ):
+                self.meet(x, 32 * strip + row)
+
+    def meet(self, x: cython.int, y: cython.int) -> Done:
         column: cython.int
         row: cython.int
         if _hangs(self.ground, x, y, FRAGILE):
-            self.found.append((x, y))
+            self.overhangs.add(x, y)
             for column in range(max(x - 1, 0), x + 2):
                 for row in range(max(y - 1, 0), y + 2):
                     self.near[column >> 3, row >> 3] = True
-
-    def cells(self) -> Any:
-        return np.array(self.found, np.int32).reshape(-1, 2).T
-
-    def mark(self, loose: cython.ushort[:, ::1], sandy: cython.ushort[:, ::1]) -> None:
-        """Sets the tiles of all stacks in one set of squares, and those with sand in the other."""
-        x: cython.int
-        y: cython.int
-        top: cython.int
-        bottom: cython.int
-        has_sand: cython.int
-        for x, bottom in self.found:
-            top = _top_of_stack(self.ground, x, bottom)
-            has_sand = _has_sand(self.ground, x, top, bottom)
-            for y in range(top, bottom + 1):
-                loose[x >> 2, y >> 2] |= 1 << ((x & 3) * 4 + (y & 3))
-                sandy[x >> 2, y >> 2] |= has_sand << ((x & 3) * 4 + (y & 3))
-
-
-@cython.final
-@cython.cclass
-class Sandfall(Overhangs):
-    """Lets them fall. `growth` hears of the room that they leave."""
-
-    growth: Process
-
-    def __init__(self, ground: CellGrid, growth: Process) -> None:
-        Overhangs.__init__(self, ground)
-        self.notices, self.at_once = INFECTED, True
-        self.growth = growth
 
     def disturb(self, xs: Any, ys: Any) -> None:
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
             self.queue(x, y)
 
-    @cython.cfunc
-    def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
+    def notice(self, x: cython.int, y: cython.int, old: cython.int, kind: cython.int) -> Done:
         column: cython.int
         row: cython.int
-        if not self.near[x >> 3, y >> 3]:
-            return
-        for column in range(x - 1, x + 2):
-            for row in range(y - 1, y + 2):
-                if self.ground.has(column, row, FALLS) and _hangs(self.ground, column, row, 0):
-                    self.queue(column, row)
+        if self.near[x >> 3, y >> 3]:
+            for column in range(x - 1, x + 2):
+                for row in range(y - 1, y + 2):
+                    if self.ground.has(column, row, FALLS) and _hangs(self.ground, column, row, 0):
+                        self.queue(column, row)
 
-    @cython.cfunc
     def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
         top: cython.int = _top_of_stack(self.ground, x, y)
         row: cython.int
@@ -149,23 +126,21 @@ class Sandfall(Overhangs):
                 self._drop(x, row)
         return False
 
-    @cython.cfunc
-    def _drop(self, x: cython.int, y: cython.int) -> cython.void:
-        ground: CellGrid = self.ground
-        kind: cython.int = ground.cell(x, y) & 255
+    def _drop(self, x: cython.int, y: cython.int) -> Done:
+        kind: cython.int = self.ground.kind(x, y)
         column: cython.int
         row: cython.int
-        ground.strips[y >> 5, x, y & 31] &= ~OF_THE_BLOCK
-        ground.change(x, y, EMPTY, -1)
+        self.ground.strips[y >> 5, x, y & 31] &= ~OF_THE_BLOCK
+        self.ground.change(x, y, EMPTY, -1)
         # There is room to grow here now, and the soil beside it is bare.
         for column in range(x - 2, x + 3):
             for row in range(y - 2, y + 3):
-                if ground.has(column, row, GROWERS):
+                if self.ground.has(column, row, GROWERS):
                     self.growth.queue(column, row)
 
-        while _is_gap(ground, x, y + 1, OPEN):
+        while _is_gap(self.ground, x, y + 1, OPEN):
             y += 1
         # Where an object is in its way, it ends as an item.
-        if ground.cell(x, y) & 255 == EMPTY or ground.has(x, y, BURIED):
-            ground.strips[y >> 5, x, y & 31] &= ~OF_THE_LIQUID
-            ground.change(x, y, kind, -1)
+        if self.ground.kind(x, y) == EMPTY or self.ground.has(x, y, BURIED):
+            self.ground.strips[y >> 5, x, y & 31] &= ~OF_THE_LIQUID
+            self.ground.change(x, y, kind, -1)

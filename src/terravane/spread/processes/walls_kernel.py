@@ -1,4 +1,8 @@
-"""Walls catch the infection from the blocks near them. They never pass it back."""
+"""Walls catch the infection from the blocks near them. They never pass it back.
+
+As with blocks, the draws are made from the victim's end: a wall that can be taken picks one of the
+tiles around it, and changes if that is a trigger with a block to support it.
+"""
 
 import cython
 
@@ -7,8 +11,9 @@ if not cython.compiled:
 
 from typing import Any
 
-from cython.cimports.terravane.game.random_kernel import draw_below
-from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Process
+import numpy as np
+from cython.cimports.terravane.spread.processes.ground_kernel import CellGrid, Done, Process
+from cython.cimports.terravane.spread.processes.tile_set_kernel import Spot, TileSet
 
 from terravane.spread.cells import Trait, UpdateZone
 
@@ -21,93 +26,97 @@ RULES = cython.declare(cython.int, 2)
 class Walls(Process):
     """Changes `walls` in place: strips of each tile's place in `Rules.wall_spread`'s list."""
 
-    walls: cython.uchar[:, :, ::1]
-    triggers: cython.uchar[:, :, ::1]
-    results: cython.uchar[:, :, ::1]
-    supports: cython.uchar[:, :, ::1]
-    reach: cython.int
-    first: cython.int
-    last: cython.int
-
     def __init__(self, ground: CellGrid, seed: int, rules: Any, walls: Any) -> None:
         Process.__init__(self, ground, seed, Trait.INFECTED, Trait.INFECTED)
         self.walls = walls
-        _, self.triggers, self.results, self.supports = rules.wall_spread()
+        self.any_wall = np.zeros(walls.shape[:2], np.uint8)
+        _, triggers, results, self.supports = rules.wall_spread
+        self.triggers, self.is_trigger = triggers, triggers.max(axis=0)
+        self.results, self.is_target = results, results.max(axis=(0, 1))
         self.reach = rules.tables.wall_spread.reach
         self.first, self.last = rules.tables.wall_spread.support_window
-        x: cython.int
-        y: cython.int
+        self.seen = TileSet(ground.width, ground.height, -self.reach, self.reach)
+        self.unsupported = TileSet(ground.width, ground.height, -self.last, -self.first)
+        self.changed = TileSet(ground.width, ground.height)
+
+    def survey(self) -> Done:
         strip: cython.int
+        x: cython.int
+        row: cython.int
         for strip in range(self.walls.shape[0]):
             for x in range(self.walls.shape[1]):
-                column: cython.p_uchar = cython.address(self.walls[strip, x, 0])
-                for y in range(32):
-                    if column[y]:
-                        self.meet(x, 32 * strip + y)
+                walls: cython.p_uchar = cython.address(self.walls[strip, x, 0])
+                any_wall: cython.uchar = 0
+                for row in range(32):
+                    any_wall |= walls[row]
+                self.any_wall[strip, x] = any_wall
+                if any_wall or self.ground.summary[strip, x] & self.meets:
+                    cells: cython.p_ushort = cython.address(self.ground.strips[strip, x, 0])
+                    for row in range(32):
+                        if self.is_trigger[walls[row], cells[row] & 255]:
+                            self.meet(x, 32 * strip + row)
 
-    @cython.cfunc
-    def meet(self, x: cython.int, y: cython.int) -> cython.void:
-        if self._has_targets(x, y):
-            self.queue(x, y)
-
-    @cython.cfunc
-    def notice(self, x: cython.int, y: cython.int, old: cython.int) -> cython.void:
-        self.meet(x, y)
-
-    @cython.cfunc
-    @cython.cdivision(True)
-    def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
+    def meet(self, x: cython.int, y: cython.int) -> Done:
         rule: cython.int
-        biome: cython.int
-        span: cython.int = 2 * self.reach + 1
-        pick: cython.int
-        new: cython.int
-        to_x: cython.int
-        to_y: cython.int
-        if self.draw_zone(band, y) == NEITHER:
+        for rule in range(RULES):
+            biome: cython.int = self._biome(rule, x, y)
+            if biome < 0 or not self.ground.is_updated(x, y):
+                continue
+            if self._is_supported(rule, biome, x, y):
+                self._queue_victims(x, y)
+            else:
+                self.unsupported.add(x, y)
+
+    def notice(self, x: cython.int, y: cython.int, old: cython.int, kind: cython.int) -> Done:
+        number: cython.int
+        for number in range(self.unsupported.set_around(x, y, False)):
+            self.meet(self.unsupported.flipped[number].x, self.unsupported.flipped[number].y)
+        if self.is_trigger[self._wall(x, y) if self.any_wall[y >> 5, x] else 0, kind]:
+            self.meet(x, y)
+
+    def act(self, x: cython.int, y: cython.int, band: cython.int) -> cython.bint:
+        trigger: Spot = self.dice.near(x, y, self.reach)
+        rule: cython.int
+        if not self.ground.is_updated(trigger.x, trigger.y):
             return True
         for rule in range(RULES):
-            biome = self._biome(rule, x, y)
-            if biome >= 0:
-                pick = draw_below(self.dice, span * span)
-                to_x, to_y = x + pick // span - self.reach, y + pick % span - self.reach
-                new = self.results[rule, biome, self.walls[to_y >> 5, to_x, to_y & 31]]
-                if new and self._is_supported(rule, biome, x, y):
-                    self.walls[to_y >> 5, to_x, to_y & 31] = new
-                    self.meet(to_x, to_y)
-        # Looking for targets costs more than a few idle draws.
-        return draw_below(self.dice, 3) > 0 or self._has_targets(x, y)
+            biome: cython.int = self._biome(rule, trigger.x, trigger.y)
+            new: cython.int = self.results[rule, biome, self._wall(x, y)] if biome >= 0 else 0
+            if (
+                new
+                and self.ground.draw_zone(self.dice, band, trigger.y) != NEITHER
+                and self._is_supported(rule, biome, trigger.x, trigger.y)
+            ):
+                self.walls[y >> 5, x, y & 31] = new
+                self.changed.add(x, y)
+                self.meet(x, y)
+                return False
+        return True
 
-    @cython.cfunc
+    def _queue_victims(self, x: cython.int, y: cython.int) -> Done:
+        number: cython.int
+        for number in range(self.seen.set_around(x, y, True)):
+            tile: Spot = self.seen.flipped[number]
+            if self.is_target[self._wall(tile.x, tile.y)]:
+                self.queue_anywhere(tile.x, tile.y)
+
+    def _wall(self, x: cython.int, y: cython.int) -> cython.int:
+        return self.walls[y >> 5, x, y & 31]
+
     def _biome(self, rule: cython.int, x: cython.int, y: cython.int) -> cython.int:
-        return self.triggers[rule, self.walls[y >> 5, x, y & 31], self.ground.cell(x, y) & 255] - 1
+        """The one that a tile spreads, or -1."""
+        return self.triggers[rule, self._wall(x, y), self.ground.kind(x, y)] - 1
 
-    @cython.cfunc
-    def _has_targets(self, x: cython.int, y: cython.int) -> cython.bint:
-        rule: cython.int
-        biome: cython.int
-        column: cython.int
-        row: cython.int
-        for rule in range(RULES):
-            biome = self._biome(rule, x, y)
-            if biome >= 0 and self.ground.is_updated(x, y):
-                # A tile that is updated is further from the world's edge than a wall reaches.
-                results: cython.p_uchar = cython.address(self.results[rule, biome, 0])
-                for row in range(y - self.reach, y + self.reach + 1):
-                    walls: cython.p_uchar = cython.address(self.walls[row >> 5, x, row & 31])
-                    for column in range(-self.reach, self.reach + 1):
-                        if results[walls[32 * column]]:
-                            return True
-        return False
-
-    @cython.cfunc
     def _is_supported(
         self, rule: cython.int, biome: cython.int, x: cython.int, y: cython.int
     ) -> cython.bint:
+        supports: cython.p_uchar = cython.address(self.supports[rule, biome, 0])
         column: cython.int
         row: cython.int
+        if supports[self.ground.kind(x, y)]:
+            return True
         for column in range(x + self.first, x + self.last + 1):
             for row in range(y + self.first, y + self.last + 1):
-                if self.supports[rule, biome, self.ground.cell(column, row) & 255]:
+                if supports[self.ground.kind(column, row)]:
                     return True
         return False
