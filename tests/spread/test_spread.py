@@ -9,7 +9,7 @@ from support import cli, cli_json, drawn, flat_world
 from tick_by_tick import Game
 
 import terravane
-from terravane import MODDED, Block, Box, Tile, Wall, set_tiles, simulate_spread
+from terravane import MODDED, Block, Box, Tile, Wall, cores, set_tiles, simulate_spread
 from terravane.spread.rules import Rules
 from terravane.spread.run import Run
 from terravane.world.records import TownNpc
@@ -272,6 +272,29 @@ def test_in_a_remix_world_chlorophyte_cleanses_what_it_guards():
         assert (after(world).tiles.block == Block.STONE).any() == remix
 
 
+@pytest.mark.parametrize(("way", "becomes"), [("#", Block.PEARLSTONE), ("b", Block.STONE)])
+def test_the_hallow_comes_late_to_what_chlorophyte_has_kept_from_the_evil(way, becomes):
+    key = KEY | {"o": Tile(Block.CHLOROPHYTE, flags=TileFlag.ACTUATED)}
+    world = drawn(f"E#{way * 20}P ooo{'b' * 20}", key, scene("."), (10, 20))
+    assert after(world).tiles.at(11, 20).block == becomes
+
+
+@pytest.mark.parametrize(("way", "spreads"), [("#", True), ("b", False)])
+def test_an_infected_wall_spreads_once_a_block_comes_to_support_it(way, spreads):
+    key = KEY | {"x": Tile(wall=Wall.CORRUPT_GRASS_UNSAFE)}
+    # The wall to be taken is in the margin, where no tile is updated.
+    world = drawn(f"wx{way * 20}E", key, scene("."), (9, 20))
+    assert (after(world).tiles.at(9, 20).wall == Wall.CORRUPT_GRASS_UNSAFE) == spreads
+
+
+@pytest.mark.parametrize(("ground", "grows"), [("C", True), ("b", False)])
+def test_a_stray_thorn_grows_on_once_there_is_a_root_near(ground, grows):
+    key = KEY | {"x": Block.CORRUPT_THORNS}
+    world = drawn(f"bbbbbbbb bcbb.xbb b{ground}bbbbbb bbbbbbbb", key, scene("."), (15, 18))
+    tiles = simulate_spread(world, 10, random_seed=1).world.tiles
+    assert (tiles.at(19, 19).block == Block.CORRUPT_THORNS) == grows
+
+
 def test_a_file_too_old_for_the_game_is_not_written():
     world = drawn("Ej", KEY, flat_world(44, 70, ground=70, format=194, hardmode=True), (15, 20))
     with pytest.raises(terravane.RefusedError, match="too old"):
@@ -291,6 +314,7 @@ def test_the_account_agrees_with_the_world_that_results(village):
     infected = spread.world.tiles.block == Block.EBONSTONE
     assert ((spread.arrival >= 0) == infected).all()
     assert ((spread.arrival == 0) == (village.tiles.block == Block.EBONSTONE)).all()
+    assert (spread.days_reached() == np.maximum(spread.arrival, 0)).all()
     assert spread.dryad[0] == terravane.dryad(village)
     assert spread.dryad[-1] == terravane.dryad(spread.world)
 
@@ -337,6 +361,32 @@ def test_a_seed_repeats_and_runs_differ(village):
     assert (one.arrival == other.arrival).all()
     assert terravane.encode(one.world) == terravane.encode(other.world)
     assert len({run[-1].sums[terravane.Biome.CORRUPTION] for run in one.dryad_by_run}) == 3
+
+
+def test_a_run_is_the_same_however_its_days_are_grouped(village):
+    rainy = village.with_header(raining=True, rain_time=130_000)
+    rules = Rules(rainy, rainy.played_in("1.4.5"))
+    at_once, run = Run(rainy, rules, 1).advance_in_steps(1, 4), Run(rainy, rules, 1)
+    for day in range(4):
+        changes, events = at_once[at_once["step"] == day], run.advance(1)
+        assert len(changes) > 100
+        assert np.array_equal([changes[name] for name in ("x", "y", "old", "kind")], events)
+
+
+def test_one_core_gives_the_same_as_two(monkeypatch):
+    world = terravane.start_hardmode(terravane.demo_world(), random_seed=1)
+
+    def outcome():
+        days = []
+        spread = simulate_spread(
+            world, 12, walls=True, random_seed=1, progress=lambda: days.append(1)
+        )
+        assert len(days) == 12
+        return spread.to_json(), terravane.encode(spread.world)
+
+    on_two = outcome()
+    monkeypatch.setattr(cores, "HAS_THREADS", False)
+    assert outcome() == on_two
 
 
 @pytest.mark.parametrize("options", [{"days": 0}, {"days": 10**6}, {"days": 1, "runs": 0}])

@@ -10,7 +10,7 @@ from terravane.spread.timelines import PlaceTimeline
 
 
 def spread_layer(spread: SpreadSimulation) -> Layer:
-    days = Days(spread.arrival, spread.days, _captions(spread))
+    days = Days(spread.days_reached(), spread.days, _captions(spread))
     pins = map(
         _pin, sorted(spread.timelines, key=lambda timeline: _first_reached(timeline) is None)
     )

@@ -45,7 +45,7 @@ def world_after(
     tiles = blocks.where.tiles()
     with _one_for_all(draft, tiles, blocks.new) as (xs, ys, new):
         _set_solid_blocks(draft, rules, world.format, xs, ys, new)
-    is_open = np.flatnonzero(rules.having(Trait.OPEN).take(blocks.new))
+    is_open = np.flatnonzero(rules.having(Trait.OPEN)[blocks.new])
     tiles, grown = tiles[:, is_open], blocks.new[is_open]
     _hand_on_paint(draft, overgrown)
     if walls:

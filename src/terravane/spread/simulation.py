@@ -76,13 +76,22 @@ class SpreadSimulation:
     @cached_property
     def arrival(self) -> NDArray[np.int16]:
         """`[x, y]`: the day in which a tile was first infected; 0 if at the start, else NEVER."""
-        tiles = self.start.tiles
+        tiles, reached = self.start.tiles, self.days_reached()
         infected = self.rules.each(tiles.palette, Trait.INFECTED)
         arrival = tiles.look_up(np.where(infected, 0, NEVER).astype(np.int16))
-        for day, places in enumerate(self._infected_by_day, 1):
-            arrival.put(places[arrival.take(places) == NEVER], day)
+        np.copyto(arrival, reached, casting="unsafe", where=reached > 0)
         arrival.flags.writeable = False
         return arrival
+
+    def days_reached(self) -> NDArray[np.unsignedinteger]:
+        """`arrival` with 0 for NEVER too, which up to 255 days takes half the room."""
+        tiles = self.start.tiles
+        was_pure = ~self.rules.each(tiles.palette, Trait.INFECTED)
+        reached = np.zeros(tiles.grid.shape, np.min_scalar_type(self.days))
+        for day in range(self.days, 0, -1):  # The first is written last.
+            places = self._infected_by_day[day - 1]
+            reached.put(places, was_pure.take(tiles.grid.take(places)) * day)
+        return reached
 
     def blocks(self, box: Box) -> NDArray[np.int16]:
         """The ids of the infected blocks in a box at the end, without the cost of `world`."""
@@ -94,8 +103,8 @@ class SpreadSimulation:
         run = self._first_run
         if not run.has_walls:
             run = Run(self.start, self.rules, self.random_seed, before_the_v=run.before_the_v)
-            for _day in range(self.days):
-                run.advance(1)
+            for stretch in _stretches(self.days):
+                run.advance_in_steps(1, stretch)
         return run.result()
 
     def percent_range(self, biome: Biome, day: int) -> tuple[int, int]:
@@ -149,7 +158,7 @@ def simulate_spread(
     `layout` that `start_hardmode` takes. If it has mods, `start` and `world` can then be saved only
     with `allow_modded`.
     Walls affect nothing but the `world` at the end; `walls` saves time if that will be wanted.
-    `progress` is called after every day of every run.
+    `progress` is called once for every day of every run, a few days at a time.
     """
     for name, number, most in (("days", days, MOST_DAYS), ("runs", runs, MOST_RUNS)):
         if not isinstance(number, int | np.integer) or not 1 <= number <= most:
@@ -171,7 +180,7 @@ def simulate_spread(
 
     def play(run: Run, infected_by_day: list[Places] | None = None) -> RunOutcome:
         # The run keeps a stretch ahead of the recorder, on the second core.
-        stretches = [min(days - day, _DAYS_AT_ONCE) for day in range(0, days, _DAYS_AT_ONCE)]
+        stretches = _stretches(days)
         coming: Callable[[], Any] = beside(partial(run.advance_in_steps, 1, stretches[0]))
         recorder = RunRecorder(watched(), run.world, run.rules)
         for stretch, following in zip_longest(stretches, stretches[1:]):
@@ -195,6 +204,10 @@ def simulate_spread(
     return SpreadSimulation(
         first.world, version, random_seed, days, dryads, timelines, the_v, first, infected
     )
+
+
+def _stretches(days: int) -> list[int]:
+    return [min(days - day, _DAYS_AT_ONCE) for day in range(0, days, _DAYS_AT_ONCE)]
 
 
 def _infected_each_day(run: Run, changes: Changes, days: int) -> list[Places]:

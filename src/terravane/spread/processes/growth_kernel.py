@@ -127,8 +127,9 @@ class Growth(Process):
             to_x: cython.int = x + place // 3 - 1
             to_y: cython.int = y + place % 3 - 1
             new: cython.int = takes[self.ground.kind(to_x, to_y)]
-            exposed: cython.bint = gaps >> place // 3 * 5 + place % 3 & THREE_BY_THREE != 0
-            if not new * exposed or self._is_scorched(to_x, to_y):
+            exposed: cython.bint = gaps & (THREE_BY_THREE << (place // 3 * 5 + place % 3)) != 0
+            # One branch, since each of the two alone is hard to predict.
+            if not (exposed & (new != 0)) or self._is_scorched(to_x, to_y):
                 continue
             shunned: cython.bint = (
                 self.ground.traits[new] & SOURCE and not self.ground.traits[new] & MOWED
@@ -149,7 +150,7 @@ class Growth(Process):
             cells: cython.p_ushort = self.ground.cells + self.ground.place_of(x - 2, y - 2 + row)
             for column in range(5):
                 is_open: cython.bint = self.ground.traits[cells[32 * column] & 255] & OPEN != 0
-                gaps |= is_open << 5 * column + row
+                gaps |= is_open << (5 * column + row)
         return gaps
 
     def _is_scorched(self, x: cython.int, y: cython.int) -> cython.bint:

@@ -150,6 +150,6 @@ class Conversion(Process):
     def _queue_victims(self, x: cython.int, y: cython.int, side: cython.int, seen: TileSet) -> Done:
         number: cython.int
         for number in range(seen.set_around(x, y, True)):
-            tile: Spot = seen.flipped[number]
+            tile: Spot = seen.listed[number]
             if self.ground.has(tile.x, tile.y, side << 3):
                 self.queue(tile.x, tile.y)

@@ -9,10 +9,10 @@ cdef inline int count_bits(unsigned long long bits) noexcept nogil:
     return (bits + (bits >> 4) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
 
 cdef inline int lowest_bit(unsigned long long bits) noexcept nogil:
-    return count_bits(~bits & bits - 1)
+    return count_bits(~bits & (bits - 1))
 
 cdef inline unsigned long long bit_of(int x, int y) noexcept nogil:
-    return 1ULL << (x & 7) * 8 + (y & 7)
+    return 1ULL << ((x & 7) * 8 + (y & 7))
 
 @cython.final
 cdef class TileSet:
@@ -20,7 +20,7 @@ cdef class TileSet:
     cdef unsigned long long *origin
     cdef Py_ssize_t stride
     cdef int first, span
-    cdef Spot[64] flipped
+    cdef Spot[64] listed
 
     # These are here so that every kernel can inline them. They take tiles inside the world.
 
@@ -38,13 +38,14 @@ cdef class TileSet:
         self.square_of(x, y)[0] &= ~bit_of(x, y)
 
     # Puts the window around a tile in the set, or takes it out. Returns for how many tiles that is
-    # a change, and lists them in `flipped`.
+    # a change, and lists them in `listed`.
     cdef inline int set_around(self, int x, int y, bint inside) noexcept nogil:
         cdef int left = x + self.first, top = y + self.first
-        cdef unsigned long long columns = 0x0101010101010101ULL >> 64 - 8 * self.span
-        cdef unsigned int rows = (1 << self.span) - 1 << (top & 7)
-        cdef unsigned long long west = columns << 8 * (left & 7)
-        cdef unsigned long long east = columns >> 8 >> 56 - 8 * (left & 7)
+        # A column is a byte, so one bit in each, times the rows, makes a rectangle.
+        cdef unsigned long long columns = 0x0101010101010101ULL >> (64 - 8 * self.span)
+        cdef unsigned int rows = ((1 << self.span) - 1) << (top & 7)
+        cdef unsigned long long west = columns << (8 * (left & 7))
+        cdef unsigned long long east = columns >> 8 >> (56 - 8 * (left & 7))
         cdef int count = self._set(left, top, west * (rows & 255), inside, 0)
         count = self._set(left, top + 8, west * (rows >> 8), inside, count)
         count = self._set(left + 8, top, east * (rows & 255), inside, count)
@@ -54,13 +55,22 @@ cdef class TileSet:
         self, int x, int y, unsigned long long bits, bint inside, int count
     ) noexcept nogil:
         cdef unsigned long long *square = self.square_of(x, y)
-        cdef int bit
         bits &= ~square[0] if inside else square[0]
         if bits:
             square[0] ^= bits
+        return self._list(x, y, bits, count)
+
+    # Lists some tiles of the square that holds a tile, after the first `count`.
+    cdef inline int _list(self, int x, int y, unsigned long long bits, int count) noexcept nogil:
+        cdef int bit
         while bits:
             bit = lowest_bit(bits)
-            self.flipped[count].x, self.flipped[count].y = x & ~7 | bit >> 3, y & ~7 | bit & 7
+            self.listed[count].x = (x & ~7) + (bit >> 3)
+            self.listed[count].y = (y & ~7) + (bit & 7)
             count += 1
             bits &= bits - 1
         return count
+
+    # Lists all the tiles in one of `squares`.
+    cdef inline int _list_square(self, int column, int row) except -1 nogil:
+        return self._list(8 * column - 8, 8 * row - 8, self.squares[column, row], 0)

@@ -41,16 +41,13 @@ class TileSet:
         count: cython.Py_ssize_t = 0
         column: cython.int
         row: cython.int
-        bits: cython.ulonglong
+        number: cython.int
         with cython.nogil:
             for column in range(self.squares.shape[0]):
                 for row in range(self.squares.shape[1]):
-                    bits = self.squares[column, row]
-                    while bits:
-                        out[0, count] = 8 * (column - 1) + (lowest_bit(bits) >> 3)
-                        out[1, count] = 8 * (row - 1) + (lowest_bit(bits) & 7)
+                    for number in range(self._list_square(column, row)):
+                        out[0, count], out[1, count] = self.listed[number].x, self.listed[number].y
                         count += 1
-                        bits &= bits - 1
         return tiles
 
 
@@ -61,17 +58,12 @@ def low_bytes(tiles: TileSet, strips: Value[:, :, ::1]) -> Any:
     count: cython.Py_ssize_t = 0
     column: cython.int
     row: cython.int
-    x: cython.int
-    y: cython.int
-    bits: cython.ulonglong
+    number: cython.int
     with cython.nogil:
         for column in range(tiles.squares.shape[0]):
             for row in range(tiles.squares.shape[1]):
-                bits = tiles.squares[column, row]
-                while bits:
-                    x = 8 * (column - 1) + (lowest_bit(bits) >> 3)
-                    y = 8 * (row - 1) + (lowest_bit(bits) & 7)
-                    out[count] = strips[y >> 5, x, y & 31] & 255
+                for number in range(tiles._list_square(column, row)):
+                    tile: Spot = tiles.listed[number]
+                    out[count] = strips[tile.y >> 5, tile.x, tile.y & 31] & 255
                     count += 1
-                    bits &= bits - 1
     return values

@@ -70,7 +70,7 @@ class Walls(Process):
     def notice(self, x: cython.int, y: cython.int, old: cython.int, kind: cython.int) -> Done:
         number: cython.int
         for number in range(self.unsupported.set_around(x, y, False)):
-            self.meet(self.unsupported.flipped[number].x, self.unsupported.flipped[number].y)
+            self.meet(self.unsupported.listed[number].x, self.unsupported.listed[number].y)
         if self.is_trigger[self._wall(x, y) if self.any_wall[y >> 5, x] else 0, kind]:
             self.meet(x, y)
 
@@ -96,7 +96,7 @@ class Walls(Process):
     def _queue_victims(self, x: cython.int, y: cython.int) -> Done:
         number: cython.int
         for number in range(self.seen.set_around(x, y, True)):
-            tile: Spot = self.seen.flipped[number]
+            tile: Spot = self.seen.listed[number]
             if self.is_target[self._wall(tile.x, tile.y)]:
                 self.queue_anywhere(tile.x, tile.y)
 
