@@ -119,6 +119,16 @@ def test_one_flaw_is_shown_where_it_is_however_far_from_the_area(flaw, block, re
     assert find_leaks(set_tiles(world, leak.tiles, block="Wood"), MIDDLE).sealed
 
 
+def test_areas_far_apart_each_have_their_flaw_shown():
+    world = flat_world(1200, 220, ground=50, hardmode=True)
+    draft = world.tiles.draft()
+    for dx in (0, 900):
+        for box, block in (*RING, SPECK, ((40, 120, 43, 121), Block.STONE)):
+            draft.set(Box(*box).moved(dx, 0), block=block)
+    leaks = find_leaks(world.with_tiles(draft.finish()), [MIDDLE, MIDDLE.moved(900, 0)]).leaks
+    assert [(leak.x, leak.y) for leak in leaks] == [(41, 120), (941, 120)]
+
+
 def test_mushroom_grass_is_a_barrier_at_any_depth():
     assert find_leaks(shaft(3, ((100, 50, 103, 220), Block.MUSHROOM_GRASS)), EAST).sealed
 

@@ -1,18 +1,21 @@
 """The kernels that work on whole squares, against plain models that work on tiles."""
 
+from itertools import pairwise, product
+
 import numpy as np
 import pytest
 from support import flat_world
 
 from terravane import Area, Block, Box, cores
 from terravane.defence.leaks import lines_kernel
+from terravane.defence.leaks.cut_kernel import Network
 from terravane.defence.reach import squares
 from terravane.defence.reach.closure_kernel import Closure
 from terravane.defence.reach.threat import Threat
 from terravane.game.biomes import Biome
-from terravane.spread.cells import LONGEST_VINE, THORN_ENVELOPE, Trait
-from terravane.spread.processes.ground_kernel import CellGrid
-from terravane.spread.processes.sand_kernel import Overhangs
+from terravane.spread.cells import LONGEST_VINE, THORN_ENVELOPE, Trait, to_strips
+from terravane.spread.processes.ground_kernel import CellGrid, Process
+from terravane.spread.processes.sand_kernel import Sandfall
 from terravane.world.area import dilate
 from terravane.world.tile import TileFlag
 
@@ -114,14 +117,13 @@ def test_the_survey_and_the_simulation_agree_on_what_hangs(seed):
     world = jumble(seed)
     threat = Threat(world, world.played_in(["1.3.5", "1.4.4"][seed % 2]))
     rules, box, survey = threat.rules, world.tiles.box, threat.survey(world.tiles)
-    ground = CellGrid(rules.kinds.cells_in_strips(world.tiles, box), HEIGHT, rules)
-    overhangs = Overhangs(ground)
-    ground.start([overhangs])
+    cells = rules.kinds.cell_of_each(world.tiles.palette)
+    ground = CellGrid(to_strips(world.tiles, cells, rules.kinds.OTHER_SOLID), HEIGHT, rules)
+    sandfall = Sandfall(ground, Process(ground, 0, 0, 0))
+    ground.start([sandfall])
     ground.stop()
-    hanging, loose = (
-        Area.of_cells(*overhangs.cells()).mask_over(box),
-        survey.unpack(survey.loose, box),
-    )
+    hanging = Area.of_cells(*sandfall.overhangs.tiles()).mask_over(box)
+    loose = survey.unpack(survey.loose, box)
     assert hanging.any()
     assert (hanging <= loose).all()
     assert (loose & ~moved(loose, 0, -1) <= hanging).all()
@@ -183,3 +185,39 @@ def test_bridges_are_those_that_a_walk_along_each_line_finds(turned):
     expected = list(plain_bridges(ground))
     assert len(expected) > 50
     assert lines_kernel.bridges(squares.pack(Area(box, tiles), box), turned).tolist() == expected
+
+
+def plain_near_side(tiles, widths, start, end):
+    """Fills shortest paths until there is none, and returns the squares that are still reached."""
+    room = {square: {} for square in np.ndindex(widths.shape)}
+    for a, b in product(np.argwhere(tiles).tolist(), repeat=2):
+        if max(abs(a[0] - b[0]), abs(a[1] - b[1])) <= 3:
+            here, there = (a[0] // 4, a[1] // 4), (b[0] // 4, b[1] // 4)
+            room[here][there] = min(widths[here], widths[there])
+    while True:
+        paths, queue = {start: [start]}, [start]
+        for here in queue:
+            for there in [
+                there for there, left in room[here].items() if left and there not in paths
+            ]:
+                paths[there] = [*paths[here], there]
+                queue.append(there)
+        if end not in paths:
+            return set(paths)
+        for here, there in pairwise(paths[end]):
+            room[here][there] -= 1
+            room[there][here] += 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_cut_is_the_narrowest_and_of_those_the_nearest(seed):
+    dice, box = np.random.default_rng(seed), Box(0, 0, 56, 32)
+    tiles = np.pad(dice.random((48, 24)) < 0.16, 4)
+    tiles[8:12, 12:16] = tiles[44:48, 12:16] = True
+    widths = dice.integers(1, 9, (14, 8), np.int16)
+    starts, ends = np.zeros((2, 14, 8), np.bool_)
+    starts[2, 3] = ends[11, 3] = True
+    widths[:4] = widths[10:] = 30
+    network = Network(squares.pack(Area(box, tiles), box), 3)
+    found = np.argwhere(network.near_side(starts, ends, widths, 10**6)).tolist()
+    assert set(map(tuple, found)) == plain_near_side(tiles, widths, (2, 3), (11, 3))

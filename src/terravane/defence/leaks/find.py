@@ -113,7 +113,7 @@ def _judge(
 ) -> Findings:
     """Of areas that no infection may touch."""
     area = Area.union(areas)
-    guarded = survey.pack(area)
+    guarded = union(map(survey.pack, areas))
 
     def outside(missed_by_the_v: Bits) -> dict[Biome, Bits]:
         return {

@@ -16,7 +16,7 @@ from terravane.defence.reach.survey import Survey
 from terravane.defence.reach.threat import Threat
 from terravane.game.biomes import Biome
 from terravane.spread.cells import Trait
-from terravane.world.area import Area, Box, Coordinates, dilate
+from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.flood import regions
 from terravane.world.world import World
 
@@ -24,6 +24,7 @@ from terravane.world.world import World
 _ONE_LEAK = 1
 _ONE_STRETCH = 6
 _FOLLOWED_BACK = 6
+_LOOKED_AT_TOGETHER = 50
 
 # In tiles.
 _BESIDE_A_LEAK, _ON_ITS_WAY = 8, 300
@@ -74,7 +75,12 @@ def crossings(
     cut: Cut,
 ) -> list[Leak]:
     """Where the cut is crossed. A bridge over a shaft or tunnel is named before any other place."""
-    leaks = _over_the_cut(threat, world, area, reached, seeds, cut)
+    leaks = [
+        leak
+        for around in _stretches(cut.inside)
+        for leak in _over_the_cut(threat.survey(world.tiles, around), area, reached, seeds, cut)
+    ]
+    leaks.sort(key=lambda leak: not leak.is_flaw)
     tries = _MOST_TRIED
 
     def closes(bridge: Bridge, leak: Leak) -> bool:
@@ -103,9 +109,17 @@ def crossings(
     return list({(leak.x, leak.y): leak for leak in leaks}.values())
 
 
+def _stretches(inside: Mask) -> Iterator[Box]:
+    """Boxes of tiles around the squares inside, from the west. Towns can lie a world apart."""
+    by_column = inside.max(axis=1, keepdims=True)
+    for columns, _ in regions(dilate(by_column, _LOOKED_AT_TOGETHER)):
+        first, last = int(columns.min()), int(columns.max())
+        around = squares.extent(inside[first : last + 1]).moved(first, 0)
+        yield squares.tiles_of(around.grown(_FOLLOWED_BACK + 1))
+
+
 def _over_the_cut(
-    threat: Threat,
-    world: World,
+    survey: Survey,
     area: Bits,
     reached: dict[Biome, Reached],
     seeds: dict[Biome, Bits],
@@ -113,8 +127,6 @@ def _over_the_cut(
 ) -> list[Leak]:
     """Spreads each biome again over the last stretch, to see which tiles it takes first inside."""
     inside, barrier, _ = cut
-    around = squares.extent(inside).grown(_FOLLOWED_BACK + 1)
-    survey = threat.survey(world.tiles, squares.tiles_of(around))
     part = squares.covering(survey.window).slices
     stops, far = squares.whole(inside[part]), squares.whole(~dilate(inside[part], _FOLLOWED_BACK))
     guarded = np.ascontiguousarray(area[part])
