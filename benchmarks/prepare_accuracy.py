@@ -79,7 +79,7 @@ def simulated(plan: Preparation, world: World, runs: int = RUNS) -> dict:
     for place in (each.place for each in plan.chances):
         areas[place] = Area.of_box(place.box.grown(DEFAULT_MARGIN).within(world.tiles.box))
         if place.kind in REGIONS:
-            region = plan.forecast.region_areas[place.kind]
+            region = plan.forecast.region_areas[place.kind].within(world.tiles.box)
             own = own_blocks(place.kind, game)[world.tiles.palette["block"]]
             areas[place] = Area(region.box, world.tiles.look_up(own, region.box) & region.mask)
     shares = dict.fromkeys(product(areas, _SIDES, DAYS), 0.0)

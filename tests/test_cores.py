@@ -1,3 +1,4 @@
+import sys
 import threading
 
 import pytest
@@ -16,6 +17,12 @@ def test_a_job_runs_once_and_on_a_thread_of_its_own_where_there_are_any(has_thre
     wait = cores.beside(lambda: ran_on.append(threading.get_ident()) or "done")
     assert (wait(), wait()) == ("done", "done")
     assert [each != threading.get_ident() for each in ran_on] == [has_threads]
+
+
+def test_turns_are_short_only_while_a_job_runs():
+    usual = sys.getswitchinterval()
+    assert cores.beside(lambda: cores.beside(sys.getswitchinterval)())() < usual
+    assert sys.getswitchinterval() == usual
 
 
 def test_a_failure_comes_to_whoever_waits(has_threads):

@@ -9,7 +9,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import cache
-from threading import Thread
+from threading import Lock, Thread
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -18,6 +18,33 @@ Result = TypeVar("Result")
 HAS_THREADS = sys.platform != "emscripten"
 # With fewer tiles than this, starting a thread takes as long as it saves.
 _WORTH_SPLITTING = 1 << 20
+_SECONDS_A_TURN = 0.0002
+
+
+class _ShortTurns:
+    """While any job runs, Python lets its threads take turns sooner.
+
+    By default one that comes out of a kernel waits 5 ms, which is longer than most kernels take.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._jobs, self._usual = Lock(), 0, 0.0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._jobs:
+                self._usual = sys.getswitchinterval()
+                sys.setswitchinterval(min(self._usual, _SECONDS_A_TURN))
+            self._jobs += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._jobs -= 1
+            if not self._jobs:
+                sys.setswitchinterval(self._usual)
+
+
+_short_turns = _ShortTurns()
 
 
 def beside(job: Callable[[], Result]) -> Callable[[], Result]:
@@ -29,7 +56,8 @@ def beside(job: Callable[[], Result]) -> Callable[[], Result]:
 
     def work() -> None:
         try:
-            results.append(job())
+            with _short_turns:
+                results.append(job())
         except BaseException as failure:
             failures.append(failure)
 

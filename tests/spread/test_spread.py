@@ -258,6 +258,17 @@ def test_only_the_hanging_sand_that_the_v_strikes_falls():
     assert spread.world.tiles.at(20, 600).block == Block.EBONSAND
 
 
+def test_a_planned_v_spreads_as_one_that_is_rolled_on_the_way():
+    world = flat_world(4200, 400, ground=300)
+    plan = terravane.plan_hardmode(world, random_seed=4)
+    given, rolled = (simulate_spread(world, 2, hardmode=v, random_seed=4) for v in (plan, True))
+    assert given.start is plan.after
+    assert (given.arrival > 0).any()
+    assert np.array_equal(given.arrival, rolled.arrival)
+    with pytest.raises(terravane.InputError, match="another world"):
+        simulate_spread(flat_world(), 2, hardmode=plan)
+
+
 def test_grass_hands_on_its_paint():
     key = KEY | {"C": Tile(Block.CORRUPT_GRASS, block_paint=7)}
     world = after(drawn("Cdddd", key, scene(".", hardmode=False), (15, 20)))

@@ -1,25 +1,24 @@
-"""Which answers a report holds, and what is said of it once it is written."""
+"""Which answers a report holds, and what is said of it once it is written.
+
+Those that few reports have are imported when they are wanted.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from terravane.aether.finding.find import Aether, find_aether
-from terravane.answers.aether.find import answer_aether_find, tell_aether_find
+from terravane.answers.aether.find import answer_aether_find
 from terravane.answers.aether.zones import answer_aether_zones
 from terravane.answers.answer import Answer, Section
-from terravane.answers.changes import answer_changes
 from terravane.answers.forecast import scenario_names, tell_forecast
 from terravane.answers.hardmode import tell_hardmode
 from terravane.answers.info import answer_info
-from terravane.answers.leaks import answer_leaks
 from terravane.answers.prepare import tell_prepare
-from terravane.answers.quarantine import answer_quarantine
-from terravane.answers.spray import answer_spray
 from terravane.answers.spread import tell_spread
 from terravane.areas.parsing import Areas, Edges, PositionLike, parse_areas
+from terravane.cores import beside
 from terravane.defence.preparing.plan import prepare_for
 from terravane.errors import InputError, RefusedError
 from terravane.game.seeds import pick_random_seed
@@ -59,10 +58,9 @@ class ReportContents:
     game: GameVersion
     random_seed: int | None  # None for a seed's sketch, of which nothing is simulated.
     spoilers: bool
-    aether: Aether | None  # None if it was not looked for.
     about: Sequence[str]  # A few words each: what the world is, and what the report was told.
     chapters: Sequence[Chapter]  # Each takes so much memory that they go one at a time.
-    side_chapters: Sequence[Chapter]  # These can go beside them.
+    side_chapters: Sequence[Chapter]  # These take little, and can go beside them.
 
     def rank(self, tab_id: str) -> int:
         """Before Hardmode the V is what to fear, and afterwards the spread."""
@@ -88,10 +86,9 @@ def report_contents(
     the_forecast = forecast(
         world, game=game, layout=layout, restarted=restarted, base=base, jungle=jungle
     )
-    world, aether = the_forecast.world, None
+    world = the_forecast.world
     chapters: list[Chapter] = []
-    # A copy, so that what it works out goes with its chapter.
-    side_chapters: list[Chapter] = [lambda: _forecast_tabs(replace(the_forecast))]
+    side_chapters: list[Chapter] = []
     if isinstance(world, Sketch):
         if is_protected:
             raise InputError(
@@ -102,17 +99,17 @@ def report_contents(
         random_seed = None
     else:
         random_seed = pick_random_seed(random_seed)
-        aether = find_aether(world) if spoilers else None
         side_chapters.append(partial(_infection_tab, world, the_forecast.game))
-        chapters += [partial(_changes_tab, since, world, protect, game)] if since else []
         chapters.append(partial(_future_tabs, world, the_forecast, days, random_seed))
+        chapters += [partial(_changes_tab, since, world, protect, game)] if since else []
         chapters += [partial(_defence_tabs, world, protect, game)] if is_protected else []
         if spoilers and world.hardmode:
             chapters.append(partial(_spray_tab, world, the_forecast.game))
-    side_chapters += [partial(_aether_tab, world, aether)] if spoilers else []
+    chapters.append(partial(_forecast_tabs, the_forecast))  # Last, since its workings are kept.
+    side_chapters += [partial(_aether_tab, world)] if spoilers else []
     about = [*_about(the_forecast, layout, restarted), *["no spoilers"] * (not spoilers)]
     return ReportContents(
-        world, the_forecast.game, random_seed, spoilers, aether, about, chapters, side_chapters
+        world, the_forecast.game, random_seed, spoilers, about, chapters, side_chapters
     )
 
 
@@ -156,14 +153,16 @@ def _about(forecast: Forecast, layout: str | None, restarted: bool) -> Iterator[
 
 def _forecast_tabs(forecast: Forecast) -> Iterator[Tab]:
     answers = [("Any V", tell_forecast(forecast))]
+    can_prepare = isinstance(forecast.world, World) and not forecast.world.hardmode
+    prepared = beside(partial(prepare_for, forecast)) if can_prepare else None
     if forecast.foretells and forecast.scenarios[1:]:
         answers += [
             (f"{name} ({percent(each.probability)})", tell_forecast(forecast.given(each)))
             for name, each in zip(scenario_names(forecast), forecast.scenarios, strict=True)
         ]
     yield Tab("forecast", "The V" if forecast.world.hardmode else "Forecast", answers)
-    if isinstance(forecast.world, World) and not forecast.world.hardmode:
-        yield Tab.of("prepare", "Prepare", tell_prepare(prepare_for(forecast)))
+    if prepared:
+        yield Tab.of("prepare", "Prepare", tell_prepare(prepared()))
 
 
 def _infection_tab(world: World, game: GameVersion) -> Iterator[Tab]:
@@ -171,31 +170,32 @@ def _infection_tab(world: World, game: GameVersion) -> Iterator[Tab]:
 
 
 def _spray_tab(world: World, game: GameVersion) -> Iterator[Tab]:
+    from terravane.answers.spray import answer_spray
+
     yield Tab.of("spray", "Spraying", answer_spray(world, game=game))
 
 
-def _aether_tab(world: World | Sketch, aether: Aether | None) -> Iterator[Tab]:
-    if aether is not None and isinstance(world, World):
-        found = tell_aether_find(world, aether)
-    else:
-        found = answer_aether_find(world)
+def _aether_tab(world: World | Sketch) -> Iterator[Tab]:
+    found = answer_aether_find(world)
     answers = [("Where it is", found), ("Where the game can put it", answer_aether_zones(world))]
     yield Tab("aether", "Aether", answers)
 
 
 def _future_tabs(world: World, forecast: Forecast, days: int, random_seed: int) -> Iterator[Tab]:
     """One V, if that is still to come, and the spread from it."""
-    layout = forecast.scenarios[0].layout if forecast.scenarios else None
-    options: dict[str, Any] = {"game": forecast.game, "layout": layout, "random_seed": random_seed}
-    run = simulate_spread(world, days, hardmode=True, **options) if days else None
-    others: list[int] = []
+    the_v, others = None, []
     if not world.hardmode:
-        the_v = (run and run.the_v) or plan_hardmode(world, allow_modded=True, **options)
-        others = [
-            n for n, each in enumerate(forecast.scenarios, 1) if not each.allows(the_v.stripes)
-        ]
+        layout = forecast.scenarios[0].layout if forecast.scenarios else None
+        the_v = plan_hardmode(
+            world, game=forecast.game, layout=layout, random_seed=random_seed, allow_modded=True
+        )
+        others = [n for n, s in enumerate(forecast.scenarios, 1) if not s.allows(the_v.stripes)]
         yield Tab("sample", "Before/after", [("", _as_sample(the_v, forecast))], others)
-    if run:
+        the_v = replace(the_v, areas={})  # The simulation needs the room, and only the tiles.
+    if days:
+        run = simulate_spread(
+            world, days, hardmode=the_v or False, game=forecast.game, random_seed=random_seed
+        )
         yield Tab("spread", "Spread", [("", tell_spread(run))], others)
 
 
@@ -216,10 +216,15 @@ def _as_sample(plan: HardmodePlan, forecast: Forecast) -> Answer:
 def _changes_tab(
     old: World, new: World, protect: Areas, game: str | GameVersion | None
 ) -> Iterator[Tab]:
+    from terravane.answers.changes import answer_changes
+
     yield Tab.of("changes", "Changes", answer_changes(old, new, protect=protect, game=game))
 
 
 def _defence_tabs(world: World, protect: Areas, game: str | GameVersion | None) -> Iterator[Tab]:
+    from terravane.answers.leaks import answer_leaks
+    from terravane.answers.quarantine import answer_quarantine
+
     yield Tab.of("leaks", "Leaks", answer_leaks(world, protect, game=game))
     try:
         barrier = answer_quarantine(world, protect, game=game)

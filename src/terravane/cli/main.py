@@ -100,7 +100,5 @@ def run() -> None:
     # take a sixth of a short run.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
-    # By default a thread waits 5 ms for its turn after each kernel: longer than most of them take.
-    sys.setswitchinterval(0.0002)
     prepare_streams()
     main(prog_name="terravane", windows_expand_args=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from terravane.aether.finding.find import Aether, find_aether
+from terravane.aether.finding.find import find_aether
 from terravane.biomes.pockets import infected_ids
 from terravane.biomes.towns import HomesAndPylons, count_on
 from terravane.edits.consequences import BiomeLoss, BuildTouched, Consequences
@@ -13,11 +13,11 @@ from terravane.game.aether_tables import aether_tables
 from terravane.game.biomes import EVILS, Biome, biome_tables
 from terravane.game.ids import Block, Liquid, Wall, id_table
 from terravane.game.versions import GameVersion
-from terravane.world.area import Area, Box
+from terravane.world.area import Box, CoarseArea
 from terravane.world.builds import has_house_wall, is_painted, looks_built
 from terravane.world.changes import Changes
 from terravane.world.clusters import clusters
-from terravane.world.places import region
+from terravane.world.places import coarse_region
 from terravane.world.world import World
 
 # What each biome is made of while it is pure.
@@ -31,16 +31,13 @@ _CAVERN = Box(-80, -62, 81, 22)  # Around the middle of the Aether's pool.
 _ONE_BUILD = 24  # Tiles.
 
 
-def compare(
-    before: World, changes: Changes, game: GameVersion, aether: Aether | None = None
-) -> Consequences:
-    """`aether` is that of the world before, where it has been found already."""
+def compare(before: World, changes: Changes, game: GameVersion) -> Consequences:
     if not changes.count:
         return Consequences(before.layout)
     settled = HomesAndPylons(before, game)
     now, then = count_on(changes.before), count_on(changes.after)
     census = _Census(changes)
-    aether_tiles, shimmer_lost = _in_the_aether(before, changes, aether or find_aether(before))
+    aether_tiles, shimmer_lost = _in_the_aether(before, changes)
     return Consequences(
         before.layout,
         tuple(home.npc for home in settled.homes if settled.is_lost(home, then)),
@@ -76,7 +73,7 @@ def _biome_losses(world: World, changes: Changes, census: _Census) -> Iterator[B
         ids = [Block.id(key) for key in keys]
         had, lost = census.had(ids), -census.gained(ids)
         if lost > 0 and name == "desert":  # Beaches and caves have sand too.
-            had, left = _counts_in(region(world, name), changes, ids)
+            had, left = _counts_in(coarse_region(world, name), changes, ids)
             lost = had - left
         if lost > 0:
             yield BiomeLoss(name, lost, lost / had)
@@ -86,18 +83,17 @@ def _evil_in_jungle(world: World, changes: Changes) -> int:
     evil = list(infected_ids(*EVILS))
     if not any(new in evil for _, new in changes.blocks):
         return 0
-    return max(_gained_in(region(world, "jungle"), changes, evil), 0)
+    return max(_gained_in(coarse_region(world, "jungle"), changes, evil), 0)
 
 
-def _counts_in(area: Area, changes: Changes, ids: list[int]) -> tuple[int, int]:
+def _counts_in(area: CoarseArea, changes: Changes, ids: list[int]) -> tuple[int, int]:
     """How many such blocks an area has before the edit and after it."""
-    wanted = id_table(ids)
     tiles = changes.before
-    had = np.count_nonzero(tiles.look_up(wanted[tiles.palette["block"]], area.box) & area.mask)
-    return int(had), int(had) + _gained_in(area, changes, ids)
+    had = len(tiles.find_in(id_table(ids)[tiles.palette["block"]], area)[0])
+    return had, had + _gained_in(area, changes, ids)
 
 
-def _gained_in(area: Area, changes: Changes, ids: list[int]) -> int:
+def _gained_in(area: CoarseArea, changes: Changes, ids: list[int]) -> int:
     wanted = id_table(ids)[changes.after.palette["block"]]
     was, is_now = map(wanted.take, changes.indices)
     turned = np.flatnonzero(was != is_now)
@@ -111,9 +107,9 @@ def _is_wiped_out(biome: Biome, census: _Census, game: GameVersion) -> bool:
     return bool(census.had(ids) >= needed > census.had(ids) + census.gained(ids))
 
 
-def _in_the_aether(world: World, changes: Changes, aether: Aether) -> tuple[int, int]:
+def _in_the_aether(world: World, changes: Changes) -> tuple[int, int]:
     """The tiles changed in its cavern, and the shimmer lost. Refilling it counts as neither."""
-    center = aether.center
+    center = find_aether(world).center
     if center is None:
         return 0, 0
     cavern = _CAVERN.moved(*center).within(world.tiles.box)

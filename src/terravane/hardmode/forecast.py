@@ -45,8 +45,16 @@ from terravane.hardmode.stripe import Side
 from terravane.hardmode.zone import hallow_the_zone, zone_area, zone_swaps
 from terravane.notices import Remedy
 from terravane.seeds.sketch import Sketch, terrain_of
-from terravane.world.area import Area, Box, Coordinates
-from terravane.world.places import REGIONS, Place, ground_rows, places, region, worst_first
+from terravane.world.area import Area, Box, CoarseArea, Coordinates
+from terravane.world.places import (
+    REGIONS,
+    Place,
+    coarse_region,
+    ground_rows,
+    places,
+    region,
+    worst_first,
+)
 from terravane.world.world import World
 
 SAFE_BELOW = 0.01
@@ -194,19 +202,19 @@ class Forecast:
         return worst_first(self.places, lambda risk: (risk.harm, risk.either))
 
     @cached_property
-    def region_areas(self) -> dict[str, Area]:
+    def region_areas(self) -> dict[str, CoarseArea]:
         """Those of the jungle, the snow and the desert that the world has."""
         if self.whole:
             return self.whole.region_areas
-        areas = (region(self.terrain, name) for name in REGIONS)
-        return {area.name: area for area in areas if not area.box.is_empty}
+        areas = {name: coarse_region(self.terrain, name) for name in REGIONS}
+        return {name: area for name, area in areas.items() if not area.box.is_empty}
 
     @property
     def region_boxes(self) -> dict[str, Box]:
         """Where each of `regions` is; from a seed, its middling guess."""
         if isinstance(self.world, Sketch):
             return {biome.name: biome.box for biome in self.world.biomes}
-        return {sample.name: sample.box for sample in self._region_samples}
+        return {name: area.box for name, area in self.region_areas.items()}
 
     @cached_property
     def regions(self) -> tuple[RegionRisk, ...]:
@@ -295,8 +303,7 @@ class Forecast:
         if self.whole:
             return self.whole._region_samples
         world, bounds = self.terrain, stripe_bounds(self.world, self.game)
-        areas = (region(world, name) for name in REGIONS)
-        return [RegionSample(world, area, bounds) for area in areas if not area.box.is_empty]
+        return [RegionSample(world, area, bounds) for area in self.region_areas.values()]
 
     @cached_property
     def _odds(self) -> OddsStore:

@@ -16,7 +16,7 @@ from terravane.game.versions import GameVersion
 from terravane.hardmode.aftermath import Aftermath
 from terravane.hardmode.chances import ChanceModel, Touch
 from terravane.hardmode.stripe import StepSums
-from terravane.world.area import Area, Box, Mask
+from terravane.world.area import Area, Box, CoarseArea, Mask
 from terravane.world.places import Place
 from terravane.world.world import World
 
@@ -72,13 +72,13 @@ class RegionRisk(NamedTuple):
 
 
 class RegionSample:
-    """What a forecast needs of the jungle, the snow or the desert, whose own mask can be huge."""
+    """What a forecast needs of the jungle, the snow or the desert."""
 
-    def __init__(self, world: World, area: Area, stripe_bounds: Box) -> None:
-        self.name, self.box = area.name, area.box
-        every = max(_FINEST_SAMPLING, math.isqrt(math.prod(area.box.shape) // _ENOUGH_SAMPLES))
-        xs, ys = np.array(np.nonzero(area.mask[::every, ::every]), np.int32)
-        self.xs, self.ys = every * xs + area.box.left, every * ys + area.box.top
+    def __init__(self, world: World, area: CoarseArea, stripe_bounds: Box) -> None:
+        self.name, box = area.squares.name, area.box
+        every = max(_FINEST_SAMPLING, math.isqrt(math.prod(box.shape) // _ENOUGH_SAMPLES))
+        xs, ys = np.array(np.nonzero(area.sampled(every)), np.int32)
+        self.xs, self.ys = every * xs + box.left, every * ys + box.top
         self.blocks = world.tiles.palette["block"][world.tiles.indices_at(self.xs, self.ys)]
         exposed = area.within(stripe_bounds)
         self.sums = StepSums(exposed.mask, exposed.box, rough=True)

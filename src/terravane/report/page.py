@@ -31,7 +31,7 @@ class _Freezer:
     """Turns answers into JSON and text, which hold no world in memory."""
 
     def __init__(self, contents: ReportContents) -> None:
-        self._exhibit = Exhibit(contents.world, spoilers=contents.spoilers, aether=contents.aether)
+        self._exhibit = Exhibit(contents.world, spoilers=contents.spoilers)
         self._plane = cache(freeze_plane)  # Several layers lie over one V.
 
     def world(self) -> Json:
@@ -55,9 +55,13 @@ def page_of(contents: ReportContents) -> Page:
     def frozen(chapters: Iterable[Chapter]) -> list[_FrozenTab]:
         return [tab for chapter in chapters for tab in map(_Freezer(contents).tab, chapter())]
 
-    side = beside(lambda: (frozen(contents.side_chapters), _Freezer(contents).world()))
-    main_tabs, (side_tabs, world) = frozen(contents.chapters), side()
-    tabs = sorted([*main_tabs, *side_tabs], key=lambda tab: contents.rank(tab.data["id"]))
+    first_chapter, *later = contents.chapters
+    tabs = frozen([first_chapter])  # The simulation, which leaves no room for anything beside it.
+    side = beside(lambda: (_Freezer(contents).world(), frozen(contents.side_chapters)))
+    tabs += frozen(later)
+    world, side_tabs = side()
+    tabs += side_tabs
+    tabs.sort(key=lambda tab: contents.rank(tab.data["id"]))
 
     elements: dict[str, int] = {}  # Each strip's text has an element of its own.
     report = as_script(

@@ -144,7 +144,7 @@ def simulate_spread(
     days: int,
     *,
     runs: int = 1,
-    hardmode: bool = False,
+    hardmode: bool | HardmodePlan = False,
     layout: str | None = None,
     allow_modded: bool = False,
     walls: bool = False,
@@ -156,25 +156,27 @@ def simulate_spread(
 
     With `hardmode`, a world that is not yet in it starts each run with a V of its own, in the
     `layout` that `start_hardmode` takes. If it has mods, `start` and `world` can then be saved only
-    with `allow_modded`.
+    with `allow_modded`. Given this world's `plan_hardmode` in place of True, every run has that V.
     Walls affect nothing but the `world` at the end; `walls` saves time if that will be wanted.
     `progress` is called once for every day of every run, a few days at a time.
     """
     for name, number, most in (("days", days, MOST_DAYS), ("runs", runs, MOST_RUNS)):
         if not isinstance(number, int | np.integer) or not 1 <= number <= most:
             raise InputError(f"The {name} must be a whole number from 1 to {most:,}, not {number}.")
+    if isinstance(hardmode, HardmodePlan) and hardmode.before is not world:
+        raise InputError("That V was planned for another world.")
     version = world.played_in(game)
     random_seed = pick_random_seed(random_seed)
     watched = cache(lambda: WatchedPlaces(world, version))
 
     def begin(number: int) -> tuple[Run, HardmodePlan | None]:
         seed = (random_seed + number) % (LARGEST_SEED + 1)
-        start, before, the_v = world, None, None
-        if hardmode and not world.hardmode:
+        the_v = hardmode if isinstance(hardmode, HardmodePlan) else None
+        if hardmode and not (the_v or world.hardmode):
             the_v = plan_hardmode(
                 world, game=version, layout=layout, random_seed=seed, allow_modded=allow_modded
             )
-            start, before = the_v.after, world.tiles
+        start, before = (the_v.after, world.tiles) if the_v else (world, None)
         rules = Rules(start, version)
         return Run(start, rules, seed, walls=walls and number == 0, before_the_v=before), the_v
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,9 +18,9 @@ from terravane.game.versions import GameVersion
 from terravane.spread import sifting_kernel
 from terravane.spread.cells import KINDS, Changes, Trait
 from terravane.spread.rules import Rules
-from terravane.world.area import Area, Box, Mask
+from terravane.world.area import Box, CoarseArea, Mask
 from terravane.world.clusters import clusters
-from terravane.world.places import Place, places, region
+from terravane.world.places import Place, coarse_region, places
 from terravane.world.tiles import Tiles
 from terravane.world.world import World
 
@@ -103,7 +103,7 @@ class WatchedPlaces:
         self.world = world
         self.places = places(world)
         self.homes_and_pylons = HomesAndPylons(world, game)
-        self.jungle = region(world, "jungle")
+        self.jungle = coarse_region(world, "jungle")
         boxes = [self.surroundings(place) for place in self.places]
         boxes += [home.evil.box for home in self.homes_and_pylons.homes]
         boxes += [window.box for window in self.homes_and_pylons.windows.values()]
@@ -168,13 +168,15 @@ class RunRecorder:
         return RunOutcome(tuple(self._dryad), by_day + self._jungle_by_day(kept))
 
     def _jungle_at_the_start(self) -> _Jungle:
-        area, tiles = self._watched.jungle, self._start.tiles
-        grass = _inside(area, self._watched.world.tiles, self._rules, Trait.JUNGLE_GRASS)
-        on_day_0, gone = grass, _inside(area, tiles, self._rules, Trait.MUDDY, Trait.EVIL)
-        if tiles is not self._watched.world.tiles:
-            on_day_0 = _inside(area, tiles, self._rules, Trait.JUNGLE_GRASS)
-            spared = np.concatenate([on_day_0, gone])
-            gone = np.sort(np.concatenate([np.setdiff1d(grass, spared, assume_unique=True), gone]))
+        area, before, tiles = self._watched.jungle, self._watched.world.tiles, self._start.tiles
+        each = partial(self._rules.each, tiles.palette)  # A V only adds to the palette.
+        is_grass, is_evil_grass = each(Trait.JUNGLE_GRASS), each(Trait.MUDDY) & each(Trait.EVIL)
+        grass, gone = _inside(area, before, is_grass), _inside(area, tiles, is_evil_grass)
+        on_day_0 = grass
+        if tiles is not before:
+            on_day_0 = _inside(area, tiles, is_grass)
+            made_dirt = ~(is_grass | is_evil_grass)[tiles.grid.take(grass)]
+            gone = np.sort(np.concatenate([grass[made_dirt], gone]))
         evil_at = None
         if grass.size and gone.size:
             xs, ys = np.array(np.divmod(gone, tiles.height), np.int32)
@@ -213,12 +215,10 @@ class RunRecorder:
         return by_day.cumsum()
 
 
-def _inside(area: Area, tiles: Tiles, rules: Rules, *traits: Trait) -> NDArray[np.intp]:
-    """The tiles of an area that have all these traits, as places in the flattened grid."""
-    wanted = np.all([rules.each(tiles.palette, trait) for trait in traits], axis=0)
-    xs, ys = tiles.find(wanted, area.box)
-    inside = area.holds_each(xs, ys)
-    return xs[inside] * np.intp(tiles.height) + ys[inside]
+def _inside(area: CoarseArea, tiles: Tiles, wanted: Mask) -> NDArray[np.int32]:
+    """The wanted tiles of an area, as places in the flattened grid."""
+    xs, ys = tiles.find_in(wanted, area)
+    return xs * np.int32(tiles.height) + ys
 
 
 def timelines_of(outcomes: Sequence[RunOutcome]) -> tuple[PlaceTimeline, ...]:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from terravane.aether.finding.find import Aether, find_aether
+from terravane.aether.finding.find import find_aether
 from terravane.answers.answer import Answer
 from terravane.game.biomes import Biome
 from terravane.layers.colours import BIOME_COLOURS
@@ -28,15 +28,12 @@ _SEEN_STEP = 4
 class Exhibit:
     """Packs what the viewer and the panel take. One lasts as long as its world.
 
-    Without `spoilers`, nothing that it packs holds the underground or the Aether. `aether` saves
-    looking for it, where that has been done.
+    Without `spoilers`, nothing that it packs holds the underground or the Aether.
     """
 
-    def __init__(
-        self, subject: World | Sketch, *, spoilers: bool = True, aether: Aether | None = None
-    ) -> None:
+    def __init__(self, subject: World | Sketch, *, spoilers: bool = True) -> None:
         self._subject, self._world = subject, terrain_of(subject)
-        self._spoilers, self._aether = spoilers, aether
+        self._spoilers = spoilers
         self._included = self._world.tiles.box if spoilers else above_ground(subject)
         # The last one only, which the next layer often lies over too.
         self._last_edit: tuple[Tiles, Terrain | None] | None = None
@@ -113,5 +110,5 @@ class Exhibit:
     def _aether_cover(self) -> Json | None:
         if not self._spoilers or isinstance(self._subject, Sketch):
             return None
-        center = (self._aether or find_aether(self._world)).center
+        center = find_aether(self._world).center
         return aether_cover(self._world, *center)._asdict() if center else None

@@ -13,7 +13,7 @@ from terravane.world.area import Box
 
 Json = dict[str, Any]
 
-_TILES_IN_A_STRIP = 1 << 20
+_TILES_IN_A_STRIP = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +30,7 @@ class Plane:
 
     @property
     def strips(self) -> list[Box]:
-        box, width = self.box, max(_TILES_IN_A_STRIP // max(self.box.height, 1), 1)
-        lefts = range(box.left, box.right, width)
-        return [box._replace(left=left, right=min(left + width, box.right)) for left in lefts]
+        return self.box.strips(_TILES_IN_A_STRIP)
 
     def flat(self, strip: Box) -> NDArray[np.unsignedinteger]:
         """Contiguous and little-endian, so that a host can send the bytes as they are."""

@@ -80,6 +80,12 @@ class Box(NamedTuple):
         down = across and self.top < other.bottom and other.top < self.bottom
         return down and not (self.is_empty or other.is_empty)
 
+    def strips(self, tiles: int) -> "list[Box]":
+        """From west to east, each of about so many tiles."""
+        width = max(tiles // max(self.height, 1), 1)
+        lefts = range(self.left, self.right, width)
+        return [self._replace(left=left, right=min(left + width, self.right)) for left in lefts]
+
     def holds(self, x: int, y: int) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom
 
@@ -111,10 +117,9 @@ class Area:
         areas = [area for area in areas if not area.box.is_empty]
         if len(areas) == 1:
             return areas[0]
-        filled = [area for area in areas if not area.box.is_empty]
-        box = Box.enclosing([area.box for area in filled] or [Box(0, 0, 0, 0)])
+        box = Box.enclosing([area.box for area in areas] or [Box(0, 0, 0, 0)])
         mask = np.zeros(box.shape, np.bool_)
-        for area in filled:
+        for area in areas:
             mask[area.box.slices_in(box)] |= area.mask
         return cls(box, mask, ", ".join(area.name for area in areas if area.name))
 
@@ -160,6 +165,34 @@ class Area:
         held = self.box.holds_each(xs, ys)
         held[held] = self.mask[xs[held] - self.box.left, ys[held] - self.box.top]
         return held
+
+
+@dataclass(frozen=True, eq=False)
+class CoarseArea:
+    """An area made of whole squares, whose mask of tiles is worked out only where it is wanted."""
+
+    squares: Area
+    side: int
+
+    @property
+    def box(self) -> Box:
+        return Box(*(self.side * edge for edge in self.squares.box))
+
+    def holds_each(self, xs: Coordinates, ys: Coordinates) -> Mask:
+        return self.squares.holds_each(xs // self.side, ys // self.side)
+
+    def within(self, outer: Box) -> Area:
+        box = self.box.within(outer)
+        if box.is_empty:
+            return Area.of_box(box, self.squares.name)
+        return Area(box, self.sampled(1, box), self.squares.name)
+
+    def sampled(self, step: int, box: Box | None = None) -> Mask:
+        """For every `step`th tile of its box, or of a part of that."""
+        left, top, right, bottom = box or self.box
+        columns = np.arange(left, right, step) // self.side - self.squares.box.left
+        rows = np.arange(top, bottom, step) // self.side - self.squares.box.top
+        return self.squares.mask.take(rows, 1).take(columns, 0)
 
 
 def dilate(mask: Mask, reach: int, axis: int | None = None) -> Mask:

@@ -13,7 +13,7 @@ from terravane.game.ids import NO_WALL, Block, Liquid, Npc, Wall, id_table
 from terravane.game.units import OUT_OF_REACH
 from terravane.game.versions import Era
 from terravane.world import skyline_kernel
-from terravane.world.area import Area, Box, Coordinates, dilate
+from terravane.world.area import Area, Box, CoarseArea, Coordinates, dilate
 from terravane.world.builds import has_house_wall
 from terravane.world.flood import regions
 from terravane.world.records import TownNpc
@@ -163,6 +163,10 @@ def biome_window(x: int, y: int) -> Box:
 
 
 def region(world: World, name: str) -> Area:
+    return coarse_region(world, name).within(world.tiles.box)
+
+
+def coarse_region(world: World, name: str) -> CoarseArea:
     """Roughly where one of `REGIONS` is: wherever its blocks are as dense as the game asks."""
     tables = biome_tables(Era.V1_4_4)
     rules = tables.biome
@@ -177,13 +181,12 @@ def region(world: World, name: str) -> Area:
 
     patches = regions(dense, diagonal=True)
     if not patches:
-        return Area.of_box(Box(0, 0, 0, 0), name)
+        return CoarseArea(Area.of_box(Box(0, 0, 0, 0), name), _REGION_CELL)
     largest = max(len(xs) for xs, _ in patches)
     kept = [patch for patch in patches if len(patch[0]) >= _SCRAP_SHARE * largest]
     cells = Area.of_cells(*np.concatenate(kept, axis=1))
     without_holes = ~dilate(~dilate(np.pad(cells.mask, 2), 1), 1)[2:-2, 2:-2]
-    mask = without_holes.repeat(_REGION_CELL, axis=1).repeat(_REGION_CELL, axis=0)
-    return Area(Box(*(_REGION_CELL * edge for edge in cells.box)), mask, name)
+    return CoarseArea(Area(cells.box, without_holes, name), _REGION_CELL)
 
 
 def ocean_width(world: World, side: str) -> int | None:

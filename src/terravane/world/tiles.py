@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from terravane.cores import in_halves
 from terravane.world import grid_kernel
-from terravane.world.area import Area, Box, Coordinates, Mask
+from terravane.world.area import Area, Box, CoarseArea, Coordinates, Mask
 from terravane.world.palette_kernel import Palette
 from terravane.world.tile import RECORD, Records, Tile, as_words, from_words, with_fields
 
@@ -23,7 +23,8 @@ Grid = NDArray[np.uint16] | NDArray[np.uint32]
 Value = TypeVar("Value", bound=np.generic)
 
 _NARROW_PALETTE = 1 << 16
-_FOUND_AT_ONCE = 1 << 18
+_FOUND_AT_ONCE = 1 << 16
+_SEARCHED_AT_ONCE = 1 << 21
 _SET_AT_ONCE = 1 << 16
 
 
@@ -117,6 +118,15 @@ class TileView:
             lambda stop, *rest: grid_kernel.find(window[:stop], flags, *rest), *window.shape
         )
         return xs + box.left, ys + box.top
+
+    def find_in(self, wanted: Mask, area: Area | CoarseArea) -> tuple[Coordinates, Coordinates]:
+        """The same in an area. Its box can hold millions more, so that goes strip by strip."""
+        found = [np.empty((2, 0), np.int32)]
+        for strip in area.box.strips(_SEARCHED_AT_ONCE):
+            cells = np.array(self.find(wanted, strip))
+            found.append(cells[:, area.holds_each(*cells)])
+        xs, ys = np.concatenate(found, axis=1)
+        return xs, ys
 
     def _window(self, box: Box | None) -> Grid:
         return self.grid if box is None else self.grid[box.within(self.box).slices]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -161,7 +162,7 @@ class World(Summary):
             return None
         return f"{cause} {self.unread.describe(self.tiles)}"
 
-    @property
+    @cached_property
     def is_modded(self) -> bool:
         """Whether it has a .twld, lies in a tModLoader folder, or shows traces of a mod."""
         in_mods_folder = self.origin is not None and self.origin.in_mods_folder

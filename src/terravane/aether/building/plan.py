@@ -11,8 +11,6 @@ from terravane.aether.building.survey import Claim
 from terravane.aether.finding.find import Aether
 from terravane.aether.finding.pools import holds_other_liquid
 from terravane.aether.finding.sites import Site, center_json
-from terravane.edits.comparing import compare
-from terravane.edits.consequences import Consequences
 from terravane.edits.plan import Plan
 from terravane.game.aether_tables import block_groups
 from terravane.game.ids import Liquid
@@ -56,10 +54,6 @@ class AetherPlan(Plan):
         """Tiles that gained some."""
         _, new = self._old_and_new
         return int(np.count_nonzero(new["liquid"] == Liquid.SHIMMER))
-
-    @cached_property
-    def consequences(self) -> Consequences:
-        return compare(self.before, self.changes, self.game, self.existing)
 
     @cached_property
     def cost(self) -> AetherCost:

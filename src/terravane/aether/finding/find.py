@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from terravane.aether.finding.pools import Pool, shimmer_pools
 from terravane.aether.finding.predict import why_none_is_built
@@ -76,8 +77,18 @@ class Aether:
         }
 
 
+# Edits, maps and areas all ask, and a world never changes.
+_found: WeakKeyDictionary[World, Aether] = WeakKeyDictionary()
+
+
 def find_aether(world: World) -> Aether:
     """The world's Aether, even if drained or built over. Of several, the game's own."""
+    if world not in _found:
+        _found[world] = _search(world)
+    return _found[world]
+
+
+def _search(world: World) -> Aether:
     pools = shimmer_pools(world.tiles)
     search = Search.of(world)
     center, site = _locate(world, search, [pool.center for pool in pools if pool.aether_shaped])

@@ -18,7 +18,7 @@ from terravane.hardmode.forecast import Forecast
 from terravane.hardmode.risks import own_blocks
 from terravane.hardmode.stripe import Columns, StepSums
 from terravane.words import capitalised
-from terravane.world.area import Area, Box, Mask
+from terravane.world.area import Area, Box, CoarseArea, Mask
 from terravane.world.places import REGIONS, Place
 
 _RUNS = 3  # For a place. A biome's long border evens the dice out in one.
@@ -26,6 +26,7 @@ _RUNS = 3  # For a place. A biome's long border evens the dice out in one.
 _WORTH_A_RUN, _WORTH_A_PIECE, _WORTH_MORE_RUNS = 0.002, 0.02, 0.15
 _PIECE, _PIECE_CELL = 320, 16  # Tiles. A biome is taken in pieces, so that most need no run.
 _SAMPLING = 3
+_AT_ONCE = 1 << 21  # Tiles.
 _NEARLY_ALL = 0.9
 _DIGITS = 3
 
@@ -107,31 +108,31 @@ class Exposure:
     def __init__(self, futures: Futures, place: Place, biome: Biome) -> None:
         self.place, self.biome, self._futures = place, biome, futures
         tiles, struck = futures.world.tiles, futures.struck(biome)
-        if is_biome := place.kind in REGIONS:
-            self._area = area = futures.forecast.region_areas[place.kind]
+        self._area: Area | CoarseArea
+        if place.kind in REGIONS:
+            self._area = futures.forecast.region_areas[place.kind]
             self._own = own = own_blocks(place.kind, futures.forecast.game)[tiles.palette["block"]]
             if place.kind == "jungle":  # Before 1.4.4 the stripe leaves its grass to the spread.
                 struck = own
         else:
-            self._area = area = Area.of_box(place.box.grown(DEFAULT_MARGIN).within(tiles.box))
+            self._area = Area.of_box(place.box.grown(DEFAULT_MARGIN).within(tiles.box))
             # A stripe that finds only snow or dirt there still takes what lies under it.
             self._own = own = struck = np.ones(len(tiles.palette), np.bool_)
 
-        infected = own & futures.infected(biome)
-        self.is_there = bool(area.holds_each(*tiles.find(infected, area.box)).any())
+        area, infected = self._area, own & futures.infected(biome)
+        self.is_there = len(tiles.find_in(infected, area)[0]) > 0
         self._at_once = np.ones(1, np.bool_)
         self._parts: list[_Part] = []
         if not self.is_there:
-            mask = tiles.look_up(own & struck, area.box)
-            mask &= area.mask
-            self._at_once = futures.covered(mask, area.box, biome) > 0
-            self._parts = self._threatened(_pieces(area) if is_biome else [area.box])
+            strips = (self._tiles_in(box, own & struck) for box in area.box.strips(_AT_ONCE))
+            self._at_once = np.any([futures.covered(s.mask, s.box, biome) for s in strips], axis=0)
+            pieces = _pieces(area) if isinstance(area, CoarseArea) else [area.box]
+            self._parts = self._threatened(pieces)
         self.chances = self.chances_behind(())
 
     def blocks_in(self, box: Box) -> Area:
         """The tiles at which the place counts as hit."""
-        area = self._area.within(box)
-        return Area(area.box, self._futures.world.tiles.look_up(self._own, area.box) & area.mask)
+        return self._tiles_in(box, self._own)
 
     def is_helped_by(self, barrier: Box) -> bool:
         return any(part.is_helped_by(barrier) for part in self._parts)
@@ -149,6 +150,10 @@ class Exposure:
     @property
     def _worth_a_run(self) -> float:
         return _WORTH_A_PIECE if self.place.kind in REGIONS else _WORTH_A_RUN
+
+    def _tiles_in(self, box: Box, records: Mask) -> Area:
+        area = self._area.within(box)
+        return Area(area.box, self._futures.world.tiles.look_up(records, area.box) & area.mask)
 
     def _threatened(self, boxes: Sequence[Box]) -> "list[_Part]":
         """Those near to Vs that do not hit at once, the most threatened first."""
@@ -230,9 +235,9 @@ class _Part:
         return held_off
 
 
-def _pieces(area: Area) -> list[Box]:
+def _pieces(area: CoarseArea) -> list[Box]:
     """Boxes that hold a biome between them."""
-    cells = area.mask[::_PIECE_CELL, ::_PIECE_CELL]
+    cells = area.sampled(_PIECE_CELL)
     side, boxes = _PIECE // _PIECE_CELL, []
     for left, top in product(*(range(0, size, side) for size in cells.shape)):
         xs, ys = np.nonzero(cells[left : left + side, top : top + side])

@@ -1,0 +1,64 @@
+"""The kernels' passes over a grid, against plain NumPy, whole and in halves."""
+
+import numpy as np
+import pytest
+
+from terravane import Box, Tile, cores
+from terravane.hardmode.stripe import ROWS_PER_STEP, StepSums
+from terravane.world import tiles as tiles_module
+from terravane.world.area import Area, CoarseArea
+from terravane.world.tile import RECORD
+from terravane.world.tiles import Tiles, changed_cells
+
+PALETTE = np.array([Tile(block) for block in range(5)], RECORD)
+WANTED = np.array([False, True, False, True, False])
+
+
+@pytest.fixture(params=[0, 1 << 30], ids=["in halves", "whole"], autouse=True)
+def _splitting(request, monkeypatch):
+    monkeypatch.setattr(cores, "_WORTH_SPLITTING", request.param)
+    monkeypatch.setattr(tiles_module, "_FOUND_AT_ONCE", 1)
+    monkeypatch.setattr(tiles_module, "_SEARCHED_AT_ONCE", 1000)
+
+
+def random_tiles(seed=0, kind=np.uint16):
+    return Tiles(np.random.default_rng(seed).integers(5, size=(101, 150)).astype(kind), PALETTE)
+
+
+@pytest.mark.parametrize("kind", [np.uint16, np.uint32])
+def test_changed_cells_are_listed_column_by_column(kind):
+    before = random_tiles()
+    grid = before.grid.astype(kind)
+    grid[[0, 0, 50, 100], [0, 64, 63, 149]] += 1
+    grid[70] += 1
+    after = Tiles(grid, PALETTE)
+    for pair in ((before, after), (after, before)):
+        assert np.array_equal(changed_cells(*pair), np.nonzero(before.grid != grid))
+
+
+def test_density_goes_by_whole_squares():
+    tiles = random_tiles()
+    samples = WANTED[tiles.grid[:96:2, :144:2]].reshape(12, 4, 18, 4)
+    assert np.array_equal(tiles.density(WANTED, 8, 2), samples.mean(axis=(1, 3)))
+
+
+def test_a_coarse_area_is_its_squares_tile_by_tile():
+    squares = np.random.default_rng(1).random((9, 13)) < 0.5
+    coarse = CoarseArea(Area(Box(2, 1, 11, 14), squares), 8)
+    tiles = random_tiles()
+    mask = np.zeros(tiles.box.shape, bool)
+    mask[16:88, 8:112] = squares.repeat(8, 0).repeat(8, 1)
+    for box in (tiles.box, Box(3, 13, 61, 37), Box(0, 0, 5, 5)):
+        assert np.array_equal(coarse.within(box).mask_over(box), mask[box.slices])
+    assert np.array_equal(tiles.find_in(WANTED, coarse), np.nonzero(mask & WANTED[tiles.grid]))
+
+
+@pytest.mark.parametrize("rough", [False, True])
+def test_step_sums_add_up_what_lies_between_two_edges(rough):
+    box = Box(10, 7, 60, 98)
+    world = np.zeros((80, 100), np.int32)
+    world[box.slices] = np.random.default_rng(2).integers(-3, 9, box.shape)
+    sums = StepSums(world[box.slices], box, rough=rough)
+    by_step = world[20:45].reshape(25, -1, ROWS_PER_STEP)[:, sums.steps]
+    edges = [np.full((1, by_step.shape[1]), x, np.int32) for x in (20, 45)]
+    assert sums.between(*edges) == (by_step[..., 2] if rough else by_step).sum()
