@@ -1,7 +1,6 @@
 """Somebody who digs a barrier by the words of its checklist, and somebody who spoils one."""
 
 import re
-from itertools import chain
 
 import numpy as np
 
@@ -12,15 +11,17 @@ from terravane.biomes.growth import settle_growth
 BREACHES = Block.STONE, Block.ICE_BLOCK, Block.id("Sandstone"), Block.id("HardenedSand")
 
 
-def box_by_the_readings(world, compass, depth, tiles):
+def ends_by_the_readings(world, compass, depth, tiles):
     """The Compass reads "Center" in two columns, and only there are the tiles needed."""
     if "Center" in compass:
         numbers = [int(number) for number in re.findall(r"\d+", tiles)]
-        corners = numbers[:2], numbers[-2:]
-    else:
-        ends = [(cell.split(" to ")[0], cell.split(" to ")[-1]) for cell in (compass, depth)]
-        corners = [terravane.parse_position(world, f"{x}, {y}") for x, y in zip(*ends, strict=True)]
-    return Box.enclosing(Box.around(*corner) for corner in corners)
+        return numbers[:2], numbers[-2:]
+    ends = [(cell.split(" to ")[0], cell.split(" to ")[-1]) for cell in (compass, depth)]
+    return [terravane.parse_position(world, f"{x}, {y}") for x, y in zip(*ends, strict=True)]
+
+
+def box_by_the_readings(world, *readings):
+    return Box.enclosing(Box.around(*end) for end in ends_by_the_readings(world, *readings))
 
 
 def dug_by_the_words(world, answer, random_seed=0):
@@ -28,25 +29,45 @@ def dug_by_the_words(world, answer, random_seed=0):
     draft, random = world.tiles.draft(), np.random.default_rng(random_seed)
     for section in answer.sections:
         assert section.most_shown is None
-        for work, *place in (row.cells for row in section.rows):
-            box = box_by_the_readings(world, *place)
+        for row in section.rows:
+            box = box_by_the_readings(world, *row.cells[-3:])
             if section.title.startswith("Purify"):
                 purified = terravane.purify(world.with_tiles(draft.finish()), area=box)
                 draft = purified.tiles.draft()
-            elif work.startswith(("Dig", "Blast")):
+            elif (work := row.cells[0]).startswith(("Dig", "Blast")):
                 draft.set(box, block=AIR)
                 if work.startswith("Blast"):
                     _blast(draft, box, "shaft" in work, int(random.integers(3)))
             else:
-                along = [int(number) for number in re.findall(r"\d+", work)]
-                dug = [row.cells for row in section.rows[along[0] - 1 : along[1]]] if along else []
-                parts = [_sides(box_by_the_readings(world, *at), what) for what, *at in dug]
-                if not along:
-                    parts = [_sides(box, work) if re.search("both| and ", work) else [box]]
-                for part in chain(*parts):
+                for part in _to_line(world, section.rows, row):
                     draft.set(part, block=Block.GRAY_BRICK)
     settle_growth(draft, world.played_in())
     return world.with_tiles(draft.finish())
+
+
+def _to_line(world, rows, row):
+    work, *place = row.cells
+    if work.endswith("as follows"):
+        pieces = (line.split(": ")[1] for line in row.details if line.startswith("Its "))
+        return [box_by_the_readings(world, *piece.split("; ")) for piece in pieces]
+    if not (numbers := [int(number) for number in re.findall(r"\d+", work)]):
+        box = box_by_the_readings(world, *place)
+        return _sides(box, work) if re.search("both| and ", work) else [box]
+
+    # Back along those steps, from the one reading to the other.
+    legs = []
+    for what, *at in (each.cells for each in rows[numbers[1] - 1 : numbers[0]]):
+        box = box_by_the_readings(world, *at)
+        start, end = (_brush(box, corner) for corner in ends_by_the_readings(world, *at))
+        if legs and legs[-1][1] != start:  # An open way leads straight from the last.
+            legs.append([legs[-1][1], start, "tunnel" if "shaft" in what else "shaft"])
+        legs.append([start, end, what])
+    legs[-1][1], legs[0][0] = (Box.around(*at) for at in ends_by_the_readings(world, *place))
+    return [side for *ends, what in legs for side in _sides(Box.enclosing(ends), what)]
+
+
+def _brush(box, corner):
+    return Box.around(*corner, 2).within(box)
 
 
 def _sides(box, work):

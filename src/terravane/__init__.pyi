@@ -32,6 +32,7 @@ from .defence.barriers.costs import GivenUp as GivenUp
 from .defence.barriers.plan import QuarantinePlan as QuarantinePlan
 from .defence.barriers.plan import plan_quarantine as plan_quarantine
 from .defence.barriers.plan import quarantine as quarantine
+from .defence.barriers.specks import PlaceToPurify as PlaceToPurify
 from .defence.leaks.crossings import LeakReason as LeakReason
 from .defence.leaks.find import find_leaks as find_leaks
 from .defence.leaks.homes import AtRisk as AtRisk

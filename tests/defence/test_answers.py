@@ -20,7 +20,7 @@ HOME = "170, 80 to 229, 159"
 GUIDE = TownNpc(22, "Andrew", 0, 0, False, 200, 100)
 
 LAND = set_tiles(flat_world(400, 320, hardmode=True), Box(80, 100, 90, 200), block="Ebonstone")
-DEEP = set_tiles(flat_world(400, 320, hardmode=True), Box(80, 180, 90, 200), block="Ebonstone")
+DEEP = set_tiles(flat_world(400, 320, hardmode=True), Box(100, 180, 110, 200), block="Ebonstone")
 SPECKED = set_tiles(LAND, Box(200, 140, 203, 141), block="Pearlstone")
 WALLED = terravane.quarantine(LAND, HOME)
 BRIDGED = set_tiles(WALLED, Box(160, 130, 170, 131), block="Stone")

@@ -10,7 +10,7 @@ from digger import breaches, dug_by_the_words
 from support import cli_json, flat_world, needs_real_worlds, real_world
 
 import terravane
-from terravane import AIR, Block, Box, Liquid, find_leaks, plan_quarantine
+from terravane import AIR, Area, Block, Box, Liquid, Wall, cores, find_leaks, plan_quarantine
 from terravane.answers.leaks import answer_leaks
 from terravane.answers.quarantine import tell_quarantine
 from terravane.defence.leaks.crossings import LeakReason
@@ -95,14 +95,86 @@ def test_a_stripe_through_the_jungle_is_left_outside():
     assert grass_lost(dug, 300) == 0
 
 
-def test_a_speck_of_evil_inside_is_listed():
-    world = land(EVIL_IN_THE_EAST, ((300, 200, 302, 201), {"block": Block.EBONSTONE}))
+def test_a_speck_of_evil_inside_is_listed_with_what_it_will_become():
+    world = land(EVIL_IN_THE_EAST, ((300, 198, 302, 199), {"block": Block.EBONSTONE}))
     plan = plan_quarantine(world, "jungle")
     answer = tell_quarantine(plan)
-    assert answer.facts["to_purify"] == [[300, 200], [301, 200]]
-    assert [row.box for row in answer.sections[0].rows] == [Box(300, 200, 302, 201)]
+    assert answer.facts["to_purify"] == [[300, 198], [301, 198]]
     assert [leak.reason for leak in plan.check.leaks] == [LeakReason.INSIDE]
-    assert find_leaks(dug_by_the_words(world, answer), "jungle").sealed
+    (place,) = answer.sections[0].rows
+    assert place.box.holds(300, 198)
+    assert max(place.box.shape) < 80
+    for seed in range(3):
+        late = terravane.simulate_spread(world, 2, random_seed=seed).world
+        assert terravane.infected_mask(late)[JUNGLE.slices].sum() > 2
+        assert find_leaks(dug_by_the_words(late, answer), "jungle").sealed
+
+
+def test_where_infection_gets_in_before_the_barrier_is_closed_is_purified_last():
+    world = land(((HOME.right + 3, GROUND, HOME.right + 60, ASH), {"block": Block.EBONSTONE}))
+    answer = tell_quarantine(plan_quarantine(world, HOME))
+    assert answer.sections[-1].title == "Purify last, if need be"
+    late = terravane.simulate_spread(world, 2, random_seed=7).world
+    assert terravane.infected_mask(late)[HOME.slices].any()
+    assert find_leaks(dug_by_the_words(late, answer), HOME).sealed
+
+
+CELLAR = Box(600, 170, 660, 200)
+
+
+def test_the_way_down_to_a_buried_ring_is_a_step_and_is_counted():
+    world = land(EVIL_IN_THE_EAST)
+    plan = plan_quarantine(world, CELLAR)
+    way, first, *rest = plan.steps
+    assert [step.is_way_down for step in plan.steps] == [True, False, False, False, False]
+    assert (way.box.top, way.box.bottom) == (GROUND, first.box.top)
+    assert plan.dug.total() == 3 * way.box.height + sum(step.blocks for step in (first, *rest))
+    assert find_leaks(dug_by_the_words(world, tell_quarantine(plan)), CELLAR).sealed
+
+
+def test_the_way_down_goes_round_a_house_and_takes_a_shaft_that_is_there():
+    house = (520, GROUND - 10, 740, GROUND + 5), {"wall": Wall.WOOD}
+    shaft = (500, GROUND, 503, 280), {"block": AIR}
+    plan = plan_quarantine(land(EVIL_IN_THE_EAST, house, shaft), CELLAR)
+    (way,) = (step for step in plan.steps if step.is_way_down)
+    assert (way.heading, way.box.left, way.box.right) == ("east", 500, plan.steps[1].box.left)
+
+
+def test_whoever_lives_underground_needs_no_way_down():
+    guide = TownNpc(22, "", 0, 0, False, 630, 230)
+    world = land(EVIL_IN_THE_EAST, ((450, ASH, WIDTH, HEIGHT), {"block": Block.STONE}))
+    plan = plan_quarantine(replace(world, npcs=(guide,)), "towns")
+    assert not any(step.is_way_down for step in plan.steps)
+    assert "under the ground" in tell_quarantine(plan).sections[0].rows[0].details[0]
+
+
+def test_the_way_down_keeps_away_from_what_is_sealed_already():
+    vault = Box(590, 110, 670, 140)
+    walls = (vault.grown(3), {"block": Block.GRAY_BRICK}), (vault, {"block": Block.STONE})
+    plan = plan_quarantine(land(EVIL_IN_THE_EAST, *walls), [CELLAR, vault])
+    assert plan.check.sealed
+    assert plan.steps[0].is_way_down
+    assert not plan.steps[0].box.overlaps(vault.grown(16))
+
+
+def test_a_ring_in_the_jungle_holds_with_its_way_down_and_without():
+    world, cellar = land(((20, GROUND, 40, ASH), {"block": Block.EBONSTONE})), CELLAR.moved(-350, 0)
+    answer = tell_quarantine(plan := plan_quarantine(world, cellar))
+    dug = dug_by_the_words(world, answer)
+    assert find_leaks(dug, cellar).sealed
+    draft = dug.tiles.draft()
+    way = Area.union(Area.of_box(step.box) for step in plan.steps if step.is_way_down)
+    xs, ys = way.without(plan.band).cells
+    assert len(xs) > 100
+    draft.put(xs, ys, world.tiles.at_each(xs, ys))
+    assert find_leaks(dug.with_tiles(draft.finish()), cellar).sealed
+
+
+def test_a_lining_round_corners_is_one_step():
+    world = land(((20, GROUND, 40, ASH), {"block": Block.EBONSTONE}))
+    plan = plan_quarantine(world, Box(250, 80, 320, 160))
+    assert [step.along for step in plan.steps] == [None, None, None, (1, 3)]
+    assert plan.steps[-1].blocks == plan.placed
 
 
 @pytest.mark.parametrize("bombs", [False, True])
@@ -199,10 +271,11 @@ def test_the_command_takes_both_and_bombs():
     assert plan["steps"] == len(plan["checklist"]) > 0 < plan["bombs"]
 
 
-def test_it_is_the_same_every_time_and_tells_of_its_progress():
-    calls = []
+def test_it_is_the_same_on_one_core_and_tells_of_its_progress(monkeypatch):
+    calls, first = [], one_sided()
+    monkeypatch.setattr(cores, "HAS_THREADS", False)
     again = plan_quarantine(land(EVIL_IN_THE_EAST), "jungle", progress=lambda: calls.append(1))
-    assert again.to_json() == one_sided().to_json()
+    assert again.to_json() == first.to_json()
     assert len(calls) >= 3
 
 
@@ -212,9 +285,7 @@ def real_plan(name, area):
 
 
 @needs_real_worlds
-@pytest.mark.parametrize(
-    "name", ["v279-small-crimson-textseed-hm-a", "v279-small-corruption-a.post"]
-)
+@pytest.mark.parametrize("name", ["v279-small-crimson-textseed-hm-a", "v279-small-crimson-hm-a"])
 def test_a_real_jungle_takes_one_short_barrier_that_holds(name):
     """It takes seconds, for its 300 days."""
     plan = real_plan(name, "jungle")
@@ -232,8 +303,18 @@ def test_a_real_jungle_takes_one_short_barrier_that_holds(name):
 @pytest.mark.parametrize("area", ["jungle", "spawn+60"])
 def test_every_breach_is_located(area):
     plan = real_plan("v279-small-crimson-textseed-hm-a", area)
-    for spoilt, spot in breaches(plan, 4):
-        assert spot in [(leak.x, leak.y) for leak in find_leaks(spoilt, area).leaks]
+    reports = [(find_leaks(spoilt, area), spot) for spoilt, spot in breaches(plan, 5)]
+    # Some lead only to ground that the infection cannot get to.
+    found = [spot in [(at.x, at.y) for at in r.leaks] for r, spot in reports if not r.sealed]
+    assert len(found) >= 3
+    assert all(found)
+
+
+@needs_real_worlds
+def test_pockets_that_other_walls_shut_in_with_some_jungle_are_listed_too():
+    plan = real_plan("v194-small-crimson-a.post", "jungle")
+    assert plan.infected_inside >= plan.check.infected_inside > 0
+    assert plan_quarantine(plan.before, "jungle", purify=True).check.sealed
 
 
 @needs_real_worlds

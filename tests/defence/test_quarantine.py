@@ -41,7 +41,8 @@ def assert_harmless(plan):
     ].any()
 
     opened = solid[old["block"]] & (new["block"] == AIR)
-    assert plan.band.holds_each(xs[opened], ys[opened]).all()
+    ways = (Area.of_box(step.box) for step in plan.steps if step.is_way_down)
+    assert Area.union([plan.band, *ways]).holds_each(xs[opened], ys[opened]).all()
     for dx, dy in ((0, 0), (-1, 0), (1, 0), (0, -1)):
         assert not after.at_each(xs[opened] + dx, ys[opened] + dy)["liquid_amount"].any()
     emptied = new["block"] == AIR

@@ -126,7 +126,7 @@ def test_the_page_lists_every_step_of_a_dig_plan(spoilers):
     area = Box(150, 130, 250, 200)
     plan = terravane.plan_quarantine(world, area)
     page = report_of(world, protect=area, days=0, spoilers=spoilers)
-    (steps,) = page.answer("quarantine")["sections"]
+    steps = page.answer("quarantine")["sections"][0]
     assert (steps["mostShown"], steps["spoils"]) == (None, "nothing")
     boxes = [list(step.box) for leg in plan.legs for step in leg.stretches]
     assert [row["box"] for row in steps["rows"]] == boxes != []

@@ -27,11 +27,11 @@ def progress_of_plans(
     old, new, game = changes.old, changes.new, changes.game
     plans = []
     if areas := parse_areas(old, protect):
-        from terravane.defence.barriers.plan import plan_quarantine
+        from terravane.defence.barriers.plan import barrier_around
         from terravane.defence.leaks.find import find_leaks
 
-        plan = plan_quarantine(old, protect, game=game)
-        plans.append(barrier_progress(plan, new, find_leaks(new, areas, game=game)))
+        barrier = barrier_around(old, areas, game)
+        plans.append(barrier_progress(barrier, find_leaks(new, areas, game=game)))
     if spray is not None:
         from terravane.defence.spraying.plan import plan_spray
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from terravane.answers.answer import Answer, Row, Section
+from terravane.answers.answer import Answer, Row, Section, not_empty
 from terravane.answers.cells import Count
 from terravane.answers.leaks import reservations, what_it_rests_on
 from terravane.areas.parsing import Areas
 from terravane.defence.barriers.barrier import DigStep
 from terravane.defence.barriers.plan import QuarantinePlan, plan_quarantine
 from terravane.defence.barriers.stakes import DAYS_ALLOWED
+from terravane.defence.barriers.trenches import WIDTH
 from terravane.game.digging import TILES_PER_BOMB
 from terravane.game.ids import Block
 from terravane.game.pickaxes import pickaxe_needed
@@ -17,34 +18,32 @@ from terravane.game.units import FEET_PER_TILE, SILVER_PER_GOLD, Layout
 from terravane.notices import ASK, Notice, Remedy, note, warning
 from terravane.words import counted, listed, percent
 from terravane.world.area import Box
-from terravane.world.clusters import clusters
-from terravane.world.places import ground_row
 from terravane.world.world import World
 
 if TYPE_CHECKING:
     from terravane.layers.layer import Layer
 
-_ONE_POCKET = _NEAR_THE_SURFACE = 12  # Tiles.
+_NEARLY_ALL = 0.9
 _PLACE = "Compass", "Depth Meter", "Tiles"
+_SIDES = {"west": "west side", "east": "east side", "ceiling": "ceiling", "floor": "floor"}
 _LINING = {
-    "west": "Line the {}'s west side",
-    "east": "Line the {}'s east side",
-    "ceiling": "Line the {}'s ceiling",
-    "floor": "Line the {}'s floor",
+    **{side: f"Line the {{}}'s {name}" for side, name in _SIDES.items()},
+    "each": "Line the {} as follows",
     "all": "Fill in the {}",
 }
 _BOTH_SIDES = {
     "shaft": "Line both sides of the shaft",
     "tunnel": "Line the tunnel's ceiling and floor",
 }
+_WALL_OFF = "Wall off lava, water and honey before you break through to them."
 # What each is called, and what to do about it.
 _HAZARDS = {
-    "lava": ("Lava", "Wall off lava, water and honey before you break through to them."),
-    "water": ("Water", "Wall off lava, water and honey before you break through to them."),
-    "honey": ("Honey", "Wall off lava, water and honey before you break through to them."),
+    "lava": ("Lava", _WALL_OFF),
+    "water": ("Water", _WALL_OFF),
+    "honey": ("Honey", _WALL_OFF),
     "sand": (
         "Sand or silt",
-        "Sand and silt fall: where a ceiling is to be lined, do that as you go.",
+        "Sand and silt fall: dig them out, or swap their lowest row for brick as you pass.",
     ),
     "hive": ("A hive", "Leave a hive's larva alone: breaking it calls the Queen Bee."),
     "orb": ("An orb or heart", "Leave orbs and hearts alone: every third one calls a boss."),
@@ -77,7 +76,7 @@ def tell_quarantine(plan: QuarantinePlan, *, build: bool = False) -> Answer:
     sentences = _verdict(plan), _work(plan), plan.consequences.summary
     return Answer(
         headline=" ".join(filter(None, sentences)),
-        sections=[*_purifying(plan), *_steps(plan)],
+        sections=not_empty([_purifying_first(plan), _steps(plan), _purifying_last(plan)]),
         own_notices=[*plan.notices, *(() if build else _by_hand(plan)), *assumed],
         facts=plan.to_json(),
         about=plan.before,
@@ -120,41 +119,60 @@ def _work(plan: QuarantinePlan) -> str:
     return told and f"In all: {told}."
 
 
-def _purifying(plan: QuarantinePlan) -> Iterator[Section]:
-    pockets = sorted(clusters(*plan.to_purify, _ONE_POCKET), key=lambda each: -len(each.members))
-    layout = plan.before.layout
+def _purifying_first(plan: QuarantinePlan) -> Section:
     rows = [
-        Row([Count(len(members)), *_place(layout, box)], box=box, kind="pocket")
-        for members, box, _ in pockets
+        Row([Count(blocks), *_place(plan.before.layout, box)], box=box, kind="pocket")
+        for box, blocks, _ in plan.places_to_purify
+        if blocks
     ]
-    if rows:
-        yield Section("Purify or dig out first", columns=["Blocks", *_PLACE], rows=rows)
+    grows = f"Clean all of each place: it leaves room for {DAYS_ALLOWED} more days of spread."
+    text = [grows] if rows and not plan.before.frozen else []
+    return Section("Purify or dig out first", text, rows, ["Blocks", *_PLACE])
 
 
-def _steps(plan: QuarantinePlan) -> Iterator[Section]:
-    if not plan.steps:
-        return
-    layout, several = plan.before.layout, plan.steps[-1].stretch > 1
-    rows = []
-    for before, step in zip((None, *plan.steps), plan.steps, strict=False):
-        details = list(_on_the_way(layout, step))
-        if before is None or before.stretch != step.stretch:
-            details[:0] = _start(plan.before, step, several)
-        elif step.work == "dig" and not before.box.grown(1).overlaps(step.box):
-            details.insert(0, "The way here from the last step needs no digging.")
-        rows.append(_row(layout, step, details))
-    yield Section(
-        "The steps", text=list(_how(plan)), columns=["Do", *_PLACE], rows=rows, numbered=True
-    )
+def _purifying_last(plan: QuarantinePlan) -> Section:
+    boxes = [place.box for place in plan.places_to_purify if place.is_fed and plan.steps]
+    rows = [Row(_place(plan.before.layout, box), box=box, kind="pocket") for box in boxes]
+    text = ["Infection may get in here before the barrier is closed."] * bool(rows)
+    return Section("Purify last, if need be", text, rows, _PLACE)
 
 
-def _start(world: World, step: DigStep, several: bool) -> Iterator[str]:
-    if several:
-        yield f"This starts stretch {step.stretch}."
-    cover = step.box.top - ground_row(world, step.box.center[0])
-    if cover > _NEAR_THE_SURFACE and step.box.top < world.layout.underworld:
-        feet = FEET_PER_TILE * cover
+def _steps(plan: QuarantinePlan) -> Section:
+    layout, steps, rows = plan.before.layout, plan.steps, []
+    for before, step in zip((None, *steps), steps, strict=False):
+        details = [*_leading_to(plan, before, step), *_on_the_way(layout, step)]
+        rows.append(Row(_cells(layout, step), details, box=step.box, kind="work"))
+    text = list(_how(plan)) if rows else []
+    return Section("The steps", text, rows, ["Do", *_PLACE], numbered=True)
+
+
+def _leading_to(plan: QuarantinePlan, before: DigStep | None, step: DigStep) -> Iterator[str]:
+    starts = before is None or before.stretch != step.stretch
+    if starts and (stretches := plan.steps[-1].stretch) > 1:
+        own = [each for each in plan.steps if each.stretch == step.stretch]
+        work = [counted(len(own), "step")]
+        if blocks := sum(each.blocks for each in own if each.work == "dig"):
+            work.append(f"{counted(blocks, 'block')} to dig")
+        yield f"This starts stretch {step.stretch} of {stretches}: {listed(work)}."
+    if step.is_way_down:
+        yield "This only leads to the barrier: skip it if you have a way there."
+    elif step.cover and starts:
+        feet = FEET_PER_TILE * step.cover
         yield f"It begins {feet:,}' under the ground: get there from the clean side."
+    elif starts and step.box.bottom > plan.before.layout.rock and step.heading == "up":
+        yield "Get there by the Underworld."
+    if step.work == "dig":
+        if before and not starts and not before.box.grown(1).overlaps(step.box):
+            yield f"First go {_way_between(before, step)}: that needs no digging."
+        if not step.blocks:
+            yield "It is open already."
+
+
+def _way_between(before: DigStep, step: DigStep) -> str:
+    (_, (x, y)), ((to_x, to_y), _) = (_corners(each.box, each.heading) for each in (before, step))
+    across, down = "east" if to_x > x else "west", "down" if to_y > y else "up"
+    ways = [way for way, far in ((across, to_x - x), (down, to_y - y)) if abs(far) >= WIDTH]
+    return listed(ways) or "on"
 
 
 def _how(plan: QuarantinePlan) -> Iterator[str]:
@@ -177,6 +195,8 @@ def _how(plan: QuarantinePlan) -> Iterator[str]:
             f"{Block.name(plan.lining)}, or any brick or wood, around any chest or other object. "
             "Do it on the way back, since you may not fit afterwards."
         )
+    if any(step.along for step in plan.steps):
+        yield "A lining that goes back over several steps follows them, between its two readings."
     met = {hazard.kind for step in plan.steps for hazard in step.hazards}
     yield from dict.fromkeys(advice for kind, (_, advice) in _HAZARDS.items() if kind in met)
 
@@ -187,20 +207,24 @@ def _duration(minutes: int) -> str:
     return " ".join(parts)
 
 
-def _row(layout: Layout, step: DigStep, details: list[str]) -> Row:
+def _cells(layout: Layout, step: DigStep) -> list[str]:
+    if step.along:
+        first, *_, last = (_corners(piece.box, piece.heading) for piece in step.pieces)
+        work = "Line both sides, from step {1} back to {0}".format(*step.along)
+        return [work, *_readings(layout, first[0], last[1])]
     if step.work == "dig":
         work = f"{'Blast' if step.bombs else 'Dig'} a {step.kind} {step.heading}"
-    elif step.along:
-        work = "Line both sides of steps {} to {}".format(*step.along)
+    elif step.side == "both":
+        work = _BOTH_SIDES[step.kind]
     else:
-        work = (
-            _BOTH_SIDES[step.kind] if step.side == "both" else _LINING[step.side].format(step.kind)
-        )
-    heading = "" if step.along else step.heading
-    return Row([work, *_place(layout, step.box, heading)], details, box=step.box, kind="work")
+        work = _LINING[step.side].format(step.kind)
+    return [work, *_readings(layout, *_corners(step.box, step.heading))]
 
 
 def _on_the_way(layout: Layout, step: DigStep) -> Iterator[str]:
+    for piece in () if step.along else step.pieces:
+        compass, depth, tiles = _readings(layout, *_corners(piece.box, piece.heading))
+        yield f"Its {_SIDES[piece.side]}: {compass}; {depth}; tiles {tiles}."
     along = 1 if step.kind == "shaft" else 0
     for kind, (name, _) in _HAZARDS.items():
         if spots := [_place(layout, box)[along] for each, box in step.hazards if each == kind]:
@@ -209,11 +233,18 @@ def _on_the_way(layout: Layout, step: DigStep) -> Iterator[str]:
         yield f"{Block.name(step.hardest)}: needs a {pickaxe_needed()[step.hardest].name}."
 
 
-def _place(layout: Layout, box: Box, heading: str = "") -> list[str]:
-    """From one corner to the other."""
+def _place(layout: Layout, box: Box) -> list[str]:
+    return _readings(layout, *_corners(box))
+
+
+def _corners(box: Box, heading: str = "") -> list[tuple[int, int]]:
+    """The one to start at, and the other."""
     xs = (box.left, box.right - 1)[:: -1 if heading == "west" else 1]
     ys = (box.top, box.bottom - 1)[:: -1 if heading == "up" else 1]
-    corners = zip(xs, ys, strict=True)
+    return list(zip(xs, ys, strict=True))
+
+
+def _readings(layout: Layout, *corners: tuple[int, int]) -> list[str]:
     readings = [(layout.compass(x), layout.depth(y), f"{x}, {y}") for x, y in corners]
     return [" to ".join(dict.fromkeys(ends)) for ends in zip(*readings, strict=True)]
 
@@ -225,6 +256,10 @@ def _by_hand(plan: QuarantinePlan) -> Iterator[Notice]:
         yield note(
             "Beyond its ends the barrier is the sky, the Underworld or blocks that cannot be "
             "infected. Do not bridge it anywhere with stone, dirt, mud, sand or ice."
+        )
+    if plan.legs and (plan.check.jungle_kept or 1) < _NEARLY_ALL:
+        yield note(
+            "Ask again once it is dug: more of the jungle may be worth a barrier of its own."
         )
     if plan.given_up.is_dear and not plan.protects:
         yield note("", Remedy("keep a place out of it", protect=ASK))

@@ -19,7 +19,11 @@ def quarantine_layer(plan: QuarantinePlan) -> Layer:
     ):
         if tiles.size:
             marks.append(Shade(tiles, hue, 1, legend=name, spoils=Spoils.NOTHING))
-    numbers = {step: str(number) for number, step in enumerate(plan.steps, 1)}
+    numbers = {
+        piece: str(number)
+        for number, step in enumerate(plan.steps, 1)
+        for piece in (step, *step.pieces[:1])
+    }
     for leg in plan.legs:
         label = ", ".join(numbers[step] for step in leg.stretches if step in numbers)
         marks.append(Pin(*leg.box.center, "work", label, box=leg.box, spoils=Spoils.NOTHING))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from terravane.game.ids import AIR, Block, tile_set
+from terravane.game.ids import AIR, Block, id_table, tile_set
 from terravane.world.area import Box, Coordinates
 from terravane.world.flood import flood
 from terravane.world.tiles import Draft, TileView
@@ -27,8 +27,7 @@ def object_cells(tiles: TileView, x: int, y: int) -> tuple[Coordinates, Coordina
 
 def object_box(tiles: TileView, x: int, y: int) -> Box:
     """The box of the piece of furniture at (x, y)."""
-    entry = Block.entries.get(tiles.at(x, y).block)
-    sizes = [entry.size, *entry.other_sizes] if entry else [(1, 1)]
+    sizes = _sizes(tiles.at(x, y).block)
     if sizes == [(1, 1)]:
         return Box.around(x, y)
     # A row of like objects is a whole number of them wide. Frames are no guide to that, since each
@@ -48,7 +47,11 @@ def whole_objects(
     tiles: TileView, xs: Coordinates, ys: Coordinates
 ) -> tuple[Coordinates, Coordinates]:
     """The listed tiles, and the rest of any object that one is part of."""
-    cells: set[tuple[int, int]] = set()
+    blocks = tiles.at_each(xs, ys)["block"]
+    alone = id_table(filter(_is_one_tile, set(blocks.tolist())))[blocks] & tiles.box.holds_each(
+        xs, ys
+    )
+    cells = set(zip(xs[alone].tolist(), ys[alone].tolist(), strict=True))
     for cell in zip(xs.tolist(), ys.tolist(), strict=True):
         if cell not in cells:
             cells.update(zip(*(axis.tolist() for axis in object_cells(tiles, *cell)), strict=True))
@@ -63,6 +66,15 @@ def remove_objects(
     all_xs, all_ys = whole_objects(draft, xs, ys)
     draft.set_each(all_xs, all_ys, block=AIR)
     return all_xs, all_ys
+
+
+def _sizes(block: int) -> list[tuple[int, int]]:
+    entry = Block.entries.get(block)
+    return [entry.size, *entry.other_sizes] if entry else [(1, 1)]
+
+
+def _is_one_tile(block: int) -> bool:
+    return _sizes(block) == [(1, 1)] and block not in tile_set("trees")
 
 
 def _run(tiles: TileView, x: int, y: int, dx: int, dy: int, *, by_frames: bool) -> int:

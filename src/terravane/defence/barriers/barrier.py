@@ -10,7 +10,6 @@ import numpy as np
 from terravane.game.ids import Block
 from terravane.world.area import Area, Box, Coordinates
 from terravane.world.changes import Changes
-from terravane.world.tiles import Tiles
 
 
 class DigHazard(NamedTuple):
@@ -26,7 +25,7 @@ class DigStep:
 
     work: str  # "dig" or "line"
     # Of a lining: "west", "east", "ceiling" or "floor"; "both", which may leave the box's middle
-    # line open; or "all" for a plug.
+    # line open; "each" for sides of unlike length, which are its `pieces`; or "all" for a plug.
     side: str
     box: Box
     kind: str  # "shaft" or "tunnel"
@@ -36,18 +35,22 @@ class DigStep:
     bombs: int = 0  # That dig it, in a plan for bombs.
     hardest: int | None = None  # The id of the block that needs the best pickaxe.
     hazards: tuple[DigHazard, ...] = ()
-    # Where it lines both sides of all that several steps dug: the first and the last, from 1. Its
-    # box then only frames them, and each leg has its own piece.
+    is_way_down: bool = False  # It only leads from the surface to where its stretch begins.
+    cover: int = 0  # Tiles of ground above, on the first step of a stretch with no way down.
+    # Where a lining of both sides goes round corners: the first and the last step that dug them.
     along: tuple[int, int] | None = None
+    # The straight parts of a lining that has several, as they are worked. Its box only frames them.
+    pieces: tuple["DigStep", ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         hazards = [{"kind": kind, "box": box._asdict()} for kind, box in self.hazards]
-        return vars(self) | {"box": self.box._asdict(), "hazards": hazards}
+        pieces = [piece.to_json() for piece in self.pieces]
+        return vars(self) | {"box": self.box._asdict(), "hazards": hazards, "pieces": pieces}
 
 
 @dataclass(frozen=True)
 class Leg:
-    """One straight side of a barrier, three tiles wide."""
+    """One straight side of a barrier or of a way down to it, three tiles wide."""
 
     ring: int  # From 1.
     kind: str  # "shaft" or "tunnel"
@@ -67,8 +70,8 @@ class BarrierWork:
     """The tiles that a player has to change. Every count and picture of the work goes by these."""
 
     lining: int
-    _dug_cells: tuple[Coordinates, Coordinates] = field(repr=False)
-    _placed_cells: tuple[Coordinates, Coordinates] = field(repr=False)
+    dug_cells: tuple[Coordinates, Coordinates] = field(repr=False)
+    placed_cells: tuple[Coordinates, Coordinates] = field(repr=False)
     dug: Counter[int]  # By block id.
 
     @classmethod
@@ -78,35 +81,32 @@ class BarrierWork:
         dug, placed = (old != new) & Block.having("solid")[old], (old != new) & (new == lining)
         return cls(lining, (xs[dug], ys[dug]), (xs[placed], ys[placed]), Counter(old[dug].tolist()))
 
+    @classmethod
+    def none(cls, lining: int) -> Self:
+        nowhere = np.empty(0, np.int32), np.empty(0, np.int32)
+        return cls(lining, nowhere, nowhere, Counter())
+
     @property
     def placed(self) -> int:
-        return len(self._placed_cells[0])
+        return len(self.placed_cells[0])
 
     @cached_property
     def to_dig(self) -> Area:
         """Solid blocks, with those that the lining replaces."""
-        return Area.of_cells(*self._dug_cells)
+        return Area.of_cells(*self.dug_cells)
 
     @cached_property
     def to_place(self) -> Area:
-        return Area.of_cells(*self._placed_cells)
+        return Area.of_cells(*self.placed_cells)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class Barrier:
-    tiles: Tiles = field(repr=False)  # The world's, with the work done.
     work: BarrierWork
-    steps: tuple[DigStep, ...]  # The most urgent stretch first.
-    legs: tuple[Leg, ...]  # The same steps, by the side that they are in.
-    rings: tuple[tuple[tuple[int, int], ...], ...]  # The corners of each one's middle line.
-    sides: tuple[Box, ...]  # Of the rings, with those that need no work.
-
-    @classmethod
-    def none(cls, tiles: Tiles, lining: int) -> Self:
-        work = BarrierWork(
-            lining, (np.empty(0, np.int32),) * 2, (np.empty(0, np.int32),) * 2, Counter()
-        )
-        return cls(tiles=tiles, work=work, steps=(), legs=(), rings=(), sides=())
+    steps: tuple[DigStep, ...] = ()  # The most urgent stretch first.
+    legs: tuple[Leg, ...] = ()  # The same work, by the side that it is in.
+    rings: tuple[tuple[tuple[int, int], ...], ...] = ()  # The corners of each one's middle line.
+    sides: tuple[Box, ...] = ()  # Of the rings, with those that need no work.
 
     @cached_property
     def band(self) -> Area:

@@ -1,23 +1,27 @@
 """Digging and lining trenches until nothing can live in their three tiles of width."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from terravane.defence.barriers import site
+from terravane.defence.barriers import materials
+from terravane.defence.barriers.blocks import put_blocks
+from terravane.defence.barriers.site import (
+    Site,
+)
 from terravane.defence.barriers.stakes import Stakes
 from terravane.defence.barriers.trenches import FIRST, LAST, MIDDLE, WIDTH, Stretch, Trench
+from terravane.defence.leaks.findings import union
 from terravane.defence.reach import squares
 from terravane.defence.reach.squares import Bits
 from terravane.defence.reach.survey import WINDOW_MARGIN, Survey
 from terravane.defence.reach.threat import Threat
 from terravane.game.biomes import Biome
 from terravane.game.digging import BLAST_RADIUS, TILES_PER_BOMB, blast_proof
-from terravane.game.ids import AIR, Block, id_table
-from terravane.game.misc import TileSet
+from terravane.game.ids import AIR, id_table
 from terravane.spread.cells import EDGE, Trait
 from terravane.world.area import Area, Box, Coordinates, Mask
-from terravane.world.objects import remove_objects
 from terravane.world.tiles import Draft
 
 Cells = tuple[Coordinates, Coordinates]
@@ -25,28 +29,50 @@ Cells = tuple[Coordinates, Coordinates]
 _TALLEST_CLUTTER = 3
 _LOOKED_AROUND = 16
 _BLAST = slice(-BLAST_RADIUS, BLAST_RADIUS + 1)
-_PARTS_AT_ONCE = 4  # Of a slanting stretch, whose whole box would be mostly far from it.
+_WORTH_A_LOOK = 200_000  # Tiles that take as long to look at as another look takes to begin.
 
 
 class Digger:
-    """The work on some rings. `inside` is what they enclose, to their middle lines."""
+    """The work on some rings. `inside` is what they enclose."""
 
     def __init__(
-        self, threat: Threat, stakes: Stakes, trenches: list[Trench], inside: Area, lining: int
+        self, threat: Threat, stakes: Stakes, band: list[Trench], inside: Area, lining: int
     ) -> None:
         self._threat, self._rules, self._stakes = threat, threat.rules, stakes
-        self._trenches, self._inside, self._lining = trenches, inside, lining
+        self._band, self._inside, self._lining = band, inside, lining
+        self._trenches = band  # With the ways down.
         self._under_sand: list[Area] = []
 
-    def dig(self, draft: Draft) -> None:
-        """Digs, and places the lining that is known so far."""
-        xs, ys = _cells(self._trenches, (t.dug[:, None] & t.diggable for t in self._trenches))
-        self._hold_up_sand(draft)
-        _change(draft, xs, ys, AIR, self._lining)
-        self._place(draft, self._trenches)
+    def seal(self, site: Site, work: Sequence[Stretch]) -> tuple[Draft, list[Box]]:
+        """The site dug, and lined until nothing lives in the band; and where that cannot be done.
 
-    def blast(self, draft: Draft) -> None:
-        """Widens what is to be dug as bombs would, each a few tiles on from the last."""
+        The lining of an earlier call stays.
+        """
+        self._trenches = self._band + [part.trench for each in work for part in each.way_down]
+        snags = []
+        if site.blast:  # The lining has to hold beside the wider holes too.
+            snags += self._tighten_all(self._blasted(site), work)
+        draft = self._dug(site)
+        snags += self._tighten_all(draft, work)
+        for stretch in work:
+            if stretch.is_dug:
+                stretch.join_linings()
+        self._place(draft, self._trenches)
+        return draft, snags
+
+    def _dug(self, site: Site) -> Draft:
+        """With the lining that is known so far."""
+        draft = site.world.tiles.draft()
+        cleared = (t.dug[:, None] & (t.diggable | t.weeds) for t in self._trenches)
+        xs, ys = _cells(self._trenches, cleared)
+        self._hold_up_sand(draft)
+        put_blocks(draft, xs, ys, AIR, prop=self._lining)
+        self._place(draft, self._trenches)
+        return draft
+
+    def _blasted(self, site: Site) -> Draft:
+        """Likewise, as bombs would leave it, each a few tiles on from the last."""
+        draft = site.world.tiles.draft()
         spots = [
             (int(trench.xs[along, MIDDLE]), int(trench.ys[along, MIDDLE]))
             for trench in self._trenches
@@ -58,17 +84,7 @@ class Digger:
         broken = ~id_table(blast_proof(hardmode=self._threat.world.hardmode))[blocks]
         draft.set_each(xs[broken], ys[broken], block=AIR)
         self._place(draft, self._trenches)
-
-    def tighten(self, draft: Draft, stretches: Sequence[Stretch]) -> list[Box]:
-        """Lines until nothing lives in the trenches. Returns where that could not be done."""
-        spreads = draft.box.grown(-EDGE)
-        windows = [
-            Box.enclosing(box.within(spreads) for box in boxes[first : first + _PARTS_AT_ONCE])
-            for stretch in stretches
-            for boxes in [[part.box for part in stretch.parts if part.box.overlaps(spreads)]]
-            for first in range(0, len(boxes), _PARTS_AT_ONCE)
-        ]
-        return [snag for window in windows for snag in self._tighten_in(draft, window)]
+        return draft
 
     def hold_back_liquid(self, draft: Draft) -> None:
         """Walls off each pool where it touches what was dug, and bails out the rest."""
@@ -79,28 +95,26 @@ class Digger:
         for dx, dy in ((-1, 0), (1, 0), (0, -1)):
             beside = draft.at_each(xs + dx, ys + dy)
             wet, fills = beside["liquid_amount"] > 0, self._rules.each(beside, Trait.FRAGILE)
-            fills &= ~site.among(beside, "never_disturbed")
-            wall_xs, wall_ys = (xs + dx * fills)[wet], (ys + dy * fills)[wet]
-            _change(
-                draft,
-                wall_xs.astype(np.int32),
-                wall_ys.astype(np.int32),
-                self._lining,
-                self._lining,
-            )
+            fills &= ~materials.among(beside, "never_disturbed")
+            walls = np.array([xs + dx * fills, ys + dy * fills], np.int32)[:, wet]
+            put_blocks(draft, walls[0], walls[1], self._lining, prop=self._lining)
 
-    def _tighten_in(self, draft: Draft, box: Box) -> list[Box]:
+    def _tighten_all(self, draft: Draft, work: Sequence[Stretch]) -> list[Box]:
+        windows = _windows(work, draft.box.grown(-EDGE))
+        return [snag for window in windows for snag in self._tighten(draft, window)]
+
+    def _tighten(self, draft: Draft, box: Box) -> list[Box]:
         around = box.grown(_LOOKED_AROUND)
-        trenches = [trench for trench in self._trenches if trench.box.overlaps(box)]
+        trenches = [trench for trench in self._band if trench.box.overlaps(box)]
         in_sight = [t for t in self._trenches if t.box.overlaps(around.grown(WINDOW_MARGIN))]
         while True:
             survey = self._threat.survey(
                 draft, around, self._left_standing(draft, in_sight), wary=True
             )
-            near = (trench.box.within(survey.window) for trench in self._trenches)
-            band = survey.pack(Area.union(Area.of_box(part) for part in near if not part.is_empty))
+            near = (trench.box for trench in self._band if trench.box.overlaps(survey.window))
+            band = union(squares.of_box(side, survey.window) for side in near)
             living, falls = self._living(survey, band)
-            living &= band & survey.pack(Area.of_box(box))
+            living &= band & squares.of_box(box, survey.window)
             if not living.any():
                 return []
             before = _lined(trenches)
@@ -119,12 +133,13 @@ class Digger:
         infected, clean = (inside, ~inside) if self._stakes.contains else (~inside, inside)
         living, falls = np.zeros_like(band), np.zeros_like(band)
         biomes = self._stakes.biomes
+        sources = union(self._threat.seeds(survey, biome) for biome in biomes)
         # The two evils spread alike.
         for biome in {biome is Biome.HALLOW: biome for biome in biomes}.values():
             ways = survey.ways(biome)
-            sources = np.bitwise_or.reduce([self._threat.seeds(survey, each) for each in biomes])
             lost = (ways.takeable | ways.creeps_lower & survey.rim) & infected & ~band
-            reached = survey.reach(biome, lost | sources & (infected | band), clean & ~band)
+            seeds = union([lost, sources & (infected | band)])
+            reached = survey.reach(biome, seeds, clean & ~band)
             living |= reached.tiles
             falls |= reached.falls
         return living, falls & survey[Trait.OPEN]
@@ -153,22 +168,22 @@ class Digger:
             trench.line(MIDDLE, mask[:, MIDDLE])
 
     def _hold_up_sand(self, draft: Draft) -> None:
-        xs, ys = self._hollow()
+        xs, ys = _cells(self._trenches, (np.tile(t.dug[:, None], WIDTH) for t in self._trenches))
         places = np.sort(xs * draft.height + ys)
         above_it = xs * draft.height + ys - 1
         bears = places[np.searchsorted(places, above_it).clip(max=len(places) - 1)] != above_it
         unsafe = np.zeros_like(bears)
         for height in range(1, _TALLEST_CLUTTER + 2):
             above = draft.at_each(xs[bears], ys[bears] - height)
-            unsafe[bears] = site.among(above, "falling")
-            bears[bears] = site.is_clutter(above)
+            unsafe[bears] = materials.among(above, "falling")
+            bears[bears] = materials.is_clutter(above)
         self._line_under_sand(Area.of_cells(xs[unsafe], ys[unsafe]))
 
     def _line_under_sand(self, tiles: Area) -> None:
         """In a corner, that is the tunnel's ceiling and no plug in the shaft."""
         self._under_sand.append(tiles)
         for trench in sorted(self._trenches, key=lambda trench: trench.vertical):
-            if tiles.within(trench.box).size:
+            if tiles.box.overlaps(trench.box):
                 where = trench.oriented(tiles.mask_over(trench.box))
                 for layer in (FIRST, LAST, MIDDLE):
                     trench.line(layer, where[:, layer])
@@ -177,16 +192,15 @@ class Digger:
     def _place(self, draft: Draft, trenches: list[Trench]) -> bool:
         xs, ys = _cells(trenches, (trench.lined & trench.may_fill for trench in trenches))
         records = draft.at_each(xs, ys)
-        wanted = self._rules.each(records, Trait.FRAGILE) | site.is_ground(self._rules, records)
-        wanted |= site.among(records, "falling") | site.is_clutter(records)
+        wanted = self._rules.each(records, Trait.FRAGILE) | materials.is_ground(
+            self._rules, records
+        )
+        wanted |= materials.among(records, "falling") | materials.is_clutter(records)
         # Sand falls past a rope or a stalactite.
         for tiles in self._under_sand:
             wanted |= self._rules.each(records, Trait.OPEN) & tiles.holds_each(xs, ys)
-        _change(draft, xs[wanted], ys[wanted], self._lining, self._lining)
+        put_blocks(draft, xs[wanted], ys[wanted], self._lining, prop=self._lining)
         return bool(wanted.any())
-
-    def _hollow(self) -> Cells:
-        return _cells(self._trenches, (np.tile(t.dug[:, None], WIDTH) for t in self._trenches))
 
     def _left_standing(self, draft: Draft, trenches: list[Trench]) -> Cells:
         """A build leaves wood, bricks and ropes where they are, but somebody digging may not."""
@@ -196,6 +210,23 @@ class Digger:
         # A corner belongs to two trenches, and either may have lined it.
         bare = ~Area.of_cells(*_cells(trenches, (t.lined for t in trenches))).holds_each(xs, ys)
         return xs[bare], ys[bare]
+
+
+def _windows(work: Sequence[Stretch], within: Box) -> Iterator[Box]:
+    """Around a few parts at a time: the box of a slanting stretch would be mostly far from it."""
+
+    def size(box: Box) -> int:
+        return math.prod(box.grown(_LOOKED_AROUND + WINDOW_MARGIN).shape)
+
+    for stretch in work:
+        windows: list[Box] = []
+        for box in (part.box.within(within) for part in stretch.parts if part.box.overlaps(within)):
+            both = Box.enclosing([*windows[-1:], box])
+            if windows and size(both) < size(windows[-1]) + size(box) + _WORTH_A_LOOK:
+                windows[-1] = both
+            else:
+                windows.append(box)
+        yield from windows
 
 
 def bomb_spots(trench: Trench, span: slice = np.s_[:]) -> list[int]:
@@ -215,33 +246,3 @@ def _cells(trenches: list[Trench], masks: Iterable[Mask]) -> Cells:
     pairs = zip(trenches, masks, strict=True)
     xs, ys = np.concatenate([(trench.xs[mask], trench.ys[mask]) for trench, mask in pairs], 1)
     return xs, ys
-
-
-def _change(draft: Draft, xs: Coordinates, ys: Coordinates, block: int, material: int) -> None:
-    """Digs or places blocks, and clears away what they held or displace."""
-    if not len(xs):
-        return
-    held = Block.having("solid")[draft.at_each(xs, ys)["block"]]
-    loose = [(xs, ys), (xs[held], ys[held] - 1)]
-    for dx, dy in ((0, 1), (-1, 0), (1, 0)):
-        beside = xs[held] + dx, ys[held] + dy
-        attached: list[TileSet] = ["clinging", "hanging"] if dy else ["clinging"]
-        clings = site.among(draft.at_each(*beside), *attached)
-        loose.append((beside[0][clings], beside[1][clings]))
-    loose_xs, loose_ys = np.concatenate(loose, axis=1)
-    clutter = site.is_clutter(draft.at_each(loose_xs, loose_ys))
-    _clear_away(draft, loose_xs[clutter], loose_ys[clutter], material)
-    draft.set_each(xs, ys, block=AIR)
-    if block != AIR:
-        draft.set_each(xs, ys, block=block, liquid_amount=0)
-
-
-def _clear_away(draft: Draft, xs: Coordinates, ys: Coordinates, material: int) -> None:
-    """Removes objects whole, with the vine under and the stalk above them."""
-    while len(xs):
-        xs, ys = remove_objects(draft, xs, ys)
-        above, below = draft.at_each(xs, ys - 1), draft.at_each(xs, ys + 1)
-        under_sand = site.among(above, "falling")
-        draft.set_each(xs[under_sand], ys[under_sand], block=material, liquid_amount=0)
-        up, down = site.among(above, "stalks"), site.among(below, "hanging")
-        xs, ys = np.concatenate([(xs[up], ys[up] - 1), (xs[down], ys[down] + 1)], axis=1)

@@ -1,136 +1,113 @@
-"""The lines that a barrier may follow, and the price of each piece of them, in blocks dug."""
+"""The lines that a barrier may follow, and the price of each piece of them."""
 
 import math
 from collections.abc import Sequence
-from enum import IntEnum, auto
 
 import numpy as np
-from numpy.typing import NDArray
 
-from terravane.defence.barriers import lattice_kernel, site
+from terravane.defence.barriers import lattice_kernel, prices
+from terravane.defence.barriers.prices import FORBIDDEN, TO_PLACE, Ground, Prices
+from terravane.defence.barriers.site import NEAR_A_BUILD, NEAR_A_THING, NEAR_SHIMMER, Site
 from terravane.defence.reach import squares
-from terravane.game.digging import BEST_BEFORE_HARDMODE, blast_proof
-from terravane.game.ids import Block, Liquid, id_table
-from terravane.game.pickaxes import pickaxe_needed
-from terravane.spread.cells import EDGE, Trait
-from terravane.spread.rules import Rules
-from terravane.world.area import Area, Box, Coordinates, Mask, dilate
-from terravane.world.places import ground_rows
-from terravane.world.tile import Records
-from terravane.world.world import World
+from terravane.game.ids import Block
+from terravane.world.area import Area, Box, Coordinates, Mask
 
-Prices = NDArray[np.float32]
+Point = tuple[int, int]
 
-FORBIDDEN = 1e7  # Any detour at all is better.
-TURN = 55  # Each one is another step to read, to find and to line.
-
-_TURN_IN_MUD = 130  # There every side has a lining, which is a step too.
 _TURN_OUTDOORS = 2
-_OF_LENGTH = 0.03  # For each tile, dug or not.
-_BY_A_THING, _THROUGH_A_BUILD = 1, 10
-_MOST_POINTS = 560_000
+_A_SHORT_PLAN = 15  # Turns.
+_MOST_POINTS, _MOST_FINE_POINTS = 320_000, 640_000
 _SPACINGS = 3, 8
-_SAMPLED_EVERY = 8
+_SLIDE = 32  # Tiles to each side of a rough route's corner, in which a fine lattice has its lines.
+_ELSEWHERE_EVERY = 4  # Of the rough lattice's lines.
 _BEYOND_THE_SPREAD = 4  # The outermost lines are this near the world's edge.
-_CLEAR_OF_THE_GROUND = 8
+_CLEAR_OF_THE_GROUND = 32  # Tiles. A turn that is nearer may have to be dug or lined.
+_LINED_NEAR_GRASS = 20  # Tiles. Jungle grass creeps along a trench, and grows thorns into it.
 
 
-class _Ground(IntEnum):
-    FREE = 0
-    STANDING = auto()
-    WATER = auto()
-    LAVA = auto()
-    ROCK = 8  # This and all that follow must be dug. None of the above has their bits.
-    DIRT = auto()
-    MUD = auto()
-    SAND = auto()
-    HIVE = auto()  # Or a giant tree or a cloud, which are better left whole.
-    TOO_HARD = auto()
-    OUT_OF_REACH = site.NEAR_A_THING - 1
+class Terrain:
+    """A window on the ground, to lay lattices over. No line passes through `snags`."""
 
+    def __init__(self, site: Site, window: Box, snags: Sequence[Box]) -> None:
+        self.site, self.window = site, window
+        tiles = site.world.tiles
+        self.plane = prices.marks_over(site, tiles, window)
+        for snag in snags:
+            self.plane[snag.within(window).slices_in(window)] |= NEAR_SHIMMER
+        self.grass = tiles.find(tiles.palette["block"] == Block.JUNGLE_GRASS, window)
 
-# In a shaft and in a tunnel. Soil has to be lined, and so does the underside of sand.
-_PRICES = {
-    _Ground.STANDING: (0.5, 0.5),
-    _Ground.WATER: (1.5, 2.5),
-    _Ground.LAVA: (4, 6),
-    _Ground.ROCK: (1, 1),
-    _Ground.DIRT: (1, 1.3),
-    _Ground.MUD: (1.1, 1.2),
-    _Ground.SAND: (1, 3),
-    _Ground.HIVE: (10, 10),
-    _Ground.TOO_HARD: (40, 40),
-    _Ground.OUT_OF_REACH: (25, 25),
-}
-_GROUND_BITS = int(_Ground.OUT_OF_REACH)
+    def rough_lattice(self, turn: float) -> "Lattice":
+        window, plane = self.window, self.plane
+        spacing = round(math.sqrt(window.width * window.height / _MOST_POINTS))
+        spacing = int(np.clip(spacing, *_SPACINGS))
+        usual = np.minimum(prices.of_a_barrier()[0], prices.THROUGH_A_BUILD)
+        xs = _cheapest_lines(usual.take(plane[:, :: 2 * spacing]).sum(axis=1), spacing)
+        ys = _cheapest_lines(usual.take(plane[:: 2 * spacing]).sum(axis=0), spacing)
+        return Lattice(self, xs + window.left, ys + window.top, turn)
+
+    def fine_lattice(self, rough: "Lattice", corners: Sequence[Point]) -> "Lattice":
+        """For bettering a route on the rough one. That route lies on this one too."""
+        places = np.array(corners, np.int32).T
+        indoors = ~self.site.is_outdoors(places[0], places[1], _CLEAR_OF_THE_GROUND)
+        for spacing in range(1, _SPACINGS[-1] + 1):
+            xs, ys = (
+                _lines_near(own, own[indoors], old, spacing)
+                for own, old in zip(places, (rough.xs, rough.ys), strict=True)
+            )
+            if len(xs) * len(ys) <= _MOST_FINE_POINTS:
+                break
+        # The longer a checklist is, the more another step on it weighs.
+        return Lattice(self, xs, ys, rough.turn * math.sqrt(max(1, indoors.sum() / _A_SHORT_PLAN)))
 
 
 class Lattice:
-    """Lines at `xs` and `ys`, with cells between them. Its arrays are `[row, column]`.
+    """Lines at `xs` and `ys`, with cells between them. Its arrays are `[row, column]`."""
 
-    No line passes through `snags`.
-    """
+    def __init__(self, terrain: Terrain, xs: Coordinates, ys: Coordinates, turn: float) -> None:
+        self.xs, self.ys, self.turn = xs, ys, turn
+        self.down, self.across, corners = lattice_kernel.price_lines(
+            terrain.plane, prices.of_a_barrier(), xs - terrain.window.left, ys - terrain.window.top
+        )
+        lining = np.float32(2 * TO_PLACE) * self.cells_near(*terrain.grass, _LINED_NEAR_GRASS)
+        self.down[:, :-1] += lining * np.diff(ys).astype(np.float32)[:, None]
+        self.across[:-1] += lining * np.diff(xs).astype(np.float32)
 
-    def __init__(
-        self,
-        world: World,
-        rules: Rules,
-        window: Box,
-        clearances: site.Clearances,
-        snags: Sequence[Box],
-    ) -> None:
-        tiles = world.tiles
-        kinds = _kinds_of_ground(world, rules, tiles.palette, bombs=clearances.blast > 0)
-        plane = clearances.mark(tiles.look_up(kinds, window), window)
-        for snag in snags:
-            plane[snag.within(window).slices_in(window)] |= site.NEAR_SHIMMER
-        for rim in _frame(window, site.within_reach(tiles)):
-            part = plane[rim]
-            part[part & _GROUND_BITS >= _Ground.ROCK] |= _GROUND_BITS
-        for rim in _frame(window, tiles.box.grown(-EDGE)):
-            plane[rim] = _Ground.FREE
-
-        shaft, tunnel = _price_tables()
-        spacing = round(math.sqrt(window.width * window.height / _MOST_POINTS))
-        spacing = int(np.clip(spacing, *_SPACINGS))
-        usual = np.minimum(shaft, _THROUGH_A_BUILD)
-        xs = _cheapest_lines(usual[plane[:, ::_SAMPLED_EVERY]].sum(axis=1), spacing)
-        ys = _cheapest_lines(usual[plane[::_SAMPLED_EVERY]].sum(axis=0), spacing)
-        self.down = np.empty((len(ys) - 1, len(xs)), np.float32)
-        self.across = np.empty((len(ys), len(xs) - 1), np.float32)
-        lattice_kernel.price_lines(plane, shaft, xs, ys, self.down.T, False)
-        lattice_kernel.price_lines(plane.T, tunnel, ys, xs, self.across, True)
-        self.xs, self.ys = xs + window.left, ys + window.top
-
-        by_column = plane[xs - 1] | plane[xs] | plane[xs + 1]
-        corners = (by_column[:, ys - 1] | by_column[:, ys] | by_column[:, ys + 1]).T
-        is_clear = corners & _GROUND_BITS < _Ground.ROCK
-        near_mud = dilate(plane[xs][:, ys].T & _GROUND_BITS == _Ground.MUD, 1)
-        outdoors = is_clear & is_outdoors(world, self.xs, self.ys[:, None], _CLEAR_OF_THE_GROUND)
-        self.turns = np.where(near_mud, np.float32(_TURN_IN_MUD), np.float32(TURN))
-        self.turns[outdoors] = _TURN_OUTDOORS
-        self.turns[(corners >= site.NEAR_A_THING) & ~is_clear] = FORBIDDEN
+        is_clear = corners & Ground.ROCK.value == 0
+        outdoors = terrain.site.is_outdoors(xs, ys[:, None], _CLEAR_OF_THE_GROUND)
+        self.turns = np.full(corners.shape, turn, np.float32)
+        self.turns[is_clear & outdoors] = _TURN_OUTDOORS
+        self.turns[corners >= NEAR_A_BUILD] += turn  # What stays standing there splits a step.
+        self.turns[(corners >= NEAR_A_THING) & ~is_clear] = FORBIDDEN
 
     @property
     def shape(self) -> tuple[int, int]:
         """Of its cells."""
         return len(self.ys) - 1, len(self.xs) - 1
 
+    @property
+    def cell_areas(self) -> Prices:
+        return np.outer(*(np.diff(lines).astype(np.float32) for lines in (self.ys, self.xs)))
+
+    def cells_near(self, xs: Coordinates, ys: Coordinates, reach: int) -> Mask:
+        """The cells that come, with the middle lines around them, within `reach` of some tiles."""
+        return self._covered(xs, ys, (-reach, reach), 1)
+
     def cells_touching(self, wanted: Mask) -> Mask:
         """The cells that have, with the middle lines around them, a tile of the wanted squares."""
-        for lines in (self.xs // squares.SIDE, self.ys // squares.SIDE):
-            wanted = np.logical_or.reduceat(wanted, lines)[:-1] | wanted[lines[1:]]
-            wanted = np.ascontiguousarray(wanted.T)
-        return np.ascontiguousarray(wanted.T)
+        places = np.flatnonzero(wanted).astype(np.int32)
+        columns = places // wanted.shape[1]
+        rows = places - columns * wanted.shape[1]
+        return self._covered(columns, rows, (0, squares.SIDE - 1), squares.SIDE)
 
     def summed(self, by_square: Prices) -> Prices:
-        """A value of each square, for each cell."""
-        for lines in (self.xs, self.ys):
-            firsts = np.minimum((lines + squares.SIDE // 2) // squares.SIDE, len(by_square) - 1)
-            by_square = np.add.reduceat(by_square, firsts)[:-1]
-            by_square[np.diff(firsts) == 0] = 0
-            by_square = np.ascontiguousarray(by_square.T)
-        return np.ascontiguousarray(by_square.T)
+        """A value of each square, for the cell that has its middle."""
+        sums = np.zeros(self.shape, np.float32)
+        columns, rows = (
+            _cells_at(lines, squares.SIDE * np.arange(size) + 1)
+            for lines, size in zip((self.xs, self.ys), by_square.shape, strict=True)
+        )
+        lattice_kernel.add_up(by_square, columns, rows, sums)
+        return sums
 
     def area_of(self, cells: Mask) -> Area:
         left, top, right, bottom = squares.extent(cells.T)
@@ -138,52 +115,32 @@ class Lattice:
         mask = cells.T[left:right, top:bottom].repeat(np.diff(ys), axis=1).repeat(np.diff(xs), 0)
         return Area(Box(int(xs[0]), int(ys[0]), int(xs[-1]), int(ys[-1])), mask)
 
+    def _covered(self, xs: Coordinates, ys: Coordinates, ends: tuple[int, int], step: int) -> Mask:
+        """By boxes, each from `step * x + ends[0]` to `step * x + ends[1]` and alike in `y`."""
 
-def is_outdoors(world: World, xs: Coordinates, ys: Coordinates, margin: int = 0) -> Mask:
-    """In the sky, the Underworld or beyond the spread: no tunnel is needed to get along there."""
-    left = int(xs.min())
-    ground = ground_rows(world, left, int(xs.max()) + 1)[xs - left]
-    beyond = ~world.tiles.box.grown(-EDGE).holds_each(xs, ys)
-    outdoors: Mask = (ys < ground - margin) | (ys >= world.layout.underworld) | beyond
-    return outdoors
+        def spans(lines: Coordinates, places: Coordinates) -> Coordinates:
+            tiles = step * np.arange(places.max(initial=0) + 1)
+            firsts, lasts = _cells_at(lines, tiles + ends[0] - 1), _cells_at(lines, tiles + ends[1])
+            return np.column_stack([firsts, lasts + 1]).clip(0, len(lines) - 1)
 
-
-def _kinds_of_ground(world: World, rules: Rules, records: Records, *, bombs: bool) -> site.Plane:
-    blocks, solid = records["block"], ~rules.each(records, Trait.OPEN)
-    hard = [block for block, tool in pickaxe_needed().items() if tool.power > BEST_BEFORE_HARDMODE]
-    hard += blast_proof(hardmode=world.hardmode) if bombs else ()
-    kinds = {
-        _Ground.FREE: np.isin(blocks, [*map(Block.id, ("Ash", "AshGrass", "Hellstone"))]),
-        _Ground.LAVA: ~solid & (records["liquid"] == Liquid.LAVA),
-        _Ground.WATER: ~solid & (records["liquid_amount"] > 0),
-        _Ground.STANDING: solid & ~site.is_diggable(rules, records),
-        _Ground.TOO_HARD: id_table(hard)[blocks],
-        _Ground.HIVE: (blocks == Block.id("Hive")) | site.among(records, "wild_ground"),
-        _Ground.SAND: site.among(records, "falling"),
-        _Ground.MUD: rules.each(records, Trait.MUDDY),
-        _Ground.DIRT: rules.each(records, Trait.SOIL | Trait.GRASS),
-        _Ground.ROCK: solid,
-    }
-    return np.asarray(np.select([*kinds.values()], [*kinds], _Ground.FREE), np.uint8)
+        cells = np.zeros(self.shape, np.bool_)
+        lattice_kernel.cover(xs, ys, spans(self.xs, xs), spans(self.ys, ys), cells.view(np.uint8))
+        return cells
 
 
-def _price_tables() -> Prices:
-    """`[0 for a shaft or 1 for a tunnel, a tile's marks]`."""
-    marks = np.arange(256)
-    kinds = marks & _GROUND_BITS
-    prices = np.array([_PRICES.get(kind, (0, 0)) for kind in kinds.tolist()], np.float32).T.copy()
-    prices += _OF_LENGTH + _BY_A_THING * (marks & site.NEAR_A_THING > 0)
-    prices += _THROUGH_A_BUILD * (marks & site.NEAR_A_BUILD > 0)
-    spoils = (marks >= site.NEAR_A_THING) & (kinds >= _Ground.ROCK)
-    prices[:, spoils | (marks >= site.NEAR_SHIMMER)] = FORBIDDEN
-    return prices
+def _cells_at(lines: Coordinates, tiles: Coordinates) -> Coordinates:
+    """-1 before the first line, and the number of cells from the last on."""
+    return (np.searchsorted(lines, tiles, side="right") - 1).astype(np.int32)
 
 
-def _frame(window: Box, inner: Box) -> list[tuple[slice, slice]]:
-    """The parts of a window's plane that lie outside a box."""
-    columns, rows = inner.within(window).slices_in(window)
-    ends = [(slice(0, part.start), slice(part.stop, None)) for part in (columns, rows)]
-    return [*((end, slice(None)) for end in ends[0]), *((slice(None), end) for end in ends[1])]
+def _lines_near(
+    corners: Coordinates, dug: Coordinates, rough: Coordinates, spacing: int
+) -> Coordinates:
+    """Through all corners, close together around those that are `dug`, and a few in between."""
+    near = np.add.outer(dug, np.arange(-_SLIDE, _SLIDE + 1))
+    lines = np.concatenate([corners, near[near % spacing == 0], rough[::_ELSEWHERE_EVERY]])
+    ends = max(corners.min() - _SLIDE, rough[0]), min(corners.max() + _SLIDE, rough[-1])
+    return np.array(sorted({*lines.clip(*ends).tolist()}), np.int32)
 
 
 def _cheapest_lines(totals: Prices, spacing: int) -> Coordinates:

@@ -9,27 +9,28 @@ from typing import Any
 import numpy as np
 
 from terravane.areas.parsing import Areas
-from terravane.defence.barriers import site
+from terravane.defence.barriers import enclosing, materials
 from terravane.defence.barriers.barrier import Barrier, DigStep, Leg
 from terravane.defence.barriers.costs import DigEffort, GivenUp, effort_of, given_up
 from terravane.defence.barriers.planner import Planner
-from terravane.defence.barriers.stakes import InfectionAhead, with_room_to_live
-from terravane.defence.leaks.find import inspect, plainly_open, protected_areas
-from terravane.defence.leaks.jungle import is_jungle
+from terravane.defence.barriers.site import (
+    within_reach,
+)
+from terravane.defence.barriers.specks import PlaceToPurify, Specks
+from terravane.defence.barriers.stakes import InfectionAhead
+from terravane.defence.leaks.crossings import LeakReason
+from terravane.defence.leaks.find import inspect, protected_areas
 from terravane.defence.leaks.report import LeakReport
-from terravane.defence.reach import squares
 from terravane.defence.reach.threat import Threat
 from terravane.edits.plan import Plan
-from terravane.errors import InputError, RefusedError
-from terravane.game.biomes import EVILS, Biome
+from terravane.errors import InputError
+from terravane.game.biomes import EVILS
 from terravane.game.ids import Block
 from terravane.game.versions import GameVersion
 from terravane.notices import Notice, Remedy, note, warning
-from terravane.spread.cells import Trait
 from terravane.words import counted
-from terravane.world.area import Area, Box, Coordinates
+from terravane.world.area import Area, Coordinates
 from terravane.world.changes import Changes
-from terravane.world.places import Place, places
 from terravane.world.world import World
 
 DEFAULT_LINING = "Gray Brick"
@@ -51,6 +52,7 @@ class QuarantinePlan(Plan):
     check: LeakReport = field(repr=False)
     # The infected tiles that a protecting barrier shuts in, and which have to go.
     to_purify: tuple[Coordinates, Coordinates] = field(repr=False)
+    places_to_purify: tuple[PlaceToPurify, ...] = ()  # With those that it may get to meanwhile.
     purified: int = 0  # Tiles changed by `purify`.
 
     @property
@@ -109,12 +111,8 @@ class QuarantinePlan(Plan):
     @property
     def is_within_reach(self) -> bool:
         """Whether a player can get to all of the work: nobody can go right to the world's edge."""
-        reachable = site.within_reach(self.before.tiles)
+        reachable = within_reach(self.before.tiles)
         return all(leg.box.within(reachable) == leg.box for leg in self.legs)
-
-    @property
-    def places_inside(self) -> list[Place]:
-        return [p for p in places(self.before) if self.enclosed.within(p.box).mask.any()]
 
     @property
     def notices(self) -> tuple[Notice, ...]:
@@ -137,6 +135,7 @@ class QuarantinePlan(Plan):
             "given_up": self.given_up._asdict(),
             "infected_inside": self.infected_inside,
             "to_purify": np.transpose(self.to_purify).tolist(),
+            "places_to_purify": [place.to_json() for place in self.places_to_purify],
             "purified": self.purified,
             "v_may_land_inside": self.v_may_land_inside,
             "chance_of_the_v": self.chance_of_the_v,
@@ -185,107 +184,65 @@ def plan_quarantine(
         raise InputError("Only the inside of a protecting barrier can be purified.")
     progress = progress or (lambda: None)
     threat = Threat(world, world.played_in(game))
-    planner = Planner(threat, site.lining_block(threat, lining), bombs=bombs, progress=progress)
+    planner = Planner(
+        threat, materials.lining_block(threat, lining), bombs=bombs, progress=progress
+    )
     ahead = InfectionAhead(threat)
     areas = [] if protect is None else protected_areas(world, protect)
-    jungles, others = ([a for a in areas if is_jungle(a) == kind] for kind in (True, False))
+    shut_in = Area.union([])
+    if contain is not False:
+        shut_in = enclosing.contain(planner, ahead, contain, areas)
+    yards = enclosing.protect(planner, ahead, areas)
 
-    shut_in = Area.union([]) if contain is False else _contain(planner, ahead, contain, areas)
-    # Each protected area, and what it must be free of.
-    yards: list[tuple[Area, tuple[Biome, ...]]] = []
-    if jungles:
-        yards.append((_save_the_jungle(planner, ahead, Area.union(jungles)), EVILS))
-    if others:
-        yards.append((Area.union([_protect(planner, ahead, others), *others]), tuple(Biome)))
-    del ahead
-
-    walled = planner.world
-    after = _purified(walled, yards) if purify else walled
+    walled, barrier = planner.world, planner.barrier
+    specks = Specks.none(walled).with_those_in(yards, ahead, barrier, purify=purify)
+    # The check is where the most memory is in use.
+    protected = _packed(Area.union(yard.area for yard in yards))
+    del yards
     if areas:
-        check = inspect(threat, after, areas)
+        check = inspect(threat, specks.world, areas)
+        # A pocket outside counts too, if other walls shut it in with a part of the jungle.
+        pockets = Area.union(leak.tiles for leak in check.leaks if leak.reason is LeakReason.INSIDE)
+        if pockets.size and (pockets := pockets.without(protected())).size:
+            beyond = [enclosing.Yard(pockets, EVILS, None)]
+            specks = specks.with_those_in(beyond, ahead, barrier, purify=purify)
+            check = inspect(threat, specks.world, areas) if purify else check
     else:
         rest = Area.of_box(world.tiles.box, "the rest of the world")
-        rest = rest.without(shut_in, *map(Area.of_box, planner.barrier.sides))
-        check = inspect(threat, after, [rest], find_yards=False)
+        rest = rest.without(shut_in, *map(Area.of_box, barrier.sides))
+        check = inspect(threat, specks.world, [rest], find_yards=False)
     progress()
     return _guarded(
         QuarantinePlan(
             before=world,
-            after=after,
+            after=specks.world,
             game=threat.rules.game,
             suffix=_SUFFIX,
-            barrier=planner.barrier,
+            barrier=barrier,
             contains=contain is not False,
             protects=bool(areas),
             bombs=bombs,
             shut_in=shut_in,
-            protected=Area.union(yard for yard, _ in yards),
+            protected=protected(),
             check=check,
-            to_purify=_infected(threat, after, yards),
-            purified=Changes(walled.tiles, after.tiles).count if purify else 0,
+            to_purify=(specks.cells[0], specks.cells[1]),
+            places_to_purify=specks.places,
+            purified=Changes(walled.tiles, specks.world.tiles).count if purify else 0,
         )
     )
 
 
-def _contain(
-    planner: Planner, ahead: InfectionAhead, contain: Areas | bool, areas: list[Area]
-) -> Area:
-    kept = [with_room_to_live(ahead.threat, area) for area in areas if not is_jungle(area)]
-    stakes, held = ahead.to_contain(contain, kept, spares_the_jungle=len(kept) < len(areas))
-    ringed = planner.add(stakes)
-    bounds = ahead.world.tiles.box
-    box = squares.tiles_of(squares.extent(held)).within(bounds) if held.any() else Box(0, 0, 0, 0)
-    return Area.union([ringed, Area(box, squares.unpack(squares.whole(held), bounds, box))])
+def barrier_around(world: World, areas: list[Area], game: GameVersion) -> Barrier:
+    """That of `plan_quarantine`, for those who need neither the world with it nor its check."""
+    threat = Threat(world, game)
+    planner = Planner(threat, Block.id(DEFAULT_LINING), bombs=False, progress=lambda: None)
+    enclosing.protect(planner, InfectionAhead(threat), areas)
+    return planner.barrier
 
 
-def _save_the_jungle(planner: Planner, ahead: InfectionAhead, jungle: Area) -> Area:
-    as_it_is = inspect(ahead.threat, planner.world, [jungle], locate=False)
-    if not as_it_is.entered.any():
-        return jungle
-    stakes = ahead.to_save_the_jungle(jungle, as_it_is)
-    del as_it_is
-    return planner.add(stakes)
-
-
-def _protect(planner: Planner, ahead: InfectionAhead, areas: list[Area]) -> Area:
-    """With room for homes and pylons, unless a build is in the way. The check then names them."""
-    threat = ahead.threat
-    cores = areas
-    if not plainly_open(threat, planner.world, areas):
-        # A barrier far off may let the V land behind it, where one close in would not.
-        as_it_is = inspect(threat, planner.world, areas, find_yards=False, locate=False)
-        cores = [a for a in areas if as_it_is.needs_a_barrier(a) or as_it_is.at_risk.concerns(a)]
-        del as_it_is
-    if not cores:
-        return areas[0]
-    roomy = [with_room_to_live(threat, core) for core in cores]
-    try:
-        return planner.add(ahead.to_protect(roomy, threat.biomes))
-    except RefusedError:
-        if roomy == cores:
-            raise
-    return planner.add(ahead.to_protect(cores, threat.biomes))
-
-
-def _purified(world: World, yards: list[tuple[Area, tuple[Biome, ...]]]) -> World:
-    from terravane.edits.purify import plan_purify  # Slow to import.
-
-    for yard, biomes in yards:
-        world = plan_purify(world, area=yard, only=biomes).after
-    return world
-
-
-def _infected(
-    threat: Threat, world: World, yards: list[tuple[Area, tuple[Biome, ...]]]
-) -> tuple[Coordinates, Coordinates]:
-    tiles, found = world.tiles, [np.empty((2, 0), np.int32)]
-    for yard, biomes in yards:
-        trait = Trait.SOURCE if Biome.HALLOW in biomes else Trait.EVIL
-        cells = np.array(tiles.find(threat.rules.each(tiles.palette, trait), yard.box))
-        found = [each[:, ~yard.holds_each(*each)] for each in found]
-        found.append(cells[:, yard.holds_each(*cells)])
-    xs, ys = np.concatenate(found, axis=1)
-    return xs, ys
+def _packed(area: Area) -> Callable[[], Area]:
+    box, name, bits = area.box, area.name, np.packbits(area.mask, axis=1)
+    return lambda: Area(box, np.unpackbits(bits, axis=1, count=box.height).view(np.bool_), name)
 
 
 def _guarded(plan: QuarantinePlan) -> QuarantinePlan:

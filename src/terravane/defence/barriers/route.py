@@ -1,36 +1,46 @@
-"""Which cells of a lattice a barrier takes in, and its outline.
+"""Where a barrier runs: which cells of a lattice it takes in, and their outline.
 
 The inside grows a region at a time. A region has a spine through what is wanted, and on each side
 of that the cheapest way down. The sky, the ash and the world's edge cost nothing, so a side that
-nothing threatens drifts out to them and needs no work.
+nothing threatens drifts out to them and needs no work. That is done on a rough lattice, and
+again on one whose lines crowd around the rough route.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from contextlib import suppress
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.defence.barriers.lattice import FORBIDDEN, TURN, Lattice, Prices
+from terravane.cores import beside
+from terravane.defence.barriers.lattice import Lattice, Point, Terrain
+from terravane.defence.barriers.prices import FORBIDDEN, TURN, Prices
 from terravane.defence.barriers.route_kernel import east_side
-from terravane.world.area import Box, Coordinates, Mask, dilate
+from terravane.defence.barriers.stakes import Stakes
+from terravane.defence.barriers.trenches import trench_box
+from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.flood import regions
 
-Point = tuple[int, int]
 Piece = tuple[Coordinates, Coordinates]  # Rows and columns of cells.
 
 _LEAST_DETOUR, _TO_THE_WORLDS_EDGE = 60, 700  # Cells. A jungle is nearer to one than that.
 _DETOUR_BY_HEIGHT = 1.5
 _OF_A_RING = 1.5  # For each tile around, as a guess.
+_EASILY_PURIFIED = 40  # Squares.
+_TURN_IN_CONTAINING = 2 * TURN  # A V has four long slopes, and stairs down them save only land.
 _LEAST_WORTH = 4 * TURN
-_FURTHER_MUST_GAIN = (
-    0.5  # Of what it saves. A second barrier that barely pays is not worth telling.
-)
+_ON_SECOND_THOUGHTS = 0.5  # A region that was chosen on the rough lattice need gain only this much.
 
 
 class BlockedError(Exception):
     """No way leads around a place. Its arguments are a tile that is in the way."""
+
+
+class Route(NamedTuple):
+    inside: Area  # Without the trenches.
+    rings: list[tuple[Point, ...]]  # The corners of each, with the inside on the right hand.
 
 
 class _Strand(NamedTuple):
@@ -46,8 +56,26 @@ def detour(height: int, least: int = _LEAST_DETOUR) -> int:
     return max(least, int(_DETOUR_BY_HEIGHT * height))
 
 
-def choose_inside(lattice: Lattice, needed: Mask, hoped_for: Mask, prices: Prices) -> Mask:
-    """All the `needed` cells, and of the others what is worth it. A cell inside has its price."""
+def best_route(terrain: Terrain, stakes: Stakes) -> Route:
+    lattice = terrain.rough_lattice(_TURN_IN_CONTAINING if stakes.contains else TURN)
+    cells = _choose_inside(lattice, stakes, 1)
+    if not cells.any():
+        return Route(Area.union([]), [])
+    fine = terrain.fine_lattice(lattice, [*chain(*_outlines(lattice, cells))])
+    with suppress(BlockedError):  # Its regions can grow in another order, and so get stuck.
+        if (better := _choose_inside(fine, stakes, _ON_SECOND_THOUGHTS)).any():
+            lattice, cells = fine, better
+    inside, rings = lattice.area_of(cells), list(_outlines(lattice, cells))
+    for ring in rings:
+        for ends in pairwise([*ring, ring[0]]):
+            inside.mask[trench_box(ends).within(inside.box).slices_in(inside.box)] = False
+    return Route(inside, rings)
+
+
+def _choose_inside(lattice: Lattice, stakes: Stakes, strictness: float) -> Mask:
+    """All the cells that are needed, and of the others what is worth it."""
+    needed, untried = map(lattice.cells_touching, (stakes.needed, stakes.hoped_for))
+    prices = stakes.prices_on(lattice)
     inside = np.zeros(lattice.shape, np.bool_)
     while pieces := sorted(regions(needed & ~inside), key=lambda piece: -len(piece[0])):
         # Taking in another piece spares it a ring of its own.
@@ -55,17 +83,30 @@ def choose_inside(lattice: Lattice, needed: Mask, hoped_for: Mask, prices: Price
         for rows, columns in pieces:
             around = 2 * int(np.ptp(lattice.xs[columns]) + np.ptp(lattice.ys[rows]))
             with_credit[rows, columns] -= (_OF_A_RING * around + 3 * TURN) / len(rows)
-        _add_region(lattice, inside, with_credit, _strand(pieces[0]), whole=True)
+        price, region = _region(lattice, inside, with_credit, _strand(pieces[0]), whole=True)
+        inside |= region
+        if price >= FORBIDDEN / 2:
+            raise BlockedError(*_dearest_point(lattice, inside))
+    if needed.any() and not stakes.contains:
+        # To get round a build, it may have gone round the infection too. That is no barrier.
+        infection = stakes.pressing & ~stakes.needed
+        shut_in = lattice.summed(infection.astype(np.float32))[inside & ~needed].sum()
+        if shut_in > max(np.count_nonzero(infection) / 2, _EASILY_PURIFIED):
+            raise BlockedError(*_dearest_point(lattice, needed))
 
-    untried = hoped_for.copy()
+    gains = np.maximum(-prices, 0)
     while pieces := regions(untried & ~inside):
-        worths = [-float(np.minimum(prices[piece], 0).sum()) for piece in pieces]
+        worths = [float(gains[piece].sum()) for piece in pieces]
         if max(worths) < _LEAST_WORTH:
             break
         piece = pieces[int(np.argmax(worths))]
-        before = inside.copy()
-        _add_region(lattice, inside, prices, _strand(piece), whole=False)
-        if (inside == before)[piece].all():
+        price, region = _region(lattice, inside, prices, _strand(piece), whole=False)
+        region &= ~inside
+        # The more is safe already, the better a bargain a further barrier has to be.
+        safe = float(gains[inside].sum() / gains.sum())
+        if pays := price < strictness * safe**2 * float(prices[region].sum()):
+            inside |= region
+        if not (pays and region[piece].any()):
             untried[piece] = False
     return inside
 
@@ -96,10 +137,10 @@ def _strand(piece: Piece) -> _Strand:
     return _Strand(top + min(chosen), wests, easts)
 
 
-def _add_region(
+def _region(
     lattice: Lattice, inside: Mask, prices: Prices, strand: _Strand, *, whole: bool
-) -> None:
-    """The best region around a strand: around the `whole` of it, or else only if that pays."""
+) -> tuple[float, Mask]:
+    """The best one to add around the `whole` of a strand or some of it, after its price."""
     bounds = Box(0, 0, *lattice.shape[::-1])
     own = Box(int(strand.wests.min()), strand.top, int(strand.easts.max()), strand.top)
     own = own._replace(bottom=strand.top + len(strand.wests))
@@ -115,11 +156,7 @@ def _add_region(
     region[rows, window.left : window.right] = (wests[:, None] <= columns) & (
         columns < easts[:, None]
     )
-    if whole and price >= FORBIDDEN / 2:
-        raise BlockedError(*dearest_point(lattice, inside | region))
-    saved = -float(prices[region & ~inside].sum())
-    if whole or price < -_FURTHER_MUST_GAIN * saved * inside.any():
-        inside |= region
+    return price, region
 
 
 class _Search:
@@ -183,8 +220,10 @@ class _Search:
         arrays = down[rows], across[lines], turns[lines], cells[rows]
         spine, last = self._spine[rows], cells.shape[1]
         mirrored = down[rows, ::-1], across[lines, ::-1], turns[lines, ::-1], cells[rows, ::-1]
-        west = east_side(*mirrored, last - spine, last - self._wests[rows], closed)
-        east = east_side(*arrays, spine, self._easts[rows], closed)
+        westwards = beside(
+            lambda: east_side(*mirrored, last - spine, last - self._wests[rows], closed)
+        )
+        east, west = east_side(*arrays, spine, self._easts[rows], closed), westwards()
         closings = west[0] + east[0]
         end = least + int(closings[least:].argmin())
         return float(closings[end]), [last - _traced(*west[1:], end), _traced(*east[1:], end)]
@@ -197,7 +236,7 @@ def _traced(closed_from: Coordinates, came_from: NDArray[np.int32], end: int) ->
     return np.array(lines[::-1], np.int32)
 
 
-def dearest_point(lattice: Lattice, inside: Mask) -> Point:
+def _dearest_point(lattice: Lattice, inside: Mask) -> Point:
     held = np.pad(inside, 1)
     prices = lattice.turns * (dilate(held, 1) & dilate(~held, 1))[1:, 1:] / FORBIDDEN
     prices[:-1] += lattice.down * (held[1:-1, :-1] != held[1:-1, 1:])
@@ -206,8 +245,7 @@ def dearest_point(lattice: Lattice, inside: Mask) -> Point:
     return int(lattice.xs[line]), int(lattice.ys[row])
 
 
-def outlines(lattice: Lattice, inside: Mask) -> Iterator[list[Point]]:
-    """The corners of each ring's middle line, with the inside on the right hand."""
+def _outlines(lattice: Lattice, inside: Mask) -> Iterator[tuple[Point, ...]]:
     held = np.pad(inside, 1)
     ways: dict[Point, list[Point]] = {}
     for beyond, (from_x, from_y), heading in (
@@ -216,7 +254,8 @@ def outlines(lattice: Lattice, inside: Mask) -> Iterator[list[Point]]:
         (held[2:, 1:-1], (1, 1), (-1, 0)),
         (held[1:-1, :-2], (0, 1), (0, -1)),
     ):
-        for row, column in np.argwhere(inside & ~beyond).tolist():
+        for cell in np.flatnonzero(inside & ~beyond).tolist():
+            row, column = divmod(cell, inside.shape[1])
             ways.setdefault((column + from_x, row + from_y), []).append(heading)
     while ways:
         point, walked = min(ways), []
@@ -225,8 +264,8 @@ def outlines(lattice: Lattice, inside: Mask) -> Iterator[list[Point]]:
             if not headings:
                 del ways[point]
             point = point[0] + heading[0], point[1] + heading[1]
-        yield [
+        yield tuple(
             (int(lattice.xs[x]), int(lattice.ys[y]))
             for (_, before), ((x, y), after) in pairwise([walked[-1], *walked])
             if before != after
-        ]
+        )

@@ -39,45 +39,47 @@ def east_side(
     first: cython.Py_ssize_t
     start: cython.Py_ssize_t = 0
     price: cython.double
+    enclosed: cython.double
+    way_back: cython.double
     if not starts_at_the_spine:
         arrived[spine[0] :] = 0
-    for row in range(rows):
-        first = min(spine[row], spine[max(row - 1, 0)])
-        for line in range(first, lines):
-            leaving[line], came_from[row, line] = arrived[line], line
+    with cython.nogil:
+        for row in range(rows):
+            first = min(spine[row], spine[max(row - 1, 0)])
+            for line in range(first, lines):
+                leaving[line], came_from[row, line] = arrived[line], line
 
-        price = BARRED
-        for line in range(first, lines):
-            if row == 0 and line == spine[0] and starts_at_the_spine:
-                price = 0
-            if price + turns[row, line] < leaving[line]:
-                leaving[line], came_from[row, line] = price + turns[row, line], start
-            elif arrived[line] + turns[row, line] < price:
-                price, start = arrived[line] + turns[row, line], line
-            if line + 1 < lines:
-                price += across[row, line]
-        price = BARRED
-        for line in range(lines - 1, first - 1, -1):
-            if price + turns[row, line] < leaving[line]:
-                leaving[line], came_from[row, line] = price + turns[row, line], start
-            elif arrived[line] + turns[row, line] < price:
-                price, start = arrived[line] + turns[row, line], line
-            if line:
-                price += across[row, line - 1]
+            price = BARRED
+            for line in range(first, lines):
+                if row == 0 and line == spine[0] and starts_at_the_spine:
+                    price = 0
+                if price + turns[row, line] < leaving[line]:
+                    leaving[line], came_from[row, line] = price + turns[row, line], start
+                elif arrived[line] + turns[row, line] < price:
+                    price, start = arrived[line] + turns[row, line], line
+                if line + 1 < lines:
+                    price += across[row, line]
+            price = BARRED
+            for line in range(lines - 1, first - 1, -1):
+                if price + turns[row, line] < leaving[line]:
+                    leaving[line], came_from[row, line] = price + turns[row, line], start
+                elif arrived[line] + turns[row, line] < price:
+                    price, start = arrived[line] + turns[row, line], line
+                if line:
+                    price += across[row, line - 1]
 
-        for line in range(first, spine[row]):
-            arrived[line] = BARRED
-        closings[row] = BARRED
-        enclosed: cython.double = 0
-        way_back: cython.double = 0
-        for line in range(spine[row], lines):
-            arrived[line] = BARRED
-            if line >= firsts[row]:
-                arrived[line] = leaving[line] + down[row, line] + enclosed
-            price = arrived[line] + turns[row + 1, line] + way_back
-            if price < closings[row]:
-                closings[row], closed_from[row] = price, line
-            if line + 1 < lines:
-                enclosed += cells[row, line]
-                way_back += across[row + 1, line]
+            for line in range(first, spine[row]):
+                arrived[line] = BARRED
+            closings[row] = BARRED
+            enclosed = way_back = 0
+            for line in range(spine[row], lines):
+                arrived[line] = BARRED
+                if line >= firsts[row]:
+                    arrived[line] = leaving[line] + down[row, line] + enclosed
+                price = arrived[line] + turns[row + 1, line] + way_back
+                if price < closings[row]:
+                    closings[row], closed_from[row] = price, line
+                if line + 1 < lines:
+                    enclosed += cells[row, line]
+                    way_back += across[row + 1, line]
     return np.asarray(closings), np.asarray(closed_from), np.asarray(came_from)

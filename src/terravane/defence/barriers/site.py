@@ -1,23 +1,23 @@
-"""What may be dug or built over and with what, and what a barrier has to keep away from."""
+"""A world to dig in: what the work has to keep away from, and what lies under the ground."""
+
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.defence.barriers import lattice_kernel
-from terravane.defence.reach.threat import Threat
-from terravane.errors import InputError
+from terravane.defence.barriers.materials import among, is_clutter
 from terravane.game.digging import CLEAR_OF_SHIMMER
 from terravane.game.ids import AIR, Block, Liquid, Wall, id_table, tile_set
-from terravane.game.misc import TileSet
-from terravane.game.pickaxes import pickaxe_needed
 from terravane.game.units import OUT_OF_REACH
-from terravane.game.versions import GameVersion
-from terravane.spread.cells import Trait
+from terravane.spread.cells import EDGE
 from terravane.spread.rules import Rules
-from terravane.world.area import Box, Mask
+from terravane.world.area import Box, Coordinates, Mask
 from terravane.world.builds import looks_built
-from terravane.world.tile import Records, TileFlag, has_flag, is_solid
+from terravane.world.places import ground_rows
+from terravane.world.tile import Records, TileFlag, has_flag
 from terravane.world.tiles import TileView
+from terravane.world.world import World
 
 Plane = NDArray[np.uint8]
 
@@ -25,57 +25,16 @@ NEAR_A_THING, NEAR_A_BUILD, NEAR_SHIMMER = 0x20, 0x40, 0x80
 
 _AROUND_THINGS = 1
 _AROUND_BUILDS = 2
+_NEAR_THE_SURFACE = 12
+_ASH_ABOVE_THE_UNDERWORLD = 50
 
 
-def is_ground(rules: Rules, records: Records) -> Mask:
-    """Solid blocks that are infected or could be."""
-    return rules.each(records, Trait.GROUND) & ~rules.each(records, Trait.OPEN)
+class Site:
+    """A world to dig in. With bombs, the `blast` breaks so many tiles beyond a trench."""
 
-
-def is_diggable(rules: Rules, records: Records) -> Mask:
-    """What the world was made of. Wood and bricks are left standing: they are barrier already."""
-    others = id_table([*pickaxe_needed(), Block.id("Hive")])[records["block"]]
-    natural: Mask = is_ground(rules, records) | others
-    natural |= among(records, "inert_ground", "wild_ground", "falling")
-    return natural & ~among(records, "structures")
-
-
-def is_clutter(records: Records) -> Mask:
-    """What grows or lies about by nature, and goes with the block that holds it."""
-    blocks = records["block"]
-    wild = Block.having("cuttable")[blocks] & ~Block.having("solid")[blocks]
-    clutter: Mask = (wild | among(records, "trees", "clutter")) & ~among(records, "never_disturbed")
-    return clutter
-
-
-def among(records: Records, *sets: TileSet) -> Mask:
-    found: Mask = id_table(block for name in sets for block in tile_set(name))[records["block"]]
-    return found
-
-
-def lining_block(threat: Threat, lining: str | int) -> int:
-    """The id of a block that is fit to line a barrier."""
-    block = Block.id(lining)
-    record = np.array([(block, 0)], [("block", "i2"), ("flags", "u1")])
-    plain = block in Block.entries and not Block.having("frame_important")[block]
-    lively = Trait.GROUND | Trait.GRASS | Trait.CHLOROPHYTE
-    unfit = threat.rules.each(record, lively) | among(record, "falling", "removed_on_load")
-    if not (plain and is_solid(record)[0]) or unfit[0]:
-        raise InputError(
-            f"{Block.name(block)} is no lining: that must be a plain solid block which does not "
-            "fall, grow or catch the infection. Try Gray Brick or Wood."
-        )
-    if block >= GameVersion(threat.world.format).block_count:
-        raise InputError(f"This world is from before {Block.name(block)}. Try Gray Brick or Wood.")
-    return block
-
-
-class Clearances:
-    """How far work keeps from things, builds and shimmer. A `blast` breaks so many tiles more."""
-
-    def __init__(self, tiles: TileView, blast: int) -> None:
-        records = tiles.palette
-        self._tiles, self.blast = tiles, blast
+    def __init__(self, world: World, rules: Rules, blast: int) -> None:
+        records = world.tiles.palette
+        self.world, self.rules, self.blast = world, rules, blast
         self._guards = (
             (_is_a_thing(records), _AROUND_THINGS + blast, NEAR_A_THING),
             (_is_built(records), _AROUND_BUILDS + blast, NEAR_A_BUILD),
@@ -85,12 +44,36 @@ class Clearances:
 
     def mark(self, plane: Plane, box: Box) -> Plane:
         """Adds `NEAR_A_THING` and the others to a plane over a box."""
-        xs, ys = self._tiles.find(self._guarded, box.grown(CLEAR_OF_SHIMMER + self.blast))
-        found = self._tiles.grid[xs, ys]
+        tiles = self.world.tiles
+        xs, ys = tiles.find(self._guarded, box.grown(CLEAR_OF_SHIMMER + self.blast))
+        found = tiles.indices_at(xs, ys)
         for which, reach, mark in self._guards:
-            chosen = which[found]
+            chosen = which.take(found)
             lattice_kernel.stamp(plane, xs[chosen] - box.left, ys[chosen] - box.top, reach, mark)
         return plane
+
+    @cached_property
+    def skyline(self) -> Coordinates:
+        """The top of the ground in each column."""
+        return ground_rows(self.world)
+
+    def is_outdoors(self, xs: Coordinates, ys: Coordinates, margin: int = 0) -> Mask:
+        """In the sky, the Underworld or beyond the spread, where one needs no tunnel to get by."""
+        underworld = self.world.layout.underworld
+        beyond = ~self.world.tiles.box.grown(-EDGE).holds_each(xs, ys)
+        outdoors: Mask = (ys < self.skyline[xs] - margin) | (ys >= underworld + margin)
+        return outdoors | beyond
+
+    def cover(self, x: int, y: int) -> int:
+        """How many tiles a place lies under the ground. A few count as none."""
+        cover = y - int(self.skyline[x])
+        return cover if cover > _NEAR_THE_SURFACE else 0
+
+    def is_by_the_underworld(self, y: int) -> bool:
+        return y >= self.world.layout.underworld - _ASH_ABOVE_THE_UNDERWORLD
+
+    def is_buried(self, x: int, y: int) -> bool:
+        return self.cover(x, y) > 0 and not self.is_by_the_underworld(y)
 
 
 def _is_built(records: Records) -> Mask:

@@ -1,14 +1,14 @@
 """What a barrier is for, by squares of 4 x 4 tiles: what it takes in, and what it leaves out."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from terravane.areas.parsing import DEFAULT_MARGIN, Areas, parse_area
-from terravane.defence.ahead import spread_ahead
-from terravane.defence.barriers.lattice import Prices
+from terravane.defence.ahead import spread_in_columns
+from terravane.defence.barriers.lattice import Lattice
+from terravane.defence.barriers.prices import Prices
 from terravane.defence.leaks.findings import union
 from terravane.defence.leaks.jungle import clean_grass
 from terravane.defence.leaks.report import LeakReport
@@ -18,20 +18,28 @@ from terravane.defence.reach.threat import Threat
 from terravane.errors import RefusedError
 from terravane.game.biomes import BIOMES_BY_NAME, EVILS, Biome
 from terravane.notices import Remedy
+from terravane.spread.cells import Trait
 from terravane.spread.rules import Rules, spreads
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.flood import regions
 from terravane.world.places import places, region
+from terravane.world.world import World
 
 DAYS_ALLOWED = 2
+# The game rolls other dice. A longer run allows for those better than a wider margin does, since
+# it adds the most where the infection is fastest.
+_DAYS_SIMULATED = 2 * DAYS_ALLOWED
+_MARGIN = 2  # Tiles from a trench's middle line, and so 4 from what it protects.
+_FARTHEST = 128  # Columns that the infection gets in that time.
+_OF_A_RING = 200  # Columns from what a ring goes around, within which infection matters to it.
 
 _CONTAINABLE = BIOMES_BY_NAME | {"all": tuple(Biome)}
 
 # Prices, in blocks dug. These are for each tile,
-_GRASS, _DEAR_GRASS = 0.6, 2
+_GRASS, _DEAR_GRASS = 0.7, 2
 _INFECTED = 8
+_IN_A_SPECKS_WAY, _IN_A_PATCHS_WAY = 2, 6
 # and these for each square.
-_IN_A_SPECK, _IN_A_LARGE_PATCH = 20, 100
 _WHERE_THE_V_MAY_LAND = 0.5
 _WHERE_IT_PROBABLY_WILL = 8
 _A_HOME_COUNTS_IT = 2
@@ -43,22 +51,38 @@ _A_PLACE = 1500
 _ALL_LAND = 40_000
 
 _LIKELY = 0.5
-_WITHIN_DAYS = 50  # Squares. From further off, no infection gets to a ring in time.
-_SHARE_BESIDE = 0.4
-_LARGEST_SPECK = 40  # Squares.
+_LARGEST_SPECK = 40  # Blocks.
 # A patch is shut in already if it can gain only so many times its squares, and so many more,
 _ROOM_TO_GROW, _ROOM_OF_A_SPECK = 3, 400
 _MOST_LAND_LOST = 0.3  # and no more than this share of the clean land.
 
 
-@dataclass(frozen=True, eq=False)
+class Front(NamedTuple):
+    """Tiles that are infected or soon will be, and the price of each tile inside that is near."""
+
+    xs: Coordinates
+    ys: Coordinates
+    price: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Stakes:
     needed: Mask  # It must be inside.
     hoped_for: Mask  # It is worth going around, if that can be done cheaply enough.
     prices: Prices  # Of having a square inside.
+    fronts: tuple[Front, ...] = ()
     pressing: Mask  # Work near this comes first.
     biomes: tuple[Biome, ...]  # What it has to stop.
-    contains: bool  # Whether the inside is the infection's side.
+    sealed: tuple[Box, ...] = ()  # Places that need no barrier, and must not come to.
+    contains: bool = False  # Whether the inside is the infection's side.
+
+    def prices_on(self, lattice: Lattice) -> Prices:
+        """Of having each cell inside."""
+        prices, areas = lattice.summed(self.prices), lattice.cell_areas
+        for xs, ys, price in self.fronts:
+            near = lattice.cells_near(xs, ys, _MARGIN)
+            prices[near] += np.float32(price) * areas[near]
+        return prices
 
 
 class InfectionAhead:
@@ -68,27 +92,32 @@ class InfectionAhead:
         self.threat, self.world = threat, threat.world
         self._shape = squares.covering(self.world.tiles.box).shape
 
+    def sources(self, world: World, biomes: tuple[Biome, ...]) -> Mask:
+        """The records in the palette of the world, or of an edit of it, that spread `biomes`."""
+        return self.threat.rules.each(world.tiles.palette, _spreading(biomes))
+
     def to_protect(self, cores: list[Area], biomes: tuple[Biome, ...]) -> Stakes:
         """Against all of `biomes`."""
+        near = np.zeros(self.world.width, np.bool_)
+        for core in cores:
+            near[core.box.slices[0]] = True
+        stakes = self._to_keep_out(biomes, dilate(near, _OF_A_RING + _FARTHEST, axis=0))
         needed = self._squares_of(*(core.grown(1, self.world.tiles.box) for core in cores))
-        prices, infection = self._of_shutting_in(biomes, needed)
-        return Stakes(needed, np.zeros_like(needed), prices, infection, biomes, contains=False)
+        return replace(stakes, needed=needed)
 
     def to_save_the_jungle(self, jungle: Area, report: LeakReport) -> Stakes:
         """As much as pays of the clean grass that is in danger. The Hallow cannot take any."""
-        world = self.world
-        evils = tuple(biome for biome in report.threats if biome in EVILS)
-        prices, lost = self._of_shutting_in(evils, None)
-        if (chance := self.threat.chances.get(world.evil)) is not None:
+        stakes = self._to_keep_out(tuple(biome for biome in report.threats if biome in EVILS))
+        prices, lost = stakes.prices, stakes.pressing
+        if (chance := self.threat.chances.get(self.world.evil)) is not None:
             lost = lost | (chance >= _LIKELY)
             prices[chance >= _LIKELY] += _WHERE_IT_PROBABLY_WILL
-        grass = np.bitwise_count(report.entered & clean_grass(report.world, jungle))
+        grass = np.bitwise_count(report.entered)
         grass[lost] = 0
         prices -= np.float32(_GRASS) * grass
         homes, windows = self.threat.homes_and_pylons.surroundings([jungle])
         prices[self._squares_of(*map(Area.of_box, (*homes, *windows))) & ~lost] -= _A_HOME_COUNTS_IT
-        hoped_for = dilate(grass > 0, 4) & ~dilate(lost, 3)
-        return Stakes(np.zeros_like(lost), hoped_for, prices, lost, evils, contains=False)
+        return replace(stakes, hoped_for=dilate(grass > 0, 4) & ~dilate(lost, 3), pressing=lost)
 
     def to_contain(
         self, contain: Areas | bool, protected: list[Area], *, spares_the_jungle: bool
@@ -112,13 +141,16 @@ class InfectionAhead:
         for patch in regions(reach > 0, diagonal=True):
             has = np.count_nonzero(now[patch])
             held[patch] = len(patch[0]) - has <= min(_ROOM_TO_GROW * has + _ROOM_OF_A_SPECK, most)
-        soon = self._counted(*self._soon(tuple(seeds))) > 0
+        columns = now.any(axis=1).repeat(squares.SIDE)[: world.width]
+        soon = self._counted(*self._soon(tuple(seeds), columns)) > 0
         for patch in regions(soon | now, diagonal=True):
             soon[patch] = now[patch].any()
 
         dear = self._squares_of(*(area.grown(squares.SIDE, world.tiles.box) for area in protected))
         homely = [
-            with_room_to_live(threat, Area.of_box(place.box).grown(DEFAULT_MARGIN, world.tiles.box))
+            with_ground_to_keep_clean(
+                threat, Area.of_box(place.box).grown(DEFAULT_MARGIN, world.tiles.box)
+            )
             for place in places(world)
             if place.kind != "dungeon"
         ]
@@ -135,45 +167,62 @@ class InfectionAhead:
         # Whatever else is shut in with it has to be held too.
         biomes = tuple(b for b in Biome if b in seeds or survey[spreads(b)].any())
         pressing = dear | (grass > 0) | self._squares_of(*homely)
-        stakes = Stakes(needed, np.zeros_like(now), prices, pressing, biomes, contains=True)
+        stakes = Stakes(
+            needed=needed,
+            hoped_for=np.zeros_like(now),
+            prices=prices,
+            pressing=pressing,
+            biomes=biomes,
+            contains=True,
+        )
         return stakes, dilate(held, 1)
 
-    def _of_shutting_in(
-        self, biomes: tuple[Biome, ...], ringed: Mask | None
-    ) -> tuple[Prices, Mask]:
-        """The price of each square's infection, and the squares that have any, or soon will."""
-        tiles, rules = self.world.tiles, self.threat.rules
-        sources = np.zeros(len(tiles.palette), np.bool_)
-        for biome in biomes:
-            sources |= rules.each(tiles.palette, spreads(biome))
-        prices = _INFECTED * self._counted(*tiles.find(sources))
-        infection = prices > 0
-        if ringed is None or infection[dilate(ringed, _WITHIN_DAYS)].any():
-            infection |= self._counted(*self._soon(biomes)) > 0
+    def _to_keep_out(self, biomes: tuple[Biome, ...], columns: Mask | None = None) -> Stakes:
+        """With nothing wanted inside as yet. Only in `columns` does it look ahead."""
+        tiles = self.world.tiles
+        now = tiles.find(self.sources(self.world, biomes))
+        infected = np.zeros(tiles.width, np.bool_)
+        infected[now[0]] = True
+        xs, ys = np.concatenate([now, self._soon(biomes, infected, columns)], axis=1)
+        blocks, infection = self._counted(*now), np.zeros(self._shape, np.bool_)
+        places = xs // squares.SIDE * self._shape[1] + ys // squares.SIDE
+        infection.ravel()[places] = True
         # A speck can be purified. The edge of a large patch moves on faster than that.
-        large = np.zeros_like(infection)
+        specks = np.zeros_like(infection)
         for patch in regions(infection, diagonal=True):
-            large[patch] = len(patch[0]) > _LARGEST_SPECK
-        for where, price in ((infection, _IN_A_SPECK), (large, _IN_A_LARGE_PATCH)):
-            prices[where] += price
-            prices[dilate(where, 1)] += price * _SHARE_BESIDE
+            specks[patch] = blocks[patch].sum() <= _LARGEST_SPECK
+        small = specks.take(places)
+        fronts = (
+            Front(xs[small], ys[small], _IN_A_SPECKS_WAY),
+            Front(xs[~small], ys[~small], _IN_A_PATCHS_WAY),
+        )
+        prices = _INFECTED * blocks
         for biome in biomes:
             if biome in self.threat.landings:
                 prices[self.threat.landings[biome]] += _WHERE_THE_V_MAY_LAND
-        return prices, infection
+        none = np.zeros_like(infection)
+        return Stakes(
+            needed=none,
+            hoped_for=none,
+            prices=prices,
+            fronts=fronts,
+            pressing=infection,
+            biomes=biomes,
+        )
 
-    def _soon(self, biomes: tuple[Biome, ...]) -> tuple[Coordinates, Coordinates]:
-        xs, ys, kinds = self._spread
-        taken = np.zeros(len(kinds), np.bool_)
-        for biome in biomes:
-            taken |= self.threat.rules.having(spreads(biome))[kinds]
-        return xs[taken], ys[taken]
-
-    @cached_property
-    def _spread(self) -> tuple[Coordinates, Coordinates, Coordinates]:
-        """By the rules that hold in the world now."""
-        events = spread_ahead(self.world, Rules(self.world, self.threat.rules.game))
-        return events.xs, events.ys, events.new
+    def _soon(
+        self, biomes: tuple[Biome, ...], infected: Mask, columns: Mask | None = None
+    ) -> tuple[Coordinates, Coordinates]:
+        """What some biomes take from the `infected` columns, by the rules that hold now."""
+        wanted = dilate(infected, _FARTHEST, axis=0)
+        if columns is not None:
+            wanted &= columns
+        if not infected[wanted].any():
+            return np.empty(0, np.int32), np.empty(0, np.int32)
+        rules = Rules(self.world, self.threat.rules.game)
+        events = spread_in_columns(self.world, rules, _DAYS_SIMULATED, wanted)
+        taken = rules.having(_spreading(biomes))[events.new]
+        return events.xs[taken], events.ys[taken]
 
     def _counted(self, xs: Coordinates, ys: Coordinates) -> Prices:
         counts, one = np.zeros(self._shape, np.float32), np.float32(1)
@@ -188,7 +237,11 @@ class InfectionAhead:
         return bits > 0
 
 
-def with_room_to_live(threat: Threat, area: Area) -> Area:
+def _spreading(biomes: tuple[Biome, ...]) -> Trait:
+    return Trait(sum(map(spreads, biomes)))
+
+
+def with_ground_to_keep_clean(threat: Threat, area: Area) -> Area:
     """With the ground that its homes and pylons count: evil that only comes near evicts an NPC.
 
     A Hallow Pylon needs the Hallow around it, so that is left outside.

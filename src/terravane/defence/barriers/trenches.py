@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from terravane.defence.barriers import site
-from terravane.defence.barriers.lattice import is_outdoors
-from terravane.defence.barriers.route import Point
+from terravane.defence.barriers import materials
+from terravane.defence.barriers.lattice import Point
+from terravane.defence.barriers.site import (
+    NEAR_A_BUILD,
+    Site,
+)
 from terravane.spread.cells import EDGE, Trait
-from terravane.spread.rules import Rules
 from terravane.world.area import Box, Mask, dilate
-from terravane.world.world import World
 
 WIDTH = 3
 FIRST, MIDDLE, LAST = range(WIDTH)
@@ -25,20 +26,16 @@ _SHORTEST_BREAK_IN_A_PLUG = 8
 _LINED_BEYOND = 9  # Further than a thorn grows from its grass.
 
 
+def trench_box(ends: tuple[Point, Point]) -> Box:
+    return Box.enclosing(Box.around(*end, WIDTH // 2) for end in ends)
+
+
 class Trench:
     """One side of a ring. Its masks are `[along, across]`, from the west or from the top."""
 
-    def __init__(
-        self,
-        world: World,
-        rules: Rules,
-        ends: tuple[Point, Point],
-        clearances: site.Clearances,
-        *,
-        contains: bool,
-    ) -> None:
+    def __init__(self, site: Site, ends: tuple[Point, Point], *, contains: bool) -> None:
         start, end = ends
-        self.box = box = Box.enclosing([Box.around(*start, 1), Box.around(*end, 1)])
+        self.box = box = trench_box(ends)
         self.vertical = start[0] == end[0]
         self.forwards = end > start  # Whether the ring runs east or down here.
         # Going round, the ring's outside is on the left hand.
@@ -47,15 +44,18 @@ class Trench:
         self.dug = np.zeros(len(self.xs), np.bool_)
         self.lined = np.zeros(self.xs.shape, np.bool_)
 
-        tiles = world.tiles
+        tiles, rules = site.world.tiles, site.rules
         records = tiles.at_each(self.xs.ravel(), self.ys.ravel()).reshape(self.xs.shape)
-        marks = self.oriented(clearances.mark(np.zeros(box.shape, np.uint8), box))
+        marks = self.oriented(site.mark(np.zeros(box.shape, np.uint8), box))
         spreads = tiles.box.grown(-EDGE).holds_each(self.xs, self.ys)
-        self.is_ground = (site.is_ground(rules, records) & spreads).any(axis=1)
-        self.is_built = (marks >= site.NEAR_A_BUILD).any(axis=1)
-        self.diggable = site.is_diggable(rules, records) & (marks == 0)
+        self.is_ground = (materials.is_ground(rules, records) & spreads).any(axis=1)
+        self.is_built = (marks >= NEAR_A_BUILD).any(axis=1)
+        self.diggable = materials.is_diggable(rules, records) & (marks == 0)
+        # Other growth may stay. A thorn can be infected, and a water plant is left dry.
+        is_wet = records["liquid_amount"] > 0
+        self.weeds = rules.each(records, Trait.THORN) | materials.is_clutter(records) & is_wet
         # A lining goes round a chest or a torch, and fills only the air beside it.
-        self.may_line = marks < site.NEAR_A_BUILD
+        self.may_line = marks < NEAR_A_BUILD
         self.may_fill = (marks == 0) | self.may_line & rules.each(records, Trait.FRAGILE)
 
     def oriented(self, plane: Any) -> Any:
@@ -94,8 +94,6 @@ class Trench:
             alone = np.count_nonzero(sides[span, 0] != sides[span, 1])
             if sides[span].all(axis=1).any() and alone < _SHORTEST_BREAK_IN_LINING:
                 sides[span] = True
-        if self.dug.all() and np.count_nonzero(~sides.all(axis=1)) < _SHORTEST_BREAK_IN_LINING:
-            sides |= sides.all(axis=1).any()
         self.lined &= self.may_line
 
 
@@ -110,23 +108,40 @@ class Part(NamedTuple):
     def box(self) -> Box:
         return self.trench.box_of(self.span)
 
+    @property
+    def start(self) -> Point:
+        """The middle of its first three tiles by three."""
+        along = np.arange(len(self.trench.dug))[self.span][:: 1 if self.forwards else -1][:2][-1]
+        return int(self.trench.xs[along, MIDDLE]), int(self.trench.ys[along, MIDDLE])
+
+    @property
+    def sides(self) -> Mask:
+        """A view of whether its two sides are lined, in the order in which it is walked."""
+        return self.trench.lined[self.span, ::LAST][:: 1 if self.forwards else -1]
+
 
 class Stretch(NamedTuple):
     """Parts that follow on from each other: all to be dug, or none."""
 
     parts: tuple[Part, ...]
     is_dug: bool
-
-    @property
-    def box(self) -> Box:
-        return Box.enclosing(part.box for part in self.parts)
+    way_down: tuple[Part, ...] = ()  # From the surface to its start.
 
     def reversed(self) -> "Stretch":
         parts = (part._replace(forwards=not part.forwards) for part in self.parts[::-1])
         return self._replace(parts=tuple(parts))
 
+    def join_linings(self) -> None:
+        """Carries a lining of both sides on across a short break, whatever corners are in that."""
+        lined = np.concatenate([part.sides.all(axis=1) for part in self.parts])
+        ends = np.cumsum([len(part.sides) for part in self.parts])
+        wanted = np.split(joined(lined, _SHORTEST_BREAK_IN_LINING), ends[:-1])
+        for part, where in zip(self.parts, wanted, strict=True):
+            part.sides[where] = True
+            part.trench.lined &= part.trench.may_line
 
-def stretches(world: World, trenches: list[Trench]) -> Iterator[Stretch]:
+
+def stretches(site: Site, trenches: list[Trench]) -> Iterator[Stretch]:
     """Decides what of a ring is dug: all from the first ground that can be infected to the last.
 
     A player can walk that from end to end. The rest of the ring lies in the open.
@@ -143,12 +158,14 @@ def stretches(world: World, trenches: list[Trench]) -> Iterator[Stretch]:
         walked(getattr(trench, axis)[:, MIDDLE] for trench in trenches) for axis in ("xs", "ys")
     )
     order = np.roll(np.arange(len(dug)), -int(dug.argmax()))
-    dug, outdoors = dug[order], is_outdoors(world, xs, ys)[order]
+    dug, outdoors = dug[order], site.is_outdoors(xs, ys)[order]
     for gap in spans(~dug) if dug.any() else ():
         shortest = _SHORTEST_BREAK_OUTDOORS if outdoors[gap].any() else _SHORTEST_BREAK_UNDERGROUND
         dug[gap] = gap.stop - gap.start < shortest
     # A ring that is dug all round is begun at its highest corner.
-    start = int(ys[order].argmin() if dug.all() else (dug & ~np.roll(dug, 1)).argmax())
+    corners = np.flatnonzero(numbers[order] != np.roll(numbers[order], 1))
+    highest = corners[ys[order[corners]].argmin()]
+    start = int(highest if dug.all() else (dug & ~np.roll(dug, 1)).argmax())
     order, dug = np.roll(order, -start), np.roll(dug, -start)
 
     for is_dug in (True, False):
@@ -174,5 +191,7 @@ def joined(line: Mask, shortest_break: int) -> Mask:
 
 
 def spans(line: Mask) -> list[slice]:
-    edges = np.flatnonzero(np.diff(line, prepend=False, append=False)).tolist()
+    padded = np.zeros(len(line) + 2, np.bool_)
+    padded[1:-1] = line
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return [slice(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]

@@ -12,12 +12,12 @@ from terravane.biomes.pockets import infected_ids, infected_records
 from terravane.game.biomes import Biome, biome_tables
 from terravane.game.ids import Block, id_table
 from terravane.game.versions import GameVersion
-from terravane.world.area import Area, Box, Mask
+from terravane.world.area import Area, Box, Coordinates, Mask
 from terravane.world.tile import is_solid
 from terravane.world.world import World
 
 if TYPE_CHECKING:
-    from terravane.defence.barriers.plan import QuarantinePlan
+    from terravane.defence.barriers.barrier import Barrier
     from terravane.defence.leaks.report import LeakReport
     from terravane.defence.spraying.plan import SprayPlan
 
@@ -59,29 +59,32 @@ class PlanProgress:
         }
 
 
-def barrier_progress(plan: "QuarantinePlan", new: World, check: "LeakReport") -> PlanProgress:
+def barrier_progress(barrier: "Barrier", check: "LeakReport") -> PlanProgress:
     """Any block that cannot carry infection does as well as the plan's lining, or as a gap."""
-    tiles, work = new.tiles, plan.barrier.work
+    tiles, work = check.world.tiles, barrier.work
     blocks = tiles.palette["block"]
-    carries, solid = _carriers(plan.game)[blocks], Block.having("solid")[blocks]
+    carries, solid = _carriers(check.game)[blocks], Block.having("solid")[blocks]
 
-    def among(area: Area, wanted: Mask) -> Area:
-        return Area(area.box, area.mask & tiles.look_up(wanted, area.box))
+    def undone(cells: tuple[Coordinates, Coordinates], wanted: Mask) -> Coordinates:
+        return np.array(cells)[:, wanted.take(tiles.indices_at(*cells))]
 
-    to_dig, to_place = among(work.to_dig, solid & carries), among(work.to_place, ~solid | carries)
+    left = {
+        "dig": undone(work.dug_cells, solid & carries),
+        "line": undone(work.placed_cells, ~solid | carries),
+    }
     steps_left = []
-    for number, step in enumerate(plan.steps, 1):
-        is_digging = step.work == "dig"
-        left = (to_dig if is_digging else to_place).within(step.box)
-        if left.size:
-            counts = (left.size, 0) if is_digging else (0, left.size)
-            steps_left.append(StepLeft(number, Box.of_cells(*left.cells), *counts))
+    for number, step in enumerate(barrier.steps, 1):
+        xs, ys = left[step.work]
+        own = np.logical_or.reduce([each.box.holds_each(xs, ys) for each in step.pieces or [step]])
+        if count := int(own.sum()):
+            counts = (count, 0) if step.work == "dig" else (0, count)
+            steps_left.append(StepLeft(number, Box.of_cells(xs[own], ys[own]), *counts))
     return PlanProgress(
         kind="barrier",
-        steps=len(plan.steps),
+        steps=len(barrier.steps),
         steps_left=tuple(steps_left),
-        blocks=_joined(work.to_dig, work.to_place).size,
-        left=_joined(to_dig, to_place),
+        blocks=len({*map(tuple, np.hstack([work.dug_cells, work.placed_cells]).T.tolist())}),
+        left=Area.of_cells(*np.hstack([*left.values()])),
         check=check,
     )
 
