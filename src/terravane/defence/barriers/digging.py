@@ -41,7 +41,6 @@ class Digger:
         self._threat, self._rules, self._stakes = threat, threat.rules, stakes
         self._band, self._inside, self._lining = band, inside, lining
         self._trenches = band  # With the ways down.
-        self._under_sand: list[Area] = []
 
     def seal(self, site: Site, work: Sequence[Stretch]) -> tuple[Draft, list[Box]]:
         """The site dug, and lined until nothing lives in the band; and where that cannot be done.
@@ -118,9 +117,10 @@ class Digger:
             if not living.any():
                 return []
             before = _lined(trenches)
-            falling = Area.of_cells(*squares.cells_of(falls & living, survey.window))
             # One block where it comes in stops a fall, however long.
-            self._line_under_sand(falling.without(Area(falling.box.moved(0, 1), falling.mask)))
+            falling = falls & living
+            tops = falling & ~squares.shifted(falling, 0, 1)
+            self._line_under_sand(*squares.cells_of(tops, survey.window))
             self._line_against(survey, trenches, box, living & ~falls)
             placed = self._place(draft, trenches)
             if not placed and before == _lined(trenches):
@@ -177,17 +177,17 @@ class Digger:
             above = draft.at_each(xs[bears], ys[bears] - height)
             unsafe[bears] = materials.among(above, "falling")
             bears[bears] = materials.is_clutter(above)
-        self._line_under_sand(Area.of_cells(xs[unsafe], ys[unsafe]))
+        self._line_under_sand(xs[unsafe], ys[unsafe])
 
-    def _line_under_sand(self, tiles: Area) -> None:
+    def _line_under_sand(self, xs: Coordinates, ys: Coordinates) -> None:
         """In a corner, that is the tunnel's ceiling and no plug in the shaft."""
-        self._under_sand.append(tiles)
         for trench in sorted(self._trenches, key=lambda trench: trench.vertical):
-            if tiles.box.overlaps(trench.box):
-                where = trench.oriented(tiles.mask_over(trench.box))
+            if len(xs) and (own := trench.box.holds_each(xs, ys)).any():
+                where = trench.oriented(Area.of_cells(xs[own], ys[own]).mask_over(trench.box))
+                trench.under_sand |= where
                 for layer in (FIRST, LAST, MIDDLE):
                     trench.line(layer, where[:, layer])
-                tiles = tiles.without(Area.of_box(trench.box))
+                xs, ys = xs[~own], ys[~own]
 
     def _place(self, draft: Draft, trenches: list[Trench]) -> bool:
         xs, ys = _cells(trenches, (trench.lined & trench.may_fill for trench in trenches))
@@ -197,8 +197,8 @@ class Digger:
         )
         wanted |= materials.among(records, "falling") | materials.is_clutter(records)
         # Sand falls past a rope or a stalactite.
-        for tiles in self._under_sand:
-            wanted |= self._rules.each(records, Trait.OPEN) & tiles.holds_each(xs, ys)
+        under_sand = np.concatenate([t.under_sand[t.lined & t.may_fill] for t in trenches])
+        wanted |= under_sand & self._rules.each(records, Trait.OPEN)
         put_blocks(draft, xs[wanted], ys[wanted], self._lining, prop=self._lining)
         return bool(wanted.any())
 

@@ -43,6 +43,7 @@ class Trench:
         self.xs, self.ys = (self.oriented(axis) for axis in np.mgrid[box.slices].astype(np.int32))
         self.dug = np.zeros(len(self.xs), np.bool_)
         self.lined = np.zeros(self.xs.shape, np.bool_)
+        self.under_sand = np.zeros_like(self.lined)
 
         tiles, rules = site.world.tiles, site.rules
         records = tiles.at_each(self.xs.ravel(), self.ys.ravel()).reshape(self.xs.shape)
