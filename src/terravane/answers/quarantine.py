@@ -74,9 +74,10 @@ def tell_quarantine(plan: QuarantinePlan, *, build: bool = False) -> Answer:
         map(note, plan.check.other_ways_in) if not plan.protects else what_it_rests_on(plan.check)
     )
     sentences = _verdict(plan), _work(plan), plan.consequences.summary
+    afterwards = [] if build else [_purifying_last(plan)]
     return Answer(
         headline=" ".join(filter(None, sentences)),
-        sections=not_empty([_purifying_first(plan), _steps(plan), _purifying_last(plan)]),
+        sections=not_empty([_purifying_first(plan), _steps(plan), *afterwards]),
         own_notices=[*plan.notices, *(() if build else _by_hand(plan)), *assumed],
         facts=plan.to_json(),
         about=plan.before,
