@@ -47,6 +47,37 @@ def test_a_base_is_named_as_the_players_own():
     assert "may reach your base (there already)" in tell_prepare(plan).headline
 
 
+def test_a_base_gets_a_shaft_or_a_move_as_a_town_does():
+    far_from_the_spawn = THREATENED.with_header(spawn_x=4000)
+    assert not plan_preparation(far_from_the_spawn).shafts
+    plan = plan_preparation(far_from_the_spawn, base=(280, 99))
+    (step,) = plan.shafts
+    assert (step.shaft.place.kind, step.savings[0].behind[-1], plan.moves) == ("base", 0, ())
+    assert 310 < step.shaft.box.left < 420
+    assert "Dig a shaft East of your base" in "".join(answer_lines(tell_prepare(plan)))
+
+    plan = plan_preparation(far_from_the_spawn, base=(410, 99))
+    (move,) = plan.moves
+    assert move.to.chance < 0.05
+    assert tell_prepare(plan).headline.startswith("Before the fight, move your base")
+
+
+def test_evil_that_lies_in_the_jungle_calls_for_a_barrier_whatever_the_v():
+    world = set_tiles(PLAIN, Box(100, 100, 500, 200), block=Block.JUNGLE_GRASS)
+    assert not plan_preparation(world).jungle_needs_a_barrier
+    answer = tell_prepare(
+        plan_preparation(set_tiles(world, Box(400, 120, 410, 130), block="ebonstone"))
+    )
+    assert "a barrier for the jungle" in answer.headline
+    assert any(r.task == "quarantine" for notice in answer.notices for r in notice.remedies)
+
+
+def test_a_base_in_a_town_is_moved_once():
+    (move,) = demo_plan(None).moves
+    town = move.places[0]
+    assert len(plan_preparation(DEMO, base=(town.x, town.y)).moves) == 1
+
+
 def test_the_chances_and_the_gains_are_those_of_whole_worlds_played_out():
     """It takes some seconds, but nothing else checks the shortcut against the simulator."""
     world = flat_world(4200, 200, ground=100, world_surface=160.0, spawn_y=99)

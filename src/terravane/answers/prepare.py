@@ -8,6 +8,7 @@ from terravane.answers.cells import Cell, Chance
 from terravane.answers.forecast_notices import restart_notices, version_notice
 from terravane.areas.parsing import DEFAULT_MARGIN
 from terravane.defence.preparing.approach import DAYS
+from terravane.defence.preparing.exposure import PlaceChances
 from terravane.defence.preparing.moves import Move
 from terravane.defence.preparing.plan import Preparation, plan_preparation
 from terravane.defence.preparing.shafts import WIDTH, WORTH_DIGGING, Saving, ShaftStep
@@ -63,7 +64,9 @@ def _named(place: Place) -> str:
 def _what_to_do(plan: Preparation) -> str:
     now = sum(not step.can_wait for step in plan.shafts)
     moved = listed((_named(move.places[0]) for move in plan.moves), most=_NAMED - 1)
-    if work := [f"move {moved}"] * bool(moved) + [f"dig {counted(now, 'shaft')}"] * bool(now):
+    digging = [counted(now, "shaft")] * bool(now)
+    digging += ["a barrier for the jungle"] * plan.jungle_needs_a_barrier
+    if work := [f"move {moved}"] * bool(moved) + [f"dig {listed(digging)}"] * bool(digging):
         return f"Before the fight, {', and '.join(work)}."
     if plan.shafts or _jungle_chance(plan) >= WORTH_DIGGING:
         return "Move nothing, and leave the digging until you see where the V lands."
@@ -87,6 +90,9 @@ def _checklist(plan: Preparation) -> Iterator[Row]:
     layout = plan.world.layout
     yield from (_move_row(move, layout) for move in plan.moves)
     yield from (_shaft_row(step, layout) for step in plan.shafts if not step.can_wait)
+    if plan.jungle_needs_a_barrier:
+        why = "The V is unlikely to land in it, but the evil is so near that no shaft keeps it out."
+        yield Row(["Dig a barrier for the jungle."], [why], _jungle(plan)[0].place.box, "jungle")
     if not plan.forecast.scenarios:
         return
     is_new = plan.forecast.is_toss_up
@@ -131,8 +137,12 @@ def _saving(saving: Saving) -> str:
     return f"{what} within {_LAST_DAY} days: {behind} instead of {without}."
 
 
+def _jungle(plan: Preparation) -> list[PlaceChances]:
+    return [each for each in plan.chances if each.place.kind == "jungle"]
+
+
 def _jungle_chance(plan: Preparation) -> float:
-    return max((each.evil[-1] for each in plan.chances if each.place.kind == "jungle"), default=0)
+    return max((each.evil[-1] for each in _jungle(plan)), default=0)
 
 
 def _for_later(plan: Preparation) -> Section:
@@ -140,7 +150,8 @@ def _for_later(plan: Preparation) -> Section:
     text = [
         "After most Vs these shafts are not needed. If one is, you will usually have days for it."
     ] * bool(rows)
-    if _jungle_chance(plan) >= WORTH_DIGGING and plan.forecast.scenarios:
+    is_at_risk = _jungle_chance(plan) >= WORTH_DIGGING
+    if is_at_risk and plan.forecast.scenarios and not plan.jungle_needs_a_barrier:
         text.append(
             "A barrier round the whole jungle is long work, and no use if a stripe lands inside."
         )
@@ -167,7 +178,9 @@ def _notices(plan: Preparation) -> Iterator[Notice]:
         f"A day is {MINUTES_PER_DAY} minutes of play. A place counts as reached once a stripe or "
         f"the spread is within {FEET_PER_TILE * DEFAULT_MARGIN} feet; a biome, at its first block."
     )
-    if plan.shafts or _jungle_chance(plan) >= WORTH_DIGGING:
+    if plan.jungle_needs_a_barrier:
+        yield note("", Remedy("plan the jungle's barrier", task="quarantine", protect=("jungle",)))
+    if plan.shafts or (_jungle_chance(plan) >= WORTH_DIGGING and not plan.jungle_needs_a_barrier):
         seal = Remedy("seal a place off after the fight", task="quarantine", protect=ASK)
         yield note(
             "These shafts only buy time, and none stops the V itself." * bool(plan.shafts), seal

@@ -97,6 +97,8 @@ SEED_CONTROLS = (
     on_remedy("literal", "Take it exactly as typed"),
 )
 
+_BASE = Control("base", Kind.SPOT, "My base is at", hint="Such as 300 west", shared=True)
+
 _TASKS = (
     Task(
         "forecast",
@@ -108,14 +110,7 @@ _TASKS = (
             Control(
                 "at", Kind.SPOT, "Ask about one spot", hint="Such as 1240 west", fits=_is_a_file
             ),
-            Control(
-                "base",
-                Kind.SPOT,
-                "My base is at",
-                hint="Such as 300 west",
-                shared=True,
-                fits=_is_a_seed,
-            ),
+            replace(_BASE, fits=_is_a_seed),
             Control(
                 "jungle",
                 Kind.TEXT,
@@ -138,7 +133,7 @@ _TASKS = (
         "Get ready",
         "What to move and what to dig before the Wall of Flesh.",
         "answers.prepare:answer_prepare",
-        [_RESTARTED, _LAYOUT, _GAME, _DICE],
+        [_BASE, _RESTARTED, _LAYOUT, _GAME, _DICE],
         checklist=True,
     ),
     Task(

@@ -2,7 +2,7 @@
 
 from terravane.answers.prepare import answer_prepare
 from terravane.cli.command import world_command
-from terravane.cli.options import GAME, LAYOUT, RANDOM_SEED, RESTARTED
+from terravane.cli.options import BASE, GAME, LAYOUT, RANDOM_SEED, RESTARTED
 
 command = world_command(
     "prepare",
@@ -11,7 +11,8 @@ command = world_command(
 
     \b
     terravane prepare My_World --map prepare.png
+    terravane prepare My_World --base "300 west"
     """,
-    [RESTARTED, LAYOUT, GAME, RANDOM_SEED],
+    [BASE, RESTARTED, LAYOUT, GAME, RANDOM_SEED],
     draws=True,
 )

@@ -26,7 +26,7 @@ _RUNS = 3  # For a place. A biome's long border evens the dice out in one.
 _WORTH_A_RUN, _WORTH_A_PIECE, _WORTH_MORE_RUNS = 0.002, 0.02, 0.15
 _PIECE, _PIECE_CELL = 320, 16  # Tiles. A biome is taken in pieces, so that most need no run.
 _SAMPLING = 3
-_AT_ONCE = 1 << 21  # Tiles.
+_A_STRIPE_STRAYS = 48  # Tiles, between the rows at which it is roughly known.
 _NEARLY_ALL = 0.9
 _DIGITS = 3
 
@@ -57,6 +57,7 @@ class Futures:
         self.forecast, self.world = forecast, forecast.terrain
         self.approaches = Approaches(self.world, forecast.game, random_seed)
         self.struck, self.infected = cache(self._struck), cache(self._infected)
+        self.pieces = cache(lambda name: _pieces(forecast.region_areas[name]))
         self._infection = cache(self._sampled_infection)
 
     def exposures(self) -> Iterator["Exposure"]:
@@ -83,6 +84,13 @@ class Futures:
         if self._infection(biome)[samples].any() or not self.forecast.scenarios:
             return np.ones(1, np.bool_)
         return self.forecast.sampled_vs.touching(box, evil=biome in EVILS)
+
+    def comes_near(self, box: Box, biome: Biome) -> Mask:
+        """Under each V, whether a biome's stripe may touch a box."""
+        if not self.forecast.scenarios:
+            return np.ones(1, np.bool_)
+        near = box.grown(_A_STRIPE_STRAYS).within(self.world.tiles.box)
+        return self.forecast.sampled_vs.touching(near, evil=biome in EVILS)
 
     def chance(self, happens: Mask) -> float:
         """Of something, given whether it happens under each V."""
@@ -124,9 +132,8 @@ class Exposure:
         self._at_once = np.ones(1, np.bool_)
         self._parts: list[_Part] = []
         if not self.is_there:
-            strips = (self._tiles_in(box, own & struck) for box in area.box.strips(_AT_ONCE))
-            self._at_once = np.any([futures.covered(s.mask, s.box, biome) for s in strips], axis=0)
-            pieces = _pieces(area) if isinstance(area, CoarseArea) else [area.box]
+            pieces = futures.pieces(place.kind) if place.kind in REGIONS else [area.box]
+            self._at_once = self._struck_at_once(own & struck, pieces)
             self._parts = self._threatened(pieces)
         self.chances = self.chances_behind(())
 
@@ -146,6 +153,15 @@ class Exposure:
                 hits = hits | part.hits(barriers)
         later = (np.mean([chance(run) for run in hits[:, day]]) for day in range(LATER - 1))
         return chance(self._at_once), *map(float, later)
+
+    def _struck_at_once(self, records: Mask, pieces: Sequence[Box]) -> Mask:
+        """Under each V. A piece is looked at only if a V that has not hit yet comes near it."""
+        futures, hit = self._futures, np.zeros(1, np.bool_)
+        for box in pieces:
+            if box is pieces[0] or (futures.comes_near(box, self.biome) & ~hit).any():
+                piece = self._tiles_in(box, records)
+                hit = hit | (futures.covered(piece.mask, piece.box, self.biome) > 0)
+        return hit
 
     @property
     def _worth_a_run(self) -> float:
@@ -207,32 +223,42 @@ class _Part:
         return beyond, [stages(n, barrier)[beyond.slices_in(self.window)] for n in range(self.runs)]
 
     def _hits_behind(self, barriers: tuple[Box, ...]) -> Mask:
-        futures, window = self.futures, self.window
+        window = self.window
         runs = np.array(self._as_it_is)
         # Beyond two barriers, it is the nearer one that counts.
         for beyond, again in sorted(map(self._behind, barriers), key=lambda pair: pair[0].width):
             runs[:, *beyond.slices_in(window)] = again
-        struck, infected = (
-            futures.world.tiles.look_up(records(self.biome), window)
-            for records in (futures.struck, futures.infected)
-        )
+        return np.array([self._hits_within(run) for run in runs])
 
-        def is_hit(in_time: Mask) -> Mask:
-            hit: Mask = futures.covered(in_time & struck, window, self.biome) > 0
-            if (sources := in_time & infected).any():
-                hit |= self.biome is Biome.HALLOW or ~self._is_held_off(sources)
-            return hit
+    def _hits_within(self, stages: Stages) -> list[Mask]:
+        """By each day after the first. Only the ground that the spread crossed is looked at."""
+        futures, hits = self.futures, []
+        for stage in range(1, LATER):
+            in_time = _cropped(Area(self.window, stages <= stage))
+            struck, sources = (
+                futures.world.tiles.look_up(records(self.biome), in_time.box) & in_time.mask
+                for records in (futures.struck, futures.infected)
+            )
+            hits.append(futures.covered(struck, in_time.box, self.biome) > 0)
+            if sources.any():
+                hits[-1] |= self.biome is Biome.HALLOW or ~self._is_held_off(
+                    Area(in_time.box, sources)
+                )
+        return hits
 
-        return np.array([[is_hit(run <= stage) for stage in range(1, LATER)] for run in runs])
-
-    def _is_held_off(self, evil: Mask) -> Mask:
+    def _is_held_off(self, evil: Area) -> Mask:
         """The world's own evil cannot come if the Hallow lands on it, or on the place."""
         on_the_evil, on_the_place = (
             self.futures.covered(area.mask, area.box, Biome.HALLOW) >= _NEARLY_ALL * area.size
-            for area in (Area(self.window, evil), self.target)
+            for area in (evil, self.target)
         )
         held_off: Mask = on_the_evil | on_the_place
         return held_off
+
+
+def _cropped(area: Area) -> Area:
+    xs, ys = (np.flatnonzero(area.mask.any(axis=axis)) for axis in (1, 0))
+    return area.within(Box.of_cells(xs.astype(np.int32), ys.astype(np.int32)).moved(*area.box[:2]))
 
 
 def _pieces(area: CoarseArea) -> list[Box]:

@@ -18,7 +18,8 @@ SAFE_BELOW = 0.05
 
 _SITE = Box(-25, -10, 26, 1)  # Room for a few houses, round a tile of the ground.
 _STEP = 25  # Columns between the sites that are tried.
-_MOST_RUNS = 6  # Sites that the spread is played out for, in one search.
+_MOST_RUNS = 12  # Sites that the spread is played out for, in one search.
+_CAREFUL_RUNS = 4  # After these, a failure rules out more ground, so that the search gets further.
 _SURELY_CROSSED = 0.3  # Of the farthest that the infection gets.
 _PYLONS_OF_A_BIOME = ("Jungle", "Snow", "Desert", "Mushroom")
 
@@ -35,7 +36,7 @@ class SafeGround(NamedTuple):
 
 
 class Move(NamedTuple):
-    places: tuple[Place, ...]  # A town with its pylons, or a pylon alone.
+    places: tuple[Place, ...]  # A town or the base, with its pylons; or a pylon alone.
     chance: float  # Of harm within 10 days, with every shaft dug.
     biome: Biome  # That is likeliest to do it.
     to: SafeGround | None
@@ -71,7 +72,11 @@ def moves(
 
 def _settlements(risks: Sequence[PlaceRisk]) -> Iterator[list[PlaceRisk]]:
     pylons = [risk for risk in risks if risk.pylon_works_now]
-    for town in (risk for risk in risks if risk.place.kind == "town"):
+    towns = [risk for risk in risks if risk.place.kind == "town"]
+    for base in (risk for risk in risks if risk.place.kind == "base"):
+        if not any(base.place.box.overlaps(town.place.box) for town in towns):  # Else it is one.
+            towns.append(base)
+    for town in towns:
         own = [p for p in pylons if biome_window(p.place.x, p.place.y).overlaps(town.place.box)]
         pylons = [pylon for pylon in pylons if pylon not in own]
         yield [town, *own]
@@ -90,13 +95,13 @@ class _Search:
         sites = sorted(self._out_of_the_way(place, biomes), key=lambda s: abs(s[0] - place.x))
         searches = [(True, (site for site in sites if self._suits(pylon, *site)))]
         for suits, among in [*searches, (False, iter(sites))] if pylon else searches:
-            failed: list[int] = []
+            failed: list[tuple[int, int]] = []
             for x, y in among:
-                if any(abs(x - other) <= _STEP for other in failed):
+                if any(abs(x - other) <= ruled_out for other, ruled_out in failed):
                     continue
                 if (chance := sum(self._chance(x, y, biome) for biome in biomes)) < SAFE_BELOW:
                     return SafeGround(x, y, round(chance, 3), suits)
-                failed.append(x)
+                failed.append((x, _STEP << min(max(len(failed) + 1 - _CAREFUL_RUNS, 0), 3)))
                 if len(failed) == _MOST_RUNS:
                     break
         return None

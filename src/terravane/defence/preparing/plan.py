@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from terravane.areas.parsing import PositionLike
 from terravane.biomes.towns import HomesAndPylons
 from terravane.defence.preparing.approach import DAYS
 from terravane.defence.preparing.exposure import Exposure, Futures, PlaceChances
@@ -18,6 +19,8 @@ from terravane.notices import ASK, Remedy
 from terravane.world.places import Place, worst_first
 from terravane.world.world import World
 
+_SELDOM, _USUALLY = 0.2, 0.8
+
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
@@ -26,6 +29,8 @@ class Preparation:
     chances: tuple[PlaceChances, ...]  # With nothing dug. The worst first.
     shafts: tuple[ShaftStep, ...]  # Each saves the most, given those before it.
     moves: tuple[Move, ...]
+    # Whether the evil will get into the jungle past every shaft, though the V is unlikely to.
+    jungle_needs_a_barrier: bool
 
     @property
     def world(self) -> World:
@@ -39,6 +44,7 @@ class Preparation:
             "places": [each.to_json() for each in self.chances],
             "shafts": [step.to_json() for step in self.shafts],
             "moves": [move.to_json() for move in self.moves],
+            "jungle_needs_a_barrier": self.jungle_needs_a_barrier,
         }
 
 
@@ -48,6 +54,7 @@ def plan_preparation(
     game: str | GameVersion | None = None,
     layout: str | None = None,
     restarted: bool = False,
+    base: PositionLike | None = None,
     random_seed: int | None = None,
     progress: Callable[[], None] | None = None,
 ) -> Preparation:
@@ -64,7 +71,7 @@ def plan_preparation(
             Remedy("see where the V landed", task="forecast"),
             Remedy("plan a barrier against it", task="quarantine", protect=ASK),
         )
-    the_forecast = forecast(world, game=game, layout=layout, restarted=restarted)
+    the_forecast = forecast(world, game=game, layout=layout, restarted=restarted, base=base)
     return prepare_for(the_forecast, pick_random_seed(random_seed or 0), progress or (lambda: None))
 
 
@@ -99,4 +106,9 @@ def prepare_for(
         tuple(worst_first(chances, lambda each: (*each.evil[::-1], each.hallow[-1]))),
         tuple(shafts),
         tuple(moves(futures, settled, with_every_shaft)),
+        any(
+            each.chances[0] < _SELDOM and with_every_shaft(place, biome) >= _USUALLY
+            for (place, biome), each in exposures.items()
+            if place.kind == "jungle"
+        ),
     )

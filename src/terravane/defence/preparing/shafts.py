@@ -30,8 +30,8 @@ _BEST_PICKAXE = 65  # What can be counted on, and cuts evil stone. More would be
 _NEARLY_AS_GOOD = 0.9
 # A shaft can wait for the V if it is seldom needed at all, and very seldom in the first days.
 _OFTEN, _OFTEN_SOON = 0.3, 0.1
-# In homes. The Hallow can be lived in.
-_WORTH = {"spawn": 0.5, "pylon": 1.0, "jungle": 5.0}
+# In homes, of which a base has a few. The Hallow can be lived in.
+_WORTH = {"spawn": 0.5, "pylon": 1.0, "base": 3.0, "jungle": 5.0}
 _HALLOW_COSTS = 0.25
 
 
@@ -157,7 +157,7 @@ def _grounds(
         box = settled.with_room_to_live(high_up).box
         near = [(p, b) for p, b in grounds if b.overlaps(box) and p.kind != "jungle"]
         grounds = [each for each in grounds if each not in near]
-        named = max((*(p for p, _ in near), place), key=lambda p: len(p.npcs))
+        named = max((*(p for p, _ in near), place), key=lambda p: (p.kind == "base", len(p.npcs)))
         grounds.append((named, Box.enclosing([box, *(b for _, b in near)])))
     return grounds
 
