@@ -90,8 +90,8 @@ def replay_table(subjects: Mapping[str, World]) -> str:
     rows = []
     for name, world in subjects.items():
         plan = terravane.plan_spray(world)
-        passes = plan.to_json()["passes"]
-        missed = [~sprayed(world.tiles.box.shape, passes, degrees=aim)[0] for aim in AIMS]
+        route = plan.to_json()
+        missed = [~sprayed(world.tiles.box.shape, route, degrees=aim)[0] for aim in AIMS]
 
         def left(infected: np.ndarray, missed: list[np.ndarray] = missed) -> int:
             return max(int(np.count_nonzero(infected & each)) for each in missed)

@@ -1,30 +1,46 @@
 """A sprayer, shot by shot, written from the game's numbers and sharing no code with the planner."""
 
-import math
-
 import numpy as np
 
 # Pixels that a shot moves in one of its updates, its updates, and the size of its conversion.
 SPRAYERS = {"Clentaminator": (7, 132, 2), "Terraformer": (11, 132, 3)}
 TILE = 16
+SHOTS_A_SECOND = 12
 FALL_BETWEEN_SHOTS = 50  # Pixels: 10 a tick, and a shot every 5 ticks.
 
 
-def sprayed(shape, passes, sprayer="Clentaminator", *, degrees=0.0, offset=1.0, lift=0.0):
-    """The tiles `[x, y]` that the passes convert, and the number of shots.
+def shots_of(route, degrees):
+    """Each pass's or sweep's column, and its shots' heights in pixels and angles from east."""
+    for one in route["passes"]:
+        heights = np.arange(TILE * one["top"], TILE * one["bottom"] + 1, FALL_BETWEEN_SHOTS)
+        up, down = (
+            np.linspace(0, 30 * one[swing], SHOTS_A_SECOND * one[swing] + 1)[1:]
+            for swing in ("swing_up", "swing_down")
+        )
+        # The gun keeps its pace, so a fall's last shot may be followed soon by a swing's first.
+        down -= (TILE * one["bottom"] - heights[-1]) / FALL_BETWEEN_SHOTS * 30 / SHOTS_A_SECOND
+        dips = np.concatenate([-up, np.zeros(len(heights)), down]) + degrees
+        ends = np.full(len(up), heights[0]), np.full(len(down), TILE * one["bottom"])
+        heights = np.concatenate([ends[0], heights, ends[1]])
+        yield one["x"], heights, dips if one["side"] == "east" else 180 - dips
+    for one in route["sweeps"]:
+        hours = np.linspace(0, one["hours"], SHOTS_A_SECOND * one["seconds"]) + one["start"]
+        yield one["x"], np.full(len(hours), TILE * one["y"]), 30 * (hours - 3) + degrees
 
-    The player's middle is `offset` tiles east of a pass's `x`, and `lift` tiles above its rows.
+
+def sprayed(shape, route, sprayer="Clentaminator", *, degrees=0.0, offset=1.0, lift=0.0):
+    """The tiles `[x, y]` that a route's passes and sweeps convert, and the number of shots.
+
+    The player's middle is `offset` tiles east of their `x`, and `lift` tiles above their rows.
     """
     speed, updates, size = SPRAYERS[sprayer]
     flown = speed * np.arange(updates + 1)
-    out, drop = flown * math.cos(math.radians(degrees)), flown * math.sin(math.radians(degrees))
     visited = np.zeros(shape, bool)
     shots = 0
-    for one in passes:
-        heights = np.arange(TILE * one["top"], TILE * one["bottom"] + 1, FALL_BETWEEN_SHOTS)
+    for x, heights, angles in shots_of(route, degrees):
         shots += len(heights)
-        xs = TILE * (one["x"] + offset) + (out if one["side"] == "east" else -out)
-        ys = heights[:, None] + TILE * (0.5 - lift) + drop
+        xs = TILE * (x + offset) + flown * np.cos(np.radians(angles))[:, None]
+        ys = heights[:, None] + TILE * (0.5 - lift) + flown * np.sin(np.radians(angles))[:, None]
         xs, ys = np.broadcast_arrays((xs // TILE).astype(int), (ys // TILE).astype(int))
         inside = (xs >= 0) & (xs < shape[0]) & (ys >= 0) & (ys < shape[1])
         visited[xs[inside], ys[inside]] = True

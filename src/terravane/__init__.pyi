@@ -44,6 +44,7 @@ from .defence.preparing.plan import Preparation as Preparation
 from .defence.preparing.plan import plan_preparation as plan_preparation
 from .defence.preparing.shafts import ShaftStep as ShaftStep
 from .defence.spraying.passes import SprayPass as SprayPass
+from .defence.spraying.passes import Sweep as Sweep
 from .defence.spraying.plan import Leftover as Leftover
 from .defence.spraying.plan import SprayPlan as SprayPlan
 from .defence.spraying.plan import plan_spray as plan_spray

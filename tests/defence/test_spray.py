@@ -12,15 +12,19 @@ from hypothesis import strategies as st
 from support import cli, cli_json, flat_world, needs_real_worlds, real_world, snapshot
 
 import terravane
-from terravane import Biome, Block, Box, infected_mask, plan_spray, set_tiles
+from terravane import Biome, Block, Box, cores, infected_mask, plan_spray, set_tiles
 from terravane.answers.spray import answer_spray, tell_spray
 from terravane.cli.text import answer_lines
+from terravane.defence.spraying.cover import Cover
+from terravane.defence.spraying.passes import STRIP, Aim, SprayPass, Sweep
+from terravane.game.sprayers import CLENTAMINATOR, TERRAFORMER
 from terravane.world.flood import flood
 from terravane.world.records import EntityKind, TileEntity, TownNpc
 from terravane.world.tile import is_solid
 
 # The aim in degrees, and how far east of a pass's column and above its rows the gun is.
 STANCES = [(0, 1.0, 0), (10, 0.625, 0), (-10, 1.375, 1.3), (10, 1.375, 1.3), (-10, 0.625, 0)]
+STANCES.append((-10, 0.625, 1.3))
 PATCH = Box(280, 200, 330, 260)
 
 
@@ -46,8 +50,8 @@ def demo_in_hardmode():
 
 
 def hit(plan, degrees=0, offset=1.0, lift=0):
-    passes, shape = plan.to_json()["passes"], plan.world.tiles.box.shape
-    return sprayed(shape, passes, plan.sprayer.name, degrees=degrees, offset=offset, lift=lift)[0]
+    route, shape = plan.to_json(), plan.world.tiles.box.shape
+    return sprayed(shape, route, plan.sprayer.name, degrees=degrees, offset=offset, lift=lift)[0]
 
 
 def missed(plan, infected, stances=STANCES):
@@ -78,18 +82,23 @@ def a_day_later(world, random_seed):
     return terravane.simulate_spread(world, 1, random_seed=random_seed).arrival >= 0
 
 
+def boxes_and_shots(plan):
+    return [(step.boxes, step.to_json()) for step in plan.steps]
+
+
 def assert_can_be_walked(world, steps):
-    """Each step's passes have room, and are joined to the sky once the steps so far are dug."""
+    """Each step's shots have room, and are joined to the sky once the steps so far are dug."""
     room = ~solid(world)
-    for boxes, passes in steps:
+    for boxes, route in steps:
         for box in boxes:
             room[box.slices] = True
         fits = room[:-1] & room[1:]  # A player is 2 wide and 3 high.
         fits = np.ascontiguousarray(fits[:, :-2] & fits[:, 1:-1] & fits[:, 2:])
         reached = np.zeros_like(fits)
         reached[flood(fits, 50, 45)] = True
-        for one in passes:
+        for one in route["passes"]:
             assert reached[one["x"], one["top"] - 2 : one["bottom"] - 1].all()
+        assert all(reached[one["x"], one["y"] - 2] for one in route["sweeps"])
 
 
 @settings(max_examples=12)
@@ -107,18 +116,18 @@ def test_any_patches_are_cleaned_however_the_player_stands(patches, terraformer)
     assert not plan.leftovers
     assert not missed(plan, infected_mask(world))
     assert plan.dig == dug(plan).sum()
-    assert_can_be_walked(world, [(s.boxes, s.to_json()["passes"]) for s in plan.steps])
+    assert_can_be_walked(world, boxes_and_shots(plan))
 
 
 def test_the_replay_notices_a_pass_that_is_cut_short():
     plan = plan_spray(land(PATCH))
     passes = [one | {"top": one["top"] + 14} for one in plan.to_json()["passes"]]
-    assert not sprayed((700, 420), passes)[0][PATCH.slices].all()
+    assert not sprayed((700, 420), {"passes": passes, "sweeps": []})[0][PATCH.slices].all()
 
 
 def test_the_solution_pays_for_every_shot():
     plan = demo_in_hardmode()
-    _, shots = sprayed(plan.world.tiles.box.shape, plan.to_json()["passes"])
+    _, shots = sprayed(plan.world.tiles.box.shape, plan.to_json())
     assert shots <= 6 * plan.solution < shots + 7 * len(plan.passes)
     assert plan.gold == -(-plan.solution * 15 // 100)
 
@@ -135,11 +144,16 @@ def test_a_player_who_has_only_the_words_reaches_zero_a_day_late():
         feet = int(re.sub(r"\D", "", words) or 0)
         return layout.row_at(-feet if "up" in words else feet)
 
+    def off_level(o_clock, side):
+        level = {"east": 3, "west": 9}[side]
+        return min((int(o_clock) - level) % 12, (level - int(o_clock)) % 12) if o_clock else 0
+
     across, down = r"([\d,]+' (?:East|West)|Center)", r"([\d,]+' (?:up|deep)|Level)"
-    steps, shafts = [], []
+    digging, shafts, route = [], [], {"passes": [], "sweeps": []}
     for words in re.split(r"\n +\d+\.  ", text(tell_spray(demo_in_hardmode())))[1:]:
         x = column(re.match(f"At {across}", words)[1])
-        top, floor = map(row, re.search(f"(?:shaft|dig) from {down} to {down}", words).groups())
+        span = re.search(f"(?:shaft|dig) from {down} to {down}", words)
+        top, floor = map(row, span.groups()) if span else (0, 0)
         shafts.append(Box(x, top, x + 2, floor))
         boxes = [shafts[-1]]
         if way := re.search(
@@ -152,17 +166,27 @@ def test_a_player_who_has_only_the_words_reaches_zero_a_day_late():
                 Box.enclosing([start, bend]),
                 Box.enclosing([bend, bend._replace(left=x, right=x + 2)]),
             ]
-        passes = [
+        swing = r"(?: \(swing \w+ \w+ (\d+) o'clock\))?"
+        route["passes"] += [
             {"x": x, "top": row(top), "bottom": row(bottom), "side": side}
+            | {"swing_up": off_level(up, side), "swing_down": off_level(on, side)}
             for side, falls in re.findall(r"Spray (west|east) (.*)", words)
-            for top, bottom in re.findall(f"from {down} to {down}", falls)
+            for top, up, bottom, on in re.findall(f"from {down}{swing} to {down}{swing}", falls)
         ]
-        steps.append((boxes, passes))
-    passes = [one for _, passes in steps for one in passes]
-    assert_can_be_walked(world, [([box for boxes, _ in steps for box in boxes], passes)])
+        route["sweeps"] += [
+            {"x": x, "y": row(y), "start": int(start or 12), "seconds": int(seconds)}
+            | {"hours": (int(end) - int(start)) % 12 if start else 12}
+            for y, start, end, seconds in re.findall(
+                rf"Stop at {down}, and sweep clockwise (?:from (\d+) to (\d+))?\D+(\d+) second",
+                words,
+            )
+        ]
+        digging += boxes
+    assert any(one["swing_down"] for one in route["passes"])
+    assert_can_be_walked(world, [(digging, route)])
     infected = a_day_later(world, random_seed=5)
     for degrees in (-10, 10):
-        assert sprayed(infected.shape, passes, degrees=degrees, lift=1.3)[0][infected].all()
+        assert sprayed(infected.shape, route, degrees=degrees, lift=1.3)[0][infected].all()
 
 
 @needs_real_worlds
@@ -173,21 +197,79 @@ def test_a_player_who_has_only_the_words_reaches_zero_a_day_late():
         "v279-small-corruption-c.post.wld",
         "v279-small-corruption-a.post.wld",
         "v279-small-crimson-hm-a.wld",
+        "v248-small-crimson-hm-a.wld",
     ],
 )
 def test_real_worlds_are_cleaned_a_day_late_and_aimed_off(name):
     world = real_world(name)
     plan = plan_spray(world)
     infected = a_day_later(world, random_seed=77)
-    assert sum(leftover.blocks for leftover in plan.leftovers) <= 1  # A thorn on a mod's land.
-    for leftover in plan.leftovers:
-        infected[leftover.box.grown(2).slices] = False
+    assert not plan.leftovers
     assert not missed(plan, infected, STANCES[:3])
     assert terravane.MODDED not in world.tiles.at_each(*np.nonzero(dug(plan)))["block"]
 
 
-def test_the_same_world_gets_the_same_plan():
-    assert plan_spray(demo_in_hardmode().world).to_json() == demo_in_hardmode().to_json()
+def test_the_same_world_gets_the_same_plan_on_one_core(monkeypatch):
+    plan = demo_in_hardmode()
+    monkeypatch.setattr(cores, "HAS_THREADS", False)
+    assert plan_spray(plan.world).to_json() == plan.to_json()
+
+
+@pytest.mark.parametrize("terraformer", [False, True])
+def test_every_swing_and_sweep_cleans_all_that_it_is_trusted_with(terraformer):
+    sprayer = TERRAFORMER if terraformer else CLENTAMINATOR
+    shots = [
+        SprayPass(100 + hours, 100, 100 + 7 * hours + 20, side, hours, 3 - hours)
+        for hours in range(4)
+        for side in ("west", "east")
+    ]
+    shots += [Sweep.out_to(8 * n, 100 + n % 2, 110, n, n * 5 % 12 + 1) for n in range(1, 13)]
+    for one in shots:
+        cover = Cover(np.ones((220 // STRIP, 250), bool), Aim(sprayer, 220))
+        cover.add([one])
+        trusted = np.ones((220, 250), bool)
+        trusted[cover.left(Box(0, 0, 220, 250))] = False
+        kind = "sweeps" if isinstance(one, Sweep) else "passes"
+        route = {"passes": [], "sweeps": [], kind: [one._asdict()]}
+        assert trusted.any()
+        for degrees, offset, lift in STANCES:
+            stance = {"degrees": degrees, "offset": offset, "lift": lift}
+            assert sprayed(trusted.shape, route, sprayer.name, **stance)[0][trusted].all()
+
+
+def test_thorns_that_grow_in_a_day_are_hit():
+    world = set_tiles(flat_world(700, 420, hardmode=True), Box(0, 100, 700, 420), block="dirt")
+    world = set_tiles(world, Box(100, 100, 600, 101), block="corrupt grass")
+    plan = plan_spray(world)
+    assert hit(plan, degrees=10)[100:600, 95:101].all()
+    assert not missed(plan, a_day_later(world, random_seed=3))
+
+
+def test_a_swing_spares_the_end_of_a_shaft():
+    world = land(*(Box(250 + n, 170 + n, 251 + n, 200 + n) for n in range(110)))
+    plan = plan_spray(world)
+    (step,) = plan.steps
+    assert any(one.swing_down for one in step.passes)
+    assert step.shaft.bottom < np.nonzero(infected_mask(plan.world))[1].max()
+    assert not missed(plan, infected_mask(plan.world))
+
+
+def test_what_lies_against_a_long_floor_is_swept():
+    floor = Box(100, 200, 600, 224)
+    world = set_tiles(land(), floor, block="gray brick")
+    world = set_tiles(world, Box(300, 210, 400, 214), block="ebonstone")
+    plan = plan_spray(world)
+    assert plan.sweeps
+    assert not plan.leftovers
+    assert not dug(plan)[floor.slices].any()
+    assert not missed(plan, infected_mask(world))
+    assert_can_be_walked(world, boxes_and_shots(plan))
+    snapshot("spray-sweeps", text(tell_spray(plan)))
+
+
+def test_a_small_patch_in_the_ground_is_swept_from_the_air():
+    plan = plan_spray(land(Box(300, 120, 330, 130)))
+    assert (plan.dig, len(plan.sweeps), missed(plan, infected_mask(plan.world))) == (0, 1, 0)
 
 
 def test_an_old_shaft_is_used_even_if_it_is_lined_and_walled():
@@ -245,7 +327,7 @@ def test_nothing_built_is_dug(fields):
     plan = plan_spray(world)
     assert not dug(plan)[roof.slices].any()
     assert not missed(plan, infected_mask(world))
-    assert_can_be_walked(world, [(s.boxes, s.to_json()["passes"]) for s in plan.steps])
+    assert_can_be_walked(world, boxes_and_shots(plan))
 
 
 def test_the_blocks_under_an_altar_are_not_dug():
@@ -273,7 +355,7 @@ def test_what_cannot_be_avoided_is_named():
 
 
 def test_what_is_walled_in_is_left_to_the_player():
-    world = set_tiles(land(), Box(150, 150, 450, 330), block="wood block")
+    world = set_tiles(land(), Box(150, 130, 450, 340), block="wood block")
     world = set_tiles(world, Box(280, 200, 330, 260), block="crimstone")
     answer = answer_spray(set_tiles(world, Box(600, 110, 610, 120), block="crimstone"))
     assert [leftover["blocks"] for leftover in answer.facts["leftovers"]] == [3000]
@@ -348,7 +430,7 @@ def test_the_command():
     facts = cli_json("spray", "demo", "--terraformer")
     assert facts["sprayer"] == "Terraformer"
     assert {"dig", "solution", "gold"} <= set(facts)
-    assert set(facts["passes"][0]) == {"x", "top", "bottom", "side"}
+    assert set(facts["passes"][0]) == {"x", "top", "bottom", "side", "swing_up", "swing_down"}
 
 
 def test_each_row_has_its_place_on_the_layer():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from terravane.answers.answer import Answer, Row, Section
 from terravane.answers.cells import Count, Position
-from terravane.defence.spraying.passes import SIDES
+from terravane.defence.spraying.passes import HOURS, SIDES, SprayPass, Sweep
 from terravane.defence.spraying.plan import Leftover, SprayPlan, plan_spray
 from terravane.defence.spraying.steps import Danger, SprayStep
 from terravane.edits.consequences import WORTH_TELLING
@@ -95,7 +95,11 @@ def _briefing(plan: SprayPlan) -> Iterator[str]:
         yield "A tunnel is 3 high, with its floor at the depth given. Bridge any cave on its way."
     if any(hazard.kind in _LIQUIDS for step in plan.steps for hazard in step.hazards):
         yield "Wall off any liquid before you dig into it, or it follows you down."
-    yield "To spray, aim level, hold the button and drop at full speed. Do one side at a time."
+    if plan.passes:
+        yield "To spray, aim level, hold the button and drop at full speed. Do one side at a time."
+    if plan.sweeps or any(one.swings for one in plan.passes):
+        yield "For a swing or a sweep, stop on a rope, hold the button and turn your aim steadily."
+        yield "12 o'clock is straight up. A swing takes a second for each hour. Slower is safer."
     if not plan.world.frozen:
         yield f"The plan allows for a day of spread ({MINUTES_PER_DAY} minutes of play)."
         if plan.dig:
@@ -107,12 +111,9 @@ def _step_row(plan: SprayPlan, step: SprayStep) -> Row:
     layout = plan.world.layout
     details = [*_digging(layout, step), *_on_the_way(layout, step)]
     for side in SIDES:
-        falls = [
-            f"from {layout.depth(one.top)} to {layout.depth(one.bottom)}"
-            for one in step.passes
-            if one.side == side
-        ]
+        falls = [_fall(layout, one) for one in step.passes if one.side == side]
         details += [f"Spray {side} {listed(falls)}."] * bool(falls)
+    details += [_sweep(layout, one) for one in step.sweeps]
     if step.mushrooms:
         details.append(
             f"That makes jungle of {counted(step.mushroom_grass, 'block')} of mushroom grass "
@@ -120,6 +121,21 @@ def _step_row(plan: SprayPlan, step: SprayStep) -> Row:
         )
     place = f"At {layout.compass(step.shaft.left)}"
     return Row([f"{place}: {_why(step.threats)}"], details, step.box, "work")
+
+
+def _fall(layout: Layout, one: SprayPass) -> str:
+    def aim(hours: int) -> str:
+        return f"{(3 + hours if one.side == 'east' else 9 - hours) or HOURS} o'clock"
+
+    start = f" (swing down from {aim(-one.swing_up)})" * bool(one.swing_up)
+    end = f" (swing on to {aim(one.swing_down)})" * bool(one.swing_down)
+    return f"from {layout.depth(one.top)}{start} to {layout.depth(one.bottom)}{end}"
+
+
+def _sweep(layout: Layout, one: Sweep) -> str:
+    arc = "all the way round" if one.hours == HOURS else f"from {one.start} to {one.end} o'clock"
+    lasting = counted(one.seconds, "second")
+    return f"Stop at {layout.depth(one.y)}, and sweep clockwise {arc} in {lasting}."
 
 
 def _why(threats: Sequence[Danger]) -> str:
@@ -144,7 +160,7 @@ def _digging(layout: Layout, step: SprayStep) -> Iterator[str]:
         yield f"Start {origin}. {way}."
     span = f"from {layout.depth(shaft.top)} to {layout.depth(shaft.bottom)}"
     if not step.dig:
-        yield f"There is nothing to dig {span}."
+        yield f"There is nothing to dig {span}." if step.passes or tunnel else "Dig nothing here."
         return
     needs = ""
     if step.hardest is not None and step.pickaxe and step.pickaxe.power > _HARDMODE_PICKAXE:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SILVER_PER_SOLUTION = 15
+SHOTS_PER_SECOND = 12
 ROWS_FALLEN_PER_SHOT = 3.125  # At top speed, with the button held.
 
 

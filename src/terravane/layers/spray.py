@@ -17,6 +17,7 @@ def spray_layer(plan: SprayPlan) -> Layer:
         top = step.shaft.left, step.shaft.top
         marks.append(Pin(*top, "work", str(number), box=step.box, spoils=Spoils.NOTHING))
     marks += [Ring(spot.box, PINK, legend="Circled: clean by hand") for spot in plan.leftovers]
-    boxes = [one.swath(plan.sprayer) for one in plan.passes] + [s.box for s in plan.leftovers]
+    boxes = [area.box for step in plan.steps for area in step.swept]
+    boxes += [spot.box for spot in plan.leftovers]
     focus = framed(boxes) if boxes and plan.area else None
     return Layer("spraying route", plan.world, marks, focus=focus)

@@ -1,16 +1,19 @@
 """What it costs to dig a shaft at each place, and where nobody may."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.defence.spraying.passes import SHAFT_WIDTH
+from terravane.defence.spraying.targets import TileList
 from terravane.game.aether_tables import block_groups
 from terravane.game.digging import CLEAR_OF_SHIMMER
 from terravane.game.ids import AIR, NO_WALL, Liquid, id_table, tile_set
 from terravane.game.units import OUT_OF_REACH
 from terravane.world.area import Box, Mask, dilate
 from terravane.world.builds import is_scenery, looks_built
-from terravane.world.flood import flood
+from terravane.world.flood import flood, regions
 from terravane.world.places import ground_rows
 from terravane.world.tile import Records, is_solid
 from terravane.world.world import World
@@ -18,6 +21,7 @@ from terravane.world.world import World
 BAND = 8  # The ground is priced in bands of this many rows: a 64-bit word of one-byte prices.
 BLOCK = 4  # The price of digging a block. Every other price is a share or a multiple of it.
 FORBIDDEN = 0x7FFF
+BARRED = 1e7  # Where prices are added up. Their sums are exact, and so the same on every machine.
 
 _CLEAR_OF_BUILDS = 1
 _WIDEST_MOUTH = 6
@@ -34,7 +38,6 @@ class Underground:
     """Its arrays are `[x, band]`. Only the `columns` that a route could use are looked at."""
 
     def __init__(self, world: World, columns: Mask) -> None:
-        self._world = world
         self.tiles = tiles = world.tiles
         palette = tiles.palette
         self.solid = is_solid(palette)
@@ -52,6 +55,7 @@ class Underground:
             right = min(left + _COLUMNS_AT_ONCE, reach.right)
             if columns[left:right].any() and bands.start < bands.stop:
                 self._survey(Box(left, BAND * bands.start, right, BAND * bands.stop))
+        self.shimmer = TileList(*tiles.find(palette["liquid"] == Liquid.SHIMMER))
         self._keep_clear_of_shimmer()
 
         # Of the columns x and x + 1.
@@ -59,25 +63,40 @@ class Underground:
         self.price[:-1] += self.tunnel_price[1:]
         np.minimum(self.price, FORBIDDEN, out=self.price)
         self.outside = self._open_air(world)
+        self._ground_rows = ground_rows(world)
 
-    def forbid(self, box: Box) -> None:
-        """No shaft will touch it."""
-        left, top = max(box.left - SHAFT_WIDTH + 1, 0), max(box.top, 0)
-        self.price[left : box.right, top // BAND : -(-box.bottom // BAND)] = FORBIDDEN
+    def forbid(self, boxes: Iterable[Box], sparing: Iterable[Box]) -> None:
+        """No shaft will touch them, but those that are spared."""
+        spared = [(cells, self.price[cells].copy()) for cells in map(_bands_of, sparing)]
+        for box in boxes:
+            self.price[_bands_of(box._replace(left=box.left - SHAFT_WIDTH + 1))] = FORBIDDEN
+        for cells, prices in spared:
+            self.price[cells] = prices
 
     def mouth(self, x: int, band: int) -> int:
         """The row at which a shaft from the open air begins: an old one, from its top."""
-        level = int(ground_rows(self._world, max(x - _WIDEST_MOUTH, 0), x + _WIDEST_MOUTH).min())
+        sides = (
+            slice(max(x - _WIDEST_MOUTH, 0), x + 1),
+            slice(x + 1, x + SHAFT_WIDTH + _WIDEST_MOUTH),
+        )
+        level = max(int(self._ground_rows[side].min()) for side in sides)
         while BAND * band > level and self.outside[x, band - 1]:
             band -= 1
         return BAND * band + BAND - 1
 
-    def free_rows(self, x: int) -> Mask:
-        """The rows in which a shaft may be."""
-        return self.by_row(self.price[x] < FORBIDDEN)
+    def forbid_the_enclosed(self) -> None:
+        """All that builds cut off from the open air."""
+        for cells in regions(self.price < FORBIDDEN):
+            if not self.outside[cells].any():
+                self.price[cells] = FORBIDDEN
 
-    def by_row(self, bands: Mask) -> Mask:
-        return bands.repeat(BAND)[: self.tiles.height]
+    def lengthening(self, shaft: Box) -> NDArray[np.float64]:
+        """The price of taking a shaft on to each band."""
+        column = self.price[shaft.left]
+        prices = np.where(column < FORBIDDEN, column, BARRED)
+        top, end = shaft.top // BAND, -(-shaft.bottom // BAND)
+        above, below = prices[:top][::-1].cumsum()[::-1], prices[end:].cumsum()
+        return np.concatenate([above, np.zeros(end - top), below])
 
     def _survey(self, box: Box) -> None:
         """A player can pass through open air anywhere, so only blocks are ever in the way."""
@@ -91,9 +110,7 @@ class Underground:
         self.tunnel_price[box.left : box.right, box.top // BAND : box.bottom // BAND] = prices
 
     def _keep_clear_of_shimmer(self) -> None:
-        xs, ys = self.tiles.find(self.tiles.palette["liquid"] == Liquid.SHIMMER)
-        if not len(xs):
-            return
+        xs, ys = self.shimmer
         near = np.zeros(self.tunnel_price.shape, np.bool_)
         for dy in (*range(-CLEAR_OF_SHIMMER, CLEAR_OF_SHIMMER, BAND), CLEAR_OF_SHIMMER):
             near[xs, np.clip((ys + dy) // BAND, 0, near.shape[1] - 1)] = True
@@ -123,6 +140,10 @@ class Underground:
         clear = self.tiles.look_up(~passable, rows).view(np.uint64) == 0
         clear[:-1] &= clear[1:].copy()
         return bands, clear
+
+
+def _bands_of(box: Box) -> tuple[slice, slice]:
+    return np.s_[max(box.left, 0) : box.right, max(box.top, 0) // BAND : -(-box.bottom // BAND)]
 
 
 def _is_natural(records: Records) -> Mask:

@@ -4,17 +4,22 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from terravane.areas.parsing import Areas, parse_area, parse_areas
 from terravane.biomes.towns import HomesAndPylons
+from terravane.cores import beside
+from terravane.defence.spraying.cover import Cover
 from terravane.defence.spraying.ground import BLOCK, Underground
 from terravane.defence.spraying.losses import Losses, losses_of
-from terravane.defence.spraying.passes import STRIP, Aim, SprayPass
+from terravane.defence.spraying.passes import Aim, SprayPass, Sweep
 from terravane.defence.spraying.shafts import Chooser, Harm, Shaft, shafts_of
 from terravane.defence.spraying.steps import SprayStep, make_steps
+from terravane.defence.spraying.sweeps import add_sweeps
+from terravane.defence.spraying.swings import shorten
 from terravane.defence.spraying.targets import (
     TileList,
     chosen,
@@ -75,6 +80,10 @@ class SprayPlan:
     def passes(self) -> tuple[SprayPass, ...]:
         return tuple(one for step in self.steps for one in step.passes)
 
+    @cached_property
+    def sweeps(self) -> tuple[Sweep, ...]:
+        return tuple(one for step in self.steps for one in step.sweeps)
+
     @property
     def shafts(self) -> int:
         """The steps that need digging."""
@@ -100,8 +109,8 @@ class SprayPlan:
 
     @property
     def swept(self) -> Area:
-        """All that the passes convert, with a level aim."""
-        return _swept(self.world, self.passes, self.sprayer)
+        """All that the passes and sweeps convert, with a true aim."""
+        return _swept(self.world, self.steps)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -119,6 +128,7 @@ class SprayPlan:
             "gold": self.gold,
             "pickaxe": self.pickaxe and self.pickaxe._asdict(),
             "passes": [one._asdict() for one in self.passes],
+            "sweeps": [one._asdict() for one in self.sweeps],
             "steps": [step.to_json() for step in self.steps],
             "leftovers": [leftover.to_json() for leftover in self.leftovers],
             "consequences": self.losses.to_json(),
@@ -153,15 +163,19 @@ def plan_spray(
     steps: tuple[SprayStep, ...] = ()
     leftovers: list[Leftover] = []
     if infected:
-        wanted, aim = wanted_strips(world, version, targets, where, kept), Aim(sprayer)
-        ground = Underground(world, dilate(wanted.any(axis=1).repeat(STRIP), aim.reach + FARTHEST))
+        aim, columns = Aim(sprayer, world.width), np.zeros(world.width, np.bool_)
+        for cells in targets.values():
+            columns[cells.xs] = True
+        survey = beside(lambda: Underground(world, dilate(columns, aim.reach + FARTHEST)))
+        wanted, ground = wanted_strips(world, version, targets, where, kept), survey()
         spared = [cells for biome, cells in infection.items() if biome not in biomes]
-        chooser = Chooser(ground, aim, wanted, _harms(world, mushrooms, spared), kept)
-        shafts, ways = _route(chooser)
-        steps = tuple(make_steps(world, sprayer, shafts, ways, targets, mushrooms))
-        leftovers = _leftovers(chooser, shafts, targets, kept)
+        chooser = Chooser(ground, aim, _harms(world, mushrooms, spared), kept)
+        cover = Cover(wanted, aim)
+        shafts, ways = _route(chooser, cover)
+        steps = tuple(make_steps(world, ground.shimmer, sprayer, shafts, ways, targets, mushrooms))
+        leftovers = _leftovers(cover.left(world.tiles.box), targets, kept, aim.reach)
 
-    swept = _swept(world, [one for step in steps for one in step.passes], sprayer)
+    swept = _swept(world, steps)
     left = {}
     for biome, cells in infection.items():
         # The player is sent to every target, by a shaft or by hand.
@@ -186,40 +200,40 @@ def plan_spray(
 def _harms(world: World, mushrooms: TileList, others: Sequence[TileList]) -> list[Harm]:
     planted = mushrooms.ys < world.layout.surface
     harms = [
-        Harm(*mushrooms.where(~planted), _MUSHROOM_GRASS),
-        Harm(*mushrooms.where(planted), _PLANTED_MUSHROOM_GRASS),
-        *(Harm(*cells, _OTHER_BIOME) for cells in others),
+        Harm(mushrooms.where(~planted), _MUSHROOM_GRASS),
+        Harm(mushrooms.where(planted), _PLANTED_MUSHROOM_GRASS),
+        *(Harm(cells, _OTHER_BIOME) for cells in others),
     ]
-    return [harm for harm in harms if len(harm.xs)]
+    return [harm for harm in harms if len(harm.cells.xs)]
 
 
-def _route(chooser: Chooser) -> tuple[list[Shaft], dict[int, WayIn]]:
+def _route(chooser: Chooser, cover: Cover) -> tuple[list[Shaft], dict[int, WayIn]]:
     """A shaft that nothing leads to is given up, and its share offered to others."""
     ground = chooser.ground
-    passes: list[SprayPass] = []
-    for _ in range(_MOST_TRIES):
-        shafts = shafts_of(chooser.complete(passes), ground)
+    for tries in count(1):
+        if is_hopeful := tries <= _MOST_TRIES:
+            chooser.complete(cover)
+        add_sweeps(chooser, cover, new_shafts=is_hopeful, replacing=tries == 1)
+        shafts = shafts_of(cover.shots, ground)
         ways = ways_in(ground, [shaft.box for shaft in shafts])
         if len(ways) == len(shafts):
-            return shafts, ways
-        for number, shaft in enumerate(shafts):
-            if number not in ways:
-                ground.forbid(shaft.box.grown(_ROUND_A_DEAD_END))
-        passes = [one for number in ways for one in shafts[number].passes]
-    reached = [shafts[number] for number in sorted(ways)]
-    return reached, ways_in(ground, [shaft.box for shaft in reached])
+            break
+        dead_ends = [shaft for number, shaft in enumerate(shafts) if number not in ways]
+        ground.forbid(
+            (box.grown(_ROUND_A_DEAD_END) for box, _ in dead_ends),
+            sparing=(box for way in ways.values() for box in way.boxes),
+        )
+        ground.forbid_the_enclosed()
+        cover.remove(one for shaft in dead_ends for one in shaft.shots)
+    return shorten(chooser, cover, shafts, ways)
 
 
 def _leftovers(
-    chooser: Chooser,
-    shafts: Sequence[Shaft],
-    targets: Mapping[Biome, TileList],
-    kept: Sequence[Area],
+    left: TileList, targets: Mapping[Biome, TileList], kept: Sequence[Area], reach: int
 ) -> list[Leftover]:
-    left = chooser.left_by(one for shaft in shafts for one in shaft.passes)
-    if not left.any():
+    if not len(left.xs):
         return []
-    missed = [cells.where(left[cells.xs // STRIP, cells.ys]) for cells in targets.values()]
+    missed = [cells.where(Area.of_cells(*left).holds_each(*cells)) for cells in targets.values()]
     xs, ys = np.concatenate(missed, axis=1)
     of_biome = np.arange(len(missed)).repeat([len(cells.xs) for cells in missed])
     found = [
@@ -228,13 +242,12 @@ def _leftovers(
             box,
             len(members),
             tuple(biome for n, biome in enumerate(targets) if n in of_biome[members]),
-            any(area.within(box.grown(chooser.aim.reach)).size for area in kept),
+            any(area.within(box.grown(reach)).size for area in kept),
         )
         for members, box, middle in clusters(xs, ys, _ONE_SPOT)
     ]
     return sorted(found, key=lambda leftover: -leftover.blocks)
 
 
-def _swept(world: World, passes: Iterable[SprayPass], sprayer: Sprayer) -> Area:
-    swaths = (one.swath(sprayer).within(world.tiles.box) for one in passes)
-    return Area.union(map(Area.of_box, swaths))
+def _swept(world: World, steps: Iterable[SprayStep]) -> Area:
+    return Area.union(area.within(world.tiles.box) for step in steps for area in step.swept)

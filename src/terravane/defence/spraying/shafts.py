@@ -1,13 +1,15 @@
 """Choosing the passes that clean what is wanted, for the least digging and solution."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.cores import on_both_cores
 from terravane.defence.spraying import shafts_kernel
+from terravane.defence.spraying.cover import Cover
 from terravane.defence.spraying.ground import BAND, BLOCK, FORBIDDEN, Underground
 from terravane.defence.spraying.passes import (
     HEAD,
@@ -15,164 +17,194 @@ from terravane.defence.spraying.passes import (
     STRIP,
     Aim,
     Facing,
+    Shots,
     SprayPass,
-    line_of,
     runs,
 )
-from terravane.world.area import Area, Box, Coordinates, Mask
+from terravane.defence.spraying.targets import TileList
+from terravane.world.area import Area, Box, Mask, dilate
 
 # Prices, in which a gold coin's worth of solution is some 75 blocks of digging.
-SHAFT = 100 * BLOCK  # For one more place to find.
-TUNNEL = 120 * BLOCK  # The usual way in from a neighbour.
+SHAFT = 250 * BLOCK  # For one more place to find, rope and make safe: a few minutes.
+IN_THE_AIR = SHAFT // 8  # For one with nothing to dig.
+TUNNEL = 100 * BLOCK  # The usual way in from a neighbour.
+SOLUTION = 12 * BLOCK
 _BAND_SPRAYED = 5 * BLOCK
-_BAND_MISSED = 400 * BLOCK  # It takes another shaft, and a way round.
+_MOST_FOR_A_BAND = 200 * BLOCK
+_PRICES = {
+    "shaft": SHAFT,
+    "in_the_air": IN_THE_AIR,
+    "tunnel": TUNNEL,
+    "band": 9 * BLOCK + 2 * _BAND_SPRAYED,  # In usual ground.
+    "miss": 1000 * BLOCK,  # For a strip of a band: more than any shaft for it alone.
+    "forbidden": FORBIDDEN,
+}
+# The search has about this many tries for a world, but within these bounds for each shaft.
+_TRIES, _TRIES_PER_SHAFT = 2000, (30, 120)
+_LONGEST_STRETCH = 25  # In shafts' widths.
+_TOLERANCE = 2 * SHAFT
 
-_MOST_ROUNDS = 6
-_SHORTEST_PAUSE = 10  # Rows. Nobody lets go of the button for less.
+_CELL = np.dtype([(name, np.uint16) for name in ("wanted", *SIDES)])
 
 
 class Shaft(NamedTuple):
     box: Box
-    passes: tuple[SprayPass, ...]
+    shots: tuple[Shots, ...]  # From the top down.
+
+    @classmethod
+    def of(cls, shots: Sequence[Shots]) -> "Shaft":
+        return cls(Box.enclosing(one.box for one in shots), tuple(sorted(shots, key=_by_place)))
 
 
 class Harm(NamedTuple):
     """Tiles that are better not sprayed, and the price of each that is."""
 
-    xs: Coordinates
-    ys: Coordinates
+    cells: TileList
     price: float
 
 
 class Chooser:
-    """`wanted[strip, y]` is what has to be cleaned."""
-
     def __init__(
-        self,
-        ground: Underground,
-        aim: Aim,
-        wanted: Mask,
-        harms: Sequence[Harm],
-        kept: Sequence[Area],
+        self, ground: Underground, aim: Aim, harms: Sequence[Harm], kept: Sequence[Area]
     ) -> None:
-        self.ground, self.aim, self.wanted = ground, aim, wanted
-        self._spraying = self._prices_of_spraying(harms, kept)
-        outside = ground.outside
-        lowest = outside.shape[1] - outside[:, ::-1].argmax(axis=1)
-        self._surface = np.where(outside.any(axis=1), lowest, 0).astype(np.intc)
+        self.ground, self.aim, self._harms = ground, aim, harms
+        # The bands by which a pass outruns what it cleans. With a swing one will do, but a swing
+        # could stray into what is kept.
+        self._overrun = -(-max(int(aim.early[-1]) + HEAD, int(aim.late[-1]) + 1) // BAND)
+        self._margin = self._overrun if kept else 1
+        width, bands = ground.price.shape
+        self.kept = np.zeros((-(-width // STRIP), bands), np.bool_)  # `[strip, band]`
+        for xs, ys in (area.cells for area in kept):
+            self.kept[xs // STRIP, ys // BAND] = True
+        self.near_kept = np.zeros(
+            (width, bands), np.bool_
+        )  # From where a shot at any angle may hit.
+        if kept:
+            near = dilate(self.kept, aim.strips_ahead, axis=0)
+            near = dilate(near, STRIP * aim.strips_ahead // BAND + 2, axis=1)
+            self.near_kept = near.repeat(STRIP, axis=0)[:width]
 
-    def complete(self, passes: Sequence[SprayPass]) -> list[SprayPass]:
-        """Adds passes for what these leave. Each round gets at what was barred in the last."""
-        passes = list(passes)
-        left = self.left_by(passes)
-        for _ in range(_MOST_ROUNDS):
-            added = list(self._one_round(left)) if left.any() else []
-            if not added:
-                break
-            passes += added
-            left = self.left_by(passes)
-        return self._trimmed(passes)
+    def is_near_kept(self, shaft: Box) -> bool:
+        return bool(self.near_kept[shaft.left, shaft.top // BAND : shaft.bottom // BAND + 1].any())
 
-    def left_by(self, passes: Iterable[SprayPass]) -> Mask:
-        left = self.wanted.copy()
-        for one in passes:
-            for cells in self.aim.cleaned(one, len(left)):
-                left[cells] = False
-        return left
-
-    def _one_round(self, wanted: Mask) -> Iterator[SprayPass]:
-        aim = self.aim
-        nearest = np.empty(self._spraying.shape, np.uint8)
-        room = aim.early + HEAD, aim.late + 1
-        shafts_kernel.mark_needs(wanted.view(np.uint8), *room, BAND, nearest)
-        sharing = shafts_kernel.Sharing(
-            nearest,
-            wanted.any(axis=1).view(np.uint8),
-            self.ground.price,
-            self._spraying,
-            self._surface,
-            STRIP,
-            aim.reach,
-            (SHAFT, TUNNEL, _BAND_MISSED),
+    def harm_of(self, one: Shots) -> float:
+        return sum(
+            price * int(area.holds_each(*cells.where(cells.columns_of(area.box))).sum())
+            for cells, price in self._harms
+            for area in one.swept(self.aim.sprayer)
         )
-        for x, start, end in sharing.shares():
-            for side in SIDES:
-                strips = aim.strips_from(x, side, len(wanted))
-                share = wanted[strips[(start <= strips) & (strips < end)]]
-                for one in self._passes_for(x, side, share):
-                    if any(wanted[cells].any() for cells in aim.cleaned(one, len(wanted))):
-                        yield one
 
-    def _passes_for(self, x: int, side: Facing, share: Mask) -> Iterator[SprayPass]:
-        """As much of a share as the player has room and leave to spray."""
-        room = self.ground.free_rows(x)
-        allowed = self.ground.by_row(self._spraying[SIDES.index(side), line_of(x)] < FORBIDDEN)
-        allowed &= room & np.roll(room, HEAD) & np.roll(room, -1)
-        for start, end in runs(self.aim.rows_to_spray(share), _SHORTEST_PAUSE):
-            for top, stop in runs(allowed[start:end]):
-                yield SprayPass(x, start + top, start + stop - 1, side)
+    def complete(self, cover: Cover) -> None:
+        """Adds passes for what a cover leaves."""
+        left = cover.left_by_band()
+        amounts = np.count_nonzero(left, axis=1)
+        shafts = np.count_nonzero(amounts) // (2 * self.aim.strips) + 1
+        tries = int(np.clip(_TRIES // shafts, *_TRIES_PER_SHAFT))
 
-    def _trimmed(self, passes: Sequence[SprayPass]) -> list[SprayPass]:
-        """Each cut down to what no other cleans, the shortest first."""
-        aim, total = self.aim, len(self.wanted)
-        times_cleaned = np.zeros(self.wanted.shape, np.int8)
+        def search(stretch: slice) -> list[SprayPass]:
+            beyond = self.aim.strips + 1
+            strips = slice(max(stretch.start - beyond, 0), min(stretch.stop + beyond, len(left)))
+            edges = stretch.start - strips.start, strips.stop - stretch.stop
+            return list(self._search(strips, np.pad(left[stretch], (edges, (0, 0))), tries))
 
-        def count(one: SprayPass, change: int) -> None:
-            for cells in aim.cleaned(one, total):
-                times_cleaned[cells] += change
+        stretches = sorted(self._stretches(amounts), key=lambda each: -amounts[each].sum())
+        before = {one for one in cover.shots if isinstance(one, SprayPass)}
+        passes = set(_joined(chain(before, *on_both_cores(search, stretches))))
+        cover.remove(before - passes)
+        cover.add(passes)
+        cover.trim(passes)
 
-        joined = list(_joined(passes))
-        for one in joined:
-            count(one, 1)
-        trimmed = []
-        for one in sorted(joined, key=lambda one: one.bottom - one.top):
-            count(one, -1)
-            strips = aim.strips_from(one.x, one.side, total)
-            own = np.zeros((len(strips), self.wanted.shape[1]), np.bool_)
-            for out, cells in enumerate(aim.cleaned(one, total)):
-                own[out, cells[1]] = self.wanted[cells] & (times_cleaned[cells] == 0)
-            for start, end in runs(aim.rows_to_spray(own), _SHORTEST_PAUSE):
-                trimmed.append(one._replace(top=start, bottom=end - 1))
-                count(trimmed[-1], 1)
-        return sorted(trimmed)
+    def _stretches(self, amounts: NDArray[np.intp]) -> Iterator[slice]:
+        """Strips to search apart from the rest. A long run is cut where it has least to clean."""
+        span = 2 * self.aim.strips
+        waiting = runs(amounts > 0, span)
+        while waiting:
+            start, end = waiting.pop()
+            if end - start <= _LONGEST_STRETCH * span:
+                yield slice(start, end)
+            else:
+                third = (end - start) // 3
+                cut = start + third + int(amounts[start + third : end - third].argmin())
+                waiting += [(start, cut), (cut, end)]
 
-    def _prices_of_spraying(
-        self, harms: Sequence[Harm], kept: Sequence[Area]
-    ) -> NDArray[np.uint16]:
+    def _search(self, strips: slice, wanted: Mask, tries: int) -> Iterator[SprayPass]:
+        aim, columns = self.aim, slice(STRIP * strips.start, STRIP * strips.stop)
+        digging, outside = self.ground.price[columns], self.ground.outside[columns]
+        lines = (aim.lines[columns] - strips.start).clip(0, len(wanted))
+        cells = np.zeros((len(wanted) + 1, wanted.shape[1]), _CELL)
+        cells["west"], cells["east"] = self._prices_of_spraying(strips)
+        cells["wanted"][1:] = (wanted & self._in_reach(digging, cells, lines)).cumsum(0, np.uint16)
+        dug = np.zeros((len(digging), digging.shape[1] + 1), np.intc)
+        digging.cumsum(axis=1, dtype=np.intc, out=dug[:, 1:])
+        lowest = outside.shape[1] - outside[:, ::-1].argmax(axis=1)
+        surface = np.where(outside.any(axis=1), lowest, 0).astype(np.intc)
+
+        search = shafts_kernel.Search(cells, dug, surface, lines, self._margin, _PRICES)
+        search.run(tries, _TOLERANCE)
+        for x, sides in search.found():
+            for side, bands in zip(SIDES, sides, strict=True):
+                for top, end in runs(bands, 2 * self._overrun):
+                    yield self._pass_for(columns.start + x, top, end, side)
+
+    def _pass_for(self, x: int, top: int, end: int, side: Facing) -> SprayPass:
+        """It outruns these bands where there is room, and else swings."""
+        prices, overrun = self.ground.price[x], self._overrun
+        up = bool((prices[max(top - overrun, 0) : top] >= FORBIDDEN).any())
+        down = bool((prices[end : end + overrun] >= FORBIDDEN).any())
+        top, end = top - (1 if up else overrun), end + (1 if down else overrun)
+        return SprayPass(x, BAND * top + HEAD, BAND * end - 2, side, int(up), int(down))
+
+    def _in_reach(
+        self, digging: NDArray[np.uint16], cells: NDArray[np.void], lines: NDArray[np.intc]
+    ) -> Mask:
+        """`[strip, band]` that some pass could clean. The search would try for the rest in vain."""
+        room = ~dilate(digging >= FORBIDDEN, self._margin, axis=1)
+        rooms = np.zeros(cells.shape, np.bool_)
+        for first in range(STRIP):
+            rooms[lines[first::STRIP, 1]] |= room[first::STRIP]
+        west, east = (rooms & (cells[side] < FORBIDDEN) for side in SIDES)
+        done, strips = 1, self.aim.strips - 1
+        while (shift := min(done, strips - done)) > 0:
+            west[:-shift] |= west[shift:]
+            east[shift:] |= east[:-shift]
+            done += shift
+        reached: Mask = west[1:] | east[:-1]
+        return reached
+
+    def _prices_of_spraying(self, strips: slice) -> NDArray[np.uint16]:
         """`[side, line, band]`."""
-        aim, strips, bands = self.aim, len(self.wanted), self.ground.price.shape[1]
-        prices = np.full((len(SIDES), strips + 1, bands), _BAND_SPRAYED, np.uint16)
+        aim, bands = self.aim, self.kept.shape[1]
+        # A shot from a stretch's end may fly beyond it.
+        start = max(strips.start - aim.strips_ahead, 0)
+        kept = self.kept[start : strips.stop + aim.strips_ahead]
+        lines = np.arange(strips.start, strips.stop + 1) - start
+        prices = np.full((len(SIDES), len(lines), bands), _BAND_SPRAYED, np.uint16)
 
-        def tally(xs: Coordinates, ys: Coordinates) -> NDArray[np.float32]:
-            cells = xs // STRIP * bands + np.clip(ys // BAND, 0, bands - 1)
-            return np.bincount(cells, None, strips * bands).reshape(-1, bands).astype(np.float32)
-
-        def in_the_swath(by_strip: NDArray[np.float32]) -> NDArray[np.float32]:
-            west_of = np.pad(by_strip.cumsum(axis=0), ((1, 0), (0, 0)))
-            lines, ahead, behind = np.arange(strips + 1), aim.strips_ahead, aim.strips_behind
+        def in_the_swath(by_strip: NDArray[np.integer]) -> NDArray[np.int32]:
+            west_of = np.pad(by_strip.cumsum(axis=0, dtype=np.int32), ((1, 0), (0, 0)))
+            ahead, behind = aim.strips_ahead, aim.strips_behind
             starts, ends = (
                 west_of.take(lines + np.array(offsets)[:, None], axis=0, mode="clip")
                 for offsets in ((-ahead, -behind), (behind, ahead))
             )
             return np.asarray(ends - starts)
 
-        if harms:
-            harm = np.sum([tally(xs, ys) * price for xs, ys, price in harms], axis=0)
-            prices += in_the_swath(harm).clip(0, _BAND_MISSED // 2).astype(np.uint16)
-        if kept:
-            near = np.zeros((strips, bands), np.bool_)
-            for area in kept:
-                xs, ys = area.cells
-                for dy in (*range(-aim.stray, aim.stray, BAND), aim.stray):
-                    near[xs // STRIP, np.clip((ys + dy) // BAND, 0, bands - 1)] = True
-            prices[in_the_swath(near.astype(np.float32)) > 0] = FORBIDDEN
+        columns = Box(STRIP * start, 0, STRIP * (start + len(kept)), 0)
+        for harmed, price in self._harms:
+            xs, ys = harmed.where(harmed.columns_of(columns))
+            if len(cells := (xs // STRIP - start) * bands + ys // BAND):
+                hit = in_the_swath(np.bincount(cells, None, kept.size).reshape(kept.shape))
+                prices += np.minimum(hit * np.float32(price), _MOST_FOR_A_BAND).astype(np.uint16)
+        if kept.any():
+            near = dilate(kept, self._overrun + -(-aim.stray // BAND), axis=1)
+            prices[in_the_swath(near.astype(np.int32)) > 0] = FORBIDDEN
         return prices
 
 
-def shafts_of(passes: Iterable[SprayPass], ground: Underground) -> list[Shaft]:
-    """Passes in one column share a shaft, unless that costs more than a way in for each."""
+def shafts_of(shots: Iterable[Shots], ground: Underground) -> list[Shaft]:
+    """Those in one column share a shaft, unless that costs more than a way in for each."""
     shafts: list[Shaft] = []
-    for one in sorted(passes):
+    for one in sorted(shots, key=_by_place):
         if shafts and shafts[-1].box.left == one.x:
             box, above = shafts[-1]
             between = ground.price[one.x, box.bottom // BAND : one.box.top // BAND + 1]
@@ -183,6 +215,10 @@ def shafts_of(passes: Iterable[SprayPass], ground: Underground) -> list[Shaft]:
     return shafts
 
 
+def _by_place(one: Shots) -> tuple[Box, int, Shots]:
+    return one.box, len(one), one  # The length keeps a pass from being compared with a sweep.
+
+
 def _joined(passes: Iterable[SprayPass]) -> Iterator[SprayPass]:
     """Those that overlap, as one."""
     in_order = sorted(passes, key=lambda one: (one.x, one.side, one.top))
@@ -191,6 +227,8 @@ def _joined(passes: Iterable[SprayPass]) -> Iterator[SprayPass]:
             if one.top > last.bottom + 1:
                 yield last
                 last = one
+            elif max(last.swing_up, last.swing_down, one.swing_up, one.swing_down):
+                yield one  # A swing belongs to its row.
             else:
                 last = last._replace(bottom=max(last.bottom, one.bottom))
         yield last

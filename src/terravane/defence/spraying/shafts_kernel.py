@@ -1,4 +1,10 @@
-"""The cheapest way to share out strips of columns among shafts, from west to east."""
+"""A local search for shafts: take out a few, cover the hole anew, and keep that if it is cheaper.
+
+Each band between two shafts is sprayed from whichever of them does it most cheaply. So only the
+shafts are stored, and what one is worth depends on nothing but its neighbours in each band.
+
+Each method has an `exceptval`: without one, Cython takes the GIL after every call.
+"""
 
 from typing import Any
 
@@ -9,225 +15,495 @@ if not cython.compiled:
 
 import numpy as np
 
-NOT_NEEDED = cython.declare(cython.int, 255)
-NEVER = cython.declare(cython.longlong, 1 << 60)
+# It serves the bands from `top` to before `end`, and the strips from `west` to before `east`.
+Shaft = cython.struct(
+    x=cython.int, top=cython.int, end=cython.int, west=cython.int, line=cython.int, east=cython.int
+)
+Hole = cython.struct(west=cython.int, east=cython.int, top=cython.int, end=cython.int)
+Side = cython.struct(line=cython.int, limit=cython.int)  # Of a shaft, and how far it cleans.
+Cell = cython.struct(wanted=cython.ushort, west=cython.ushort, east=cython.ushort)
+Prices = cython.struct(
+    shaft=cython.int,
+    in_the_air=cython.int,
+    tunnel=cython.int,
+    band=cython.int,
+    miss=cython.int,
+    forbidden=cython.int,
+)
+
+MOST_TAKEN_OUT = cython.declare(cython.int, 4)
+NEAR = cython.declare(cython.int, 12)  # Bands or strips between things that bear on each other.
+NEVER = cython.declare(cython.int, 1 << 30)
+DICE = cython.declare(cython.ulonglong, 6364136223846793005)
 
 
-@cython.cdivision(True)
-def mark_needs(
-    wanted: cython.const[cython.uchar][:, ::1],
-    early: cython.const[cython.int][::1],
-    late: cython.const[cython.int][::1],
-    band_rows: cython.int,
-    nearest: cython.uchar[:, :, ::1],
-) -> None:
-    """Fills `nearest[side, line, band]`: how many strips out is the first that needs the band."""
-    strip: cython.int
-    y: cython.int = 0
-    top: cython.int
-    bottom: cython.int
-    out: cython.int
-    side: cython.int
-    line: cython.int
-    band: cython.int
-    rows: cython.int = wanted.shape[1]
-    last: cython.int = nearest.shape[2] - 1
-    nearest[:, :, :] = NOT_NEEDED
-    for strip in range(wanted.shape[0]):
-        y = 0
-        while y < rows:
-            if not wanted[strip, y]:
-                y += 1
-                continue
-            top = bottom = y
-            while y < rows and y <= bottom + band_rows:
-                if wanted[strip, y]:
-                    bottom = y
-                y += 1
-            for out in range(early.shape[0]):
-                for side in range(2):
-                    line = strip - out if side else strip + out + 1
-                    if 0 <= line < nearest.shape[1]:
-                        for band in range(
-                            min(max(top - early[out], 0) // band_rows, last),
-                            min((bottom + late[out]) // band_rows, last) + 1,
-                        ):
-                            nearest[side, line, band] = min(nearest[side, line, band], out + 1)
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def price_between(
+    band: cython.pointer[Cell], bands: cython.int, west: Side, east: Side, prices: Prices
+) -> cython.int:
+    """Of spraying a band between two shafts, and of the strips that they miss."""
+    from_west: cython.int = band[west.line * bands].east
+    from_east: cython.int = band[east.line * bands].west
+    until: cython.int = min(west.limit, east.line) if from_west < prices.forbidden else west.line
+    since: cython.int = max(east.limit, west.line) if from_east < prices.forbidden else east.line
+    first: cython.int = band[min(until, since) * bands].wanted
+    last: cython.int = band[max(until, since) * bands].wanted
+    price: cython.int = from_west * (first != band[west.line * bands].wanted)
+    price += from_east * (last != band[east.line * bands].wanted)
+    if until < since:
+        return price + (last - first) * prices.miss
+    return price if price else min(from_west, from_east) * (first != last)
 
 
+@cython.final
 @cython.cclass
-class Sharing:
-    """`best[n]` is the price of serving every strip west of line n.
+class Search:
+    """`cells[line, band]` counts the wanted strips west of a line, and prices a pass to each side.
 
-    `choice[n]` is the column of the last shaft for that, or -1, and the line where its share began.
-    `digging[x, band]` and `spraying[side, line, band]` are prices, and `surface[x]` is a band.
-    `prices` are of a shaft, of a tunnel to one, and of a band that is needed but forbidden.
+    `dug[x, band]` is the price of digging from the sky down to a band, and `surface[x]` is a band.
+    `reach[x]` is a shaft's west, line and east. It is dug `margin` bands beyond those it serves.
     """
 
-    nearest: cython.const[cython.uchar][:, :, ::1]
-    occupied: cython.const[cython.uchar][::1]
-    digging: cython.const[cython.ushort][:, ::1]
-    spraying: cython.const[cython.ushort][:, :, ::1]
+    cells: Cell[:, ::1]
+    dug: cython.const[cython.int][:, ::1]
     surface: cython.const[cython.int][::1]
+    reach: cython.const[cython.int][:, ::1]
+    margin: cython.int
+    prices: Prices
+    bands: cython.int
+    span: cython.int  # The most strips that a shaft cleans.
     strip: cython.int
-    reach: cython.int
-    shaft: cython.int
-    tunnel: cython.int
-    miss: cython.int
+    dice: cython.ulonglong
 
-    best: cython.longlong[::1]
-    choice: cython.int[:, ::1]
-    # Of the line in hand: what its shafts cost down to each band, what each side costs by the
-    # strips that it serves, and its stretches of bands with the same needs.
-    dug: cython.int[:, ::1]
-    sprayed: cython.int[:, ::1]
-    stretches: cython.int[:, ::1]
-    edges: cython.int[::1]
+    shafts: Shaft[::1]  # From west to east.
+    count: cython.int
+    price: cython.longlong  # Of these shafts, less that of having none.
+    # For each band: the neighbours and the gain of the shaft in hand, and the gap in hand.
+    to_the_west: Side[::1]
+    to_the_east: Side[::1]
+    gains: cython.int[::1]
+    gaps: cython.int[:, ::1]
 
     def __init__(
-        self,
-        nearest: Any,
-        occupied: Any,
-        digging: Any,
-        spraying: Any,
-        surface: Any,
-        strip: int,
-        reach: int,
-        prices: tuple[int, int, int],
+        self, cells: Any, dug: Any, surface: Any, reach: Any, margin: int, prices: dict[str, int]
     ) -> None:
-        self.nearest, self.occupied, self.surface = nearest, occupied, surface
-        self.digging, self.spraying = digging, spraying
-        self.strip, self.reach = strip, reach
-        self.shaft, self.tunnel, self.miss = prices
-        _, lines, bands = nearest.shape
-        self.best = np.full(lines, NEVER, np.longlong)
-        self.choice = np.full((lines, 2), -1, np.intc)
-        self.dug = np.zeros((strip, bands + 1), np.intc)
-        self.sprayed = np.zeros((2, NOT_NEEDED + 1), np.intc)
-        self.stretches = np.zeros((bands + 1, 3), np.intc)
-        self.edges = np.zeros(bands + 2, np.intc)
+        lines, self.bands = cells.shape
+        if reach.min() < 0 or reach.max() >= lines or dug.shape[1] <= self.bands:
+            raise ValueError("The arrays do not fit each other.")  # Pointers rely on that.
+        self.cells, self.dug, self.surface, self.reach = cells, dug, surface, reach
+        self.margin, self.prices = margin, prices
+        self.span, self.strip = (reach[:, 2] - reach[:, 0]).max(), -(-len(dug) // (lines - 1))
+        self.shafts = np.zeros(cells.size // self.span + lines, 6 * "i,")
+        self.to_the_west, self.to_the_east = np.zeros((2, self.bands), "i,i")
+        self.gains = np.zeros(self.bands, np.intc)
+        self.gaps = np.zeros((self.bands, 2), np.intc)
 
-    def shares(self) -> list[tuple[int, int, int]]:
-        """Each shaft's column, and the lines between which it serves."""
-        line: cython.int
-        self.best[0] = 0
-        for line in range(self.best.shape[0]):
-            if line and not self.occupied[line - 1] and self.best[line - 1] <= self.best[line]:
-                self.best[line] = self.best[line - 1]
-                self.choice[line, 0], self.choice[line, 1] = -1, line - 1
-            self._try_shafts_at(line)
-        found = []
-        line = self.best.shape[0] - 1
-        while line > 0:
-            if self.choice[line, 0] >= 0:
-                found.append((self.choice[line, 0], self.choice[line, 1], line))
-            line = self.choice[line, 1]
-        return found[::-1]
+    def run(self, tries_per_shaft: cython.int, tolerance: cython.int) -> None:
+        """A change for the worse is kept too if it is within a tolerance, which shrinks to none."""
+        saved: Shaft[::1] = np.empty_like(self.shafts)
+        number: cython.int
+        left: cython.int
+        with cython.nogil:
+            for number in range(self.cells.shape[0] // self.span + 1):
+                self._cover(Hole(number * self.span, (number + 2) * self.span, 0, self.bands))
+            tries: cython.int = tries_per_shaft * self.count
+            for left in range(tries, 0, -1):
+                count: cython.int = self.count
+                price: cython.longlong = self.price
+                for number in range(count):
+                    saved[number] = self.shafts[number]
+                hole: Hole = Hole(NEVER, 0, NEVER, 0)
+                self._make_a_hole(cython.address(hole))
+                self._cover(hole)
+                self._refit(hole)
+                allowed: cython.longlong = self._roll(tolerance) * left // tries * left // tries
+                if self.price - price > allowed or not self.count:
+                    self.count, self.price = count, price
+                    for number in range(count):
+                        self.shafts[number] = saved[number]
 
-    @cython.cfunc
-    def _try_shafts_at(self, line: cython.int) -> cython.void:
-        west: cython.int
-        east: cython.int
-        place: cython.int
-        x: cython.int
-        edges: cython.int
-        before: cython.longlong
-        price: cython.longlong
-        first: cython.int = self.strip * line - self.strip // 2 - 1
-        most: cython.int = (self.reach + self.strip // 2) // self.strip
-        stretches: cython.int = self._prepare(line, first, most)
-        if not stretches:
-            return
-        # A share that ends in an empty strip is no better than a narrower one.
-        for west in range(min(most, line) + 1):
-            if west and not self.occupied[line - west]:
-                continue
-            for east in range(0 if west else 1, min(most, self.occupied.shape[0] - line) + 1):
-                if east and not self.occupied[line + east - 1]:
-                    continue
-                before = self.best[line - west] + self.sprayed[0, west] + self.sprayed[1, east]
-                if before + self.shaft >= self.best[line + east]:
-                    continue
-                edges = self._find_edges(stretches, west, east)
-                for place in range(self.strip):
-                    x = first + place
-                    if (
-                        0 <= x < self.digging.shape[0]
-                        and x + 1 - self.strip * (line - west) <= self.reach
-                        and self.strip * (line + east) - x - 1 <= self.reach
-                    ):
-                        price = before + self._price_of_digging(place, self.surface[x], edges)
-                        if price < self.best[line + east]:
-                            self.best[line + east] = price
-                            self.choice[line + east, 0] = x
-                            self.choice[line + east, 1] = line - west
-
-    @cython.cfunc
-    def _prepare(self, line: cython.int, first: cython.int, most: cython.int) -> cython.int:
-        """Returns the number of stretches, of which the last is an empty one after the end."""
+    def found(self) -> list[tuple[int, Any]]:
+        """Each shaft's column, and `[side, band]` where it sprays, or could as cheaply."""
         band: cython.int
-        place: cython.int
-        side: cython.int
-        west: cython.int = NOT_NEEDED
-        east: cython.int = NOT_NEEDED
-        count: cython.int = 0
-        bands: cython.int = self.nearest.shape[2]
-        for band in range(bands):
-            if self.nearest[0, line, band] != west or self.nearest[1, line, band] != east:
-                west, east = self.nearest[0, line, band], self.nearest[1, line, band]
-                self._set_stretch(count, band, west, east)
-                count += 1
-        if not count:
-            return 0
-        self._set_stretch(count, bands, NOT_NEEDED, NOT_NEEDED)
-        for side in range(2):
-            self.sprayed[side, :] = 0
-            for band in range(bands):
-                place = self.nearest[side, line, band]
-                self.sprayed[side, place] += min(self.spraying[side, line, band], self.miss)
-            for place in range(most):
-                self.sprayed[side, place + 1] += self.sprayed[side, place]
-        for place in range(max(-first, 0), min(self.strip, self.digging.shape[0] - first)):
-            for band in range(bands):
-                self.dug[place, band + 1] = self.dug[place, band] + min(
-                    self.digging[first + place, band], self.miss
+        found = []
+        for number in range(self.count):
+            shaft: Shaft = self.shafts[number]
+            self._take_out(number)
+            self._find_neighbours(shaft, shaft.top, shaft.end)
+            sides: cython.int[:, ::1] = np.zeros((2, self.bands), np.intc)
+            for band in range(shaft.top, shaft.end):
+                sides[0, band] = self._sprays(shaft, self.to_the_west[band], band, False)
+                sides[1, band] = self._sprays(shaft, self.to_the_east[band], band, True)
+            self._insert(shaft)
+            found.append((shaft.x, np.asarray(sides) > 0))
+        return found
+
+    @cython.cfunc
+    def _sprays(
+        self, shaft: Shaft, other: Side, band: cython.int, east: cython.bint
+    ) -> cython.bint:
+        """Whether it has work on one side that its neighbour cannot do for less."""
+        own: Cell = self.cells[shaft.line, band]
+        theirs: Cell = self.cells[other.line, band]
+        price: cython.int = own.east if east else own.west
+        rival: cython.int = theirs.west if east else theirs.east
+        limit: cython.int = min(shaft.east, other.line) if east else max(shaft.west, other.line)
+        # A neighbour that sprays this way anyhow, or more cheaply, does all that it can.
+        if self._allows(rival) and (
+            rival < price
+            or self._is_wanted(band, limit if east else other.line, other.line if east else limit)
+        ):
+            limit = min(limit, other.limit) if east else max(limit, other.limit)
+        west: cython.int = shaft.line if east else limit
+        return self._allows(price) and self._is_wanted(band, west, limit if east else shaft.line)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _make_a_hole(self, hole: cython.pointer[Hole]) -> cython.int:
+        """Takes out any shaft, and a few that touch it or each other."""
+        number: cython.int
+        _: cython.int
+        chosen: cython.int = self._roll(self.count)
+        for _ in range(1 + self._roll(MOST_TAKEN_OUT)):
+            shaft: Shaft = self.shafts[chosen]
+            self._take_out(chosen)
+            self._find_gains(shaft, shaft.top, shaft.end)
+            self.price += self._worth(shaft)
+            hole.west, hole.east = min(hole.west, shaft.west), max(hole.east, shaft.east)
+            hole.top, hole.end = min(hole.top, shaft.top), max(hole.end, shaft.end)
+            seen: cython.int = 0
+            for number in range(self._first_beside(hole.west - NEAR), self.count):
+                shaft = self.shafts[number]
+                if shaft.west > hole.east + NEAR:
+                    break
+                if shaft.top < hole.end + NEAR and shaft.end > hole.top - NEAR:
+                    seen += 1
+                    chosen = chosen if self._roll(seen) else number
+            if not seen:
+                break
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _cover(self, hole: Hole) -> cython.int:
+        """Adds shafts, each for the westmost strip that is missed, until none in the hole is."""
+        band: cython.int
+        hole.east = min(hole.east, self.cells.shape[0] - 1)
+        while hole.west < hole.east and self.count < self.shafts.shape[0]:
+            self._find_gaps(hole)
+            first: cython.int = hole.east
+            at: cython.int = -1
+            for band in range(hole.top, hole.end):
+                while self._is_wanted(band, self.gaps[band, 0], min(self.gaps[band, 1], first)):
+                    first, at = min(self.gaps[band, 1], first) - 1, band
+            if at < 0:
+                break
+            x: cython.int = self._column_for(first, at, hole)
+            if x < 0 or not self._fit(
+                Shaft(x, at, at, self.reach[x, 0], self.reach[x, 1], self.reach[x, 2]), hole
+            ):
+                hole.west = first + 1
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _find_gaps(self, hole: Hole) -> cython.int:
+        """In each band, the first gap between shafts with something wanted, or else the last."""
+        number: cython.int
+        band: cython.int
+        for band in range(hole.top, hole.end):
+            self.gaps[band, 0], self.gaps[band, 1] = hole.west, hole.east
+        for number in range(self._first_beside(hole.west), self.count):
+            shaft: Shaft = self.shafts[number]
+            if shaft.west >= hole.east:
+                break
+            for band in range(max(shaft.top, hole.top), min(shaft.end, hole.end)):
+                if self.gaps[band, 1] == hole.east:
+                    cell: Cell = self.cells[shaft.line, band]
+                    west: cython.int = shaft.west if self._allows(cell.west) else shaft.line
+                    east: cython.int = shaft.east if self._allows(cell.east) else shaft.line
+                    if self._is_wanted(band, self.gaps[band, 0], min(west, hole.east)):
+                        self.gaps[band, 1] = min(west, hole.east)
+                    else:
+                        self.gaps[band, 0] = max(self.gaps[band, 0], east)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.cdivision(True)
+    @cython.exceptval(-2)
+    def _column_for(self, first: cython.int, at: cython.int, hole: Hole) -> cython.int:
+        """A column that cleans the strip `first` in the band `at`, or -1.
+
+        It should be cheap to dig beside all that is missed there, and far to the east, unless it
+        closes the gap. The dice say how much each of those counts.
+        """
+        x: cython.int
+        missed: Hole = Hole(first, first, at, at + 1)
+        self._widen(cython.address(missed), hole)
+        top: cython.int = max(missed.top - self.margin, 0)
+        end: cython.int = min(missed.end + self.margin, self.bands)
+        usual: cython.int = self.prices.shaft + self.prices.band * (end - top)
+        eastwards: cython.int = (self._roll(usual * 3 // 2) - usual // 10) // self.span
+        noise: cython.int = self._roll(usual // 6) + 1
+        best: cython.int = NEVER
+        chosen: cython.int = -1
+        west: cython.int = self.strip * (first - self.span // 2 - 1)
+        for x in range(max(west, 0), min(west + self.strip * (self.span + 3), self.dug.shape[0])):
+            if self.reach[x, 0] <= first < self.reach[x, 2] and self._has_room(x, at):
+                cell: Cell = self.cells[self.reach[x, 1], at]
+                price: cython.int = self.dug[x, end] - self.dug[x, top]
+                if price >= self.prices.forbidden:  # It would be cut short.
+                    price = price % self.prices.forbidden + usual // 3
+                if self.reach[x, 2] < missed.east:
+                    price += self.prices.shaft + (missed.east - self.reach[x, 2]) * eastwards
+                price += self._roll(noise)
+                if price < best and self._allows(
+                    cell.west if first < self.reach[x, 1] else cell.east
+                ):
+                    best, chosen = price, x
+        return chosen
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _widen(self, missed: cython.pointer[Hole], hole: Hole) -> cython.int:
+        """From one band to those by it where the same shaft has work, and to their gaps' end."""
+        step: cython.int
+        at: cython.int = missed.top
+        for step in range(-1, 2, 2):
+            band: cython.int = at
+            while max(hole.top, missed.top - 3) <= band < min(hole.end, missed.end + 3):
+                stop: cython.int = self.gaps[band, 1]
+                if self._is_wanted(band, self.gaps[band, 0], min(stop, missed.west + self.span)):
+                    missed.top, missed.end = min(missed.top, band), max(missed.end, band + 1)
+                    while self._is_wanted(band, missed.east, stop):
+                        missed.east += 1
+                band += step
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _refit(self, hole: Hole) -> cython.int:
+        """Lengthens, shortens or drops each shaft that reaches into a hole, from either end."""
+        start: cython.int = self._first_beside(hole.west)
+        stop: cython.int = self._first_from(hole.east + self.span // 2)
+        backwards: cython.bint = self._roll(2)
+        while start < stop:
+            number: cython.int = stop - 1 if backwards else start
+            stays: cython.bint = True
+            shaft: Shaft = self.shafts[number]
+            if shaft.top <= hole.end and shaft.end >= hole.top:
+                self._take_out(number)
+                stays = self._fit(shaft, hole)
+            if backwards or not stays:
+                stop -= 1
+            else:
+                start += 1
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _fit(self, shaft: Shaft, hole: Hole) -> cython.int:
+        """Puts in a shaft over the bands where it is worth most. Returns whether there are any.
+
+        It comes with the bands for which `price` counts it so far.
+        """
+        band: cython.int
+        top: cython.int = min(shaft.top, hole.top)
+        end: cython.int = max(shaft.end, hole.end)
+        self._find_gains(shaft, top, end)
+        if shaft.top < shaft.end:
+            self.price += self._worth(shaft)
+        best: cython.int = 0
+        running: cython.int = -NEVER
+        since: cython.int = top
+        margin: cython.int = self.margin
+        dug: cython.p_const_int = cython.address(self.dug[shaft.x, 0])
+        surface: cython.int = self.dug[shaft.x, self.surface[shaft.x]]
+        for band in range(max(top, margin), min(end, self.bands - margin)):
+            if dug[band + margin + 1] - dug[band - margin] >= self.prices.forbidden:
+                running = -NEVER
+            elif self.gains[band]:
+                fresh: cython.int = self._starting(dug[band - margin], surface)
+                if fresh >= running:
+                    running, since = fresh, band
+                running += self.gains[band]
+                worth: cython.int = running + self._ending(
+                    dug[since - margin], dug[band + margin + 1], surface
                 )
-        return count + 1
+                if worth > best:
+                    best, shaft.top, shaft.end = worth, since, band + 1
+        if best:
+            self.price -= best
+            self._insert(shaft)
+        return best > 0
 
     @cython.cfunc
-    def _set_stretch(
-        self, number: cython.int, band: cython.int, west: cython.int, east: cython.int
-    ) -> cython.void:
-        self.stretches[number, 0] = band
-        self.stretches[number, 1], self.stretches[number, 2] = west, east
+    @cython.nogil
+    @cython.exceptval(-1, check=True)
+    def _worth(self, shaft: Shaft) -> cython.int:
+        """Its `gains`, less its price."""
+        band: cython.int
+        above: cython.int = self.dug[shaft.x, shaft.top - self.margin]
+        surface: cython.int = self.dug[shaft.x, self.surface[shaft.x]]
+        worth: cython.int = self._starting(above, surface)
+        for band in range(shaft.top, shaft.end):
+            worth += self.gains[band]
+        return worth + self._ending(above, self.dug[shaft.x, shaft.end + self.margin], surface)
 
     @cython.cfunc
-    def _find_edges(self, stretches: cython.int, west: cython.int, east: cython.int) -> cython.int:
-        """Lists the bands at which a share starts and stops needing a shaft, in turn."""
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _ending(self, above: cython.int, end: cython.int, surface: cython.int) -> cython.int:
+        """Less the digging down to its end. A fall in the open air is cheaper than a shaft."""
+        return (self.prices.shaft - self.prices.in_the_air) * (above == end <= surface) - end
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _starting(self, above: cython.int, surface: cython.int) -> cython.int:
+        """The digging above a shaft, which it is spared, less its own price and a way in."""
+        return above - min(max(above - surface, 0), self.prices.tunnel) - self.prices.shaft
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _find_gains(self, shaft: Shaft, top: cython.int, end: cython.int) -> cython.int:
+        """What a shaft saves in misses and in solution, in each band."""
+        band: cython.int
+        self._find_neighbours(shaft, top, end)
+        bands: cython.int = self.bands
+        prices: Prices = self.prices
+        for band in range(top, end):
+            cells: cython.pointer[Cell] = cython.address(self.cells[0, band])
+            gain: cython.int = 0
+            if cells[shaft.west * bands].wanted != cells[shaft.east * bands].wanted:
+                west: Side = self.to_the_west[band]
+                east: Side = self.to_the_east[band]
+                gain = price_between(cells, bands, west, east, prices)
+                gain -= price_between(cells, bands, west, Side(shaft.line, shaft.west), prices)
+                gain -= price_between(cells, bands, Side(shaft.line, shaft.east), east, prices)
+            self.gains[band] = gain
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _find_neighbours(self, shaft: Shaft, top: cython.int, end: cython.int) -> cython.int:
+        """Where a band has none, it gets one at the shaft's full reach that cleans nothing."""
         number: cython.int
-        needed: cython.int
-        count: cython.int = 0
-        for number in range(stretches):
-            needed = (self.stretches[number, 1] <= west) | (self.stretches[number, 2] <= east)
-            if needed != count & 1:
-                self.edges[count] = self.stretches[number, 0]
-                count += 1
-        return count
+        band: cython.int
+        if top < 0 or end > self.bands:
+            raise IndexError(top)
+        west: cython.pointer[Side] = cython.address(self.to_the_west[0])
+        east: cython.pointer[Side] = cython.address(self.to_the_east[0])
+        for band in range(top, end):
+            west[band], east[band] = Side(shaft.west, shaft.west), Side(shaft.east, shaft.east)
+        place: cython.int = self._place_of(shaft)
+        for number in range(self._first_from(shaft.line - self.span), place):
+            other: Shaft = self.shafts[number]
+            for band in range(max(other.top, top), min(other.end, end)):
+                west[band] = Side(other.line, other.east)
+        for number in range(self._first_from(shaft.line + self.span + 1) - 1, place - 1, -1):
+            other = self.shafts[number]
+            for band in range(max(other.top, top), min(other.end, end)):
+                east[band] = Side(other.line, other.west)
+        return 0
 
     @cython.cfunc
-    def _price_of_digging(
-        self, place: cython.int, surface: cython.int, edges: cython.int
-    ) -> cython.int:
-        """Each stretch is reached from above, or else is a shaft of its own with a tunnel to it."""
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _is_wanted(self, band: cython.int, west: cython.int, east: cython.int) -> cython.bint:
+        return west < east and self.cells[west, band].wanted != self.cells[east, band].wanted
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _has_room(self, x: cython.int, band: cython.int) -> cython.bint:
+        return self.margin <= band < self.bands - self.margin and self._allows(
+            self.dug[x, band + self.margin + 1] - self.dug[x, band - self.margin]
+        )
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _allows(self, price: cython.int) -> cython.bint:
+        return price < self.prices.forbidden
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _first_beside(self, line: cython.int) -> cython.int:
+        """The first shaft that may reach east of a line."""
+        return self._first_from(line - self.span // 2)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _first_from(self, line: cython.int) -> cython.int:
+        low: cython.int = 0
+        high: cython.int = self.count
+        while low < high:
+            middle: cython.int = (low + high) >> 1
+            if self.shafts[middle].line < line:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _place_of(self, shaft: Shaft) -> cython.int:
+        place: cython.int = self._first_from(shaft.line)
+        while place < self.count and (
+            self.shafts[place].x < shaft.x
+            or (self.shafts[place].x == shaft.x and self.shafts[place].top < shaft.top)
+        ):
+            place += 1
+        return place
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _insert(self, shaft: Shaft) -> cython.int:
         number: cython.int
-        top: cython.int
-        price: cython.int = self.shaft
-        reached: cython.int = self.dug[place, surface]
-        limit: cython.int = self.tunnel
-        for number in range(0, edges, 2):
-            top = self.dug[place, self.edges[number]]
-            price += min(max(top - reached, 0), limit)
-            reached = self.dug[place, self.edges[number + 1]]
-            price += reached - top
-            limit = self.tunnel + self.shaft
-        return price
+        place: cython.int = self._place_of(shaft)
+        for number in range(self.count, place, -1):
+            self.shafts[number] = self.shafts[number - 1]
+        self.shafts[place] = shaft
+        self.count += 1
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def _take_out(self, place: cython.int) -> cython.int:
+        number: cython.int
+        self.count -= 1
+        for number in range(place, self.count):
+            self.shafts[number] = self.shafts[number + 1]
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _roll(self, sides: cython.longlong) -> cython.longlong:
+        """From 0 to below `sides`, the same on every machine."""
+        self.dice = self.dice * DICE + 1
+        return (self.dice >> 32) * sides >> 32

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from terravane.defence.spraying.passes import SprayPass, runs
+from terravane.defence.spraying.passes import SprayPass, Sweep, runs
 from terravane.defence.spraying.shafts import Shaft
 from terravane.defence.spraying.targets import TileList
 from terravane.defence.spraying.ways_in import WayIn
@@ -16,14 +17,15 @@ from terravane.game.digging import CLEAR_OF_SHIMMER
 from terravane.game.ids import Liquid, id_table, tile_set
 from terravane.game.pickaxes import Pickaxe, pickaxe_needed
 from terravane.game.sprayers import Sprayer
-from terravane.world.area import Box, Mask
+from terravane.world.area import Area, Box, Mask
 from terravane.world.builds import looks_built
-from terravane.world.places import places, region
+from terravane.world.places import coarse_region, places
 from terravane.world.tile import is_solid
 from terravane.world.world import World
 
 _NEAR_A_BUILD = 6
 _NEAR_SHIMMER = 3 * CLEAR_OF_SHIMMER
+_NEAR = {"lava": 1, "water": 1, "honey": 1, "build": _NEAR_A_BUILD, "shimmer": _NEAR_SHIMMER}
 _ONE_HAZARD = 40  # Tiles between two that are told as one.
 _HALLOW_CAN_WAIT = 1000  # It counts as this much further off: it costs no home and no jungle.
 _SAMPLING = 32
@@ -50,10 +52,12 @@ class Danger(NamedTuple):
 
 @dataclass(frozen=True)
 class SprayStep:
-    """One shaft: the way to it, its digging, and its passes."""
+    """One shaft: the way to it, its digging, and its spraying."""
 
     shaft: Box
     passes: tuple[SprayPass, ...]
+    sweeps: tuple[Sweep, ...]
+    swept: tuple[Area, ...] = field(repr=False, compare=False)  # By all of those, with a true aim.
     tunnel: Box | None  # None if the shaft starts in the open air.
     start: Box | None  # The way up or down to the tunnel.
     from_step: int | None  # Whose shaft that lengthens, counting from 1. None from the open air.
@@ -92,6 +96,7 @@ class SprayStep:
             "solution": self.solution,
             "pickaxe": self.pickaxe and self.pickaxe._asdict(),
             "passes": [one._asdict() for one in self.passes],
+            "sweeps": [one._asdict() for one in self.sweeps],
             "hazards": [{"kind": kind, "box": box._asdict()} for kind, box in self.hazards],
             "threats": [threat._asdict() for threat in self.threats],
             "mushroom_grass": self.mushroom_grass,
@@ -100,31 +105,38 @@ class SprayStep:
 
 def make_steps(
     world: World,
+    shimmer: TileList,
     sprayer: Sprayer,
     shafts: Sequence[Shaft],
     ways: Mapping[int, WayIn],
     infection: Mapping[Biome, TileList],
     mushrooms: TileList,
 ) -> Iterator[SprayStep]:
-    swaths = [[one.swath(sprayer) for one in shaft.passes] for shaft in shafts]
+    swept = [tuple(area for one in shaft.shots for area in one.swept(sprayer)) for shaft in shafts]
+    wholes = [Box.enclosing(area.box for area in areas) for areas in swept]
     stakes = _Stakes(world)
-    threats = [stakes.threats(boxes, infection) for boxes in swaths]
-    order = _order(swaths, threats, ways)
-    site = _Site(world)
-    for number in order:
-        way, passes = ways[number], shafts[number].passes
+    threats = [stakes.threats(*each, infection) for each in zip(swept, wholes, strict=True)]
+    places = {number: place for place, number in enumerate(_order(wholes, threats, ways), 1)}
+    site, standing = _Site(world, shimmer), np.ones(len(mushrooms.xs), np.bool_)
+    for number in places:
+        way, shots = ways[number], shafts[number].shots
         dug = site.dig(way.boxes)
-        hit = _held(swaths[number], mushrooms)
-        grass, mushrooms = mushrooms.where(hit), mushrooms.where(~hit)
+        columns = mushrooms.columns_of(wholes[number])
+        near = mushrooms.where(columns)
+        hit = _held(swept[number], near) & standing[columns]
+        standing[columns] &= ~hit
+        grass = near.where(hit)
         hard = (block for block in sorted(dug) if block in pickaxe_needed())
         yield SprayStep(
             way.shaft,
-            passes,
+            tuple(one for one in shots if isinstance(one, SprayPass)),
+            tuple(one for one in shots if isinstance(one, Sweep)),
+            swept[number],
             way.tunnel,
             way.start,
-            from_step=None if way.parent is None else order.index(way.parent) + 1,
+            from_step=None if way.parent is None else places[way.parent],
             dig=dug.total(),
-            solution=sum(one.solution(sprayer) for one in passes),
+            solution=sum(one.solution(sprayer) for one in shots),
             hardest=max(hard, key=pickaxe_needed().__getitem__, default=None),
             hazards=tuple(site.hazards(way)),
             threats=threats[number],
@@ -133,8 +145,10 @@ def make_steps(
         )
 
 
-def _held(boxes: Sequence[Box], cells: TileList) -> Mask:
-    held: Mask = np.any([box.holds_each(*cells) for box in boxes], axis=0)
+def _held(areas: Sequence[Area], cells: TileList) -> Mask:
+    held = np.zeros(len(cells.xs), np.bool_)
+    for area in areas if len(held) else ():
+        held |= area.holds_each(*cells)
     return held
 
 
@@ -148,26 +162,24 @@ class _Stakes:
             if place.kind in _CALLED
         ]
         self._settled = len(spots)
-        jungle = region(world, "jungle")
-        middles = jungle.mask[_SAMPLING // 2 :: _SAMPLING, _SAMPLING // 2 :: _SAMPLING]
+        jungle = coarse_region(world, "jungle")
+        middles = jungle.sampled(_SAMPLING)
         corner = np.array(jungle.box[:2]) + _SAMPLING // 2
         spots += [("the jungle", x, y) for x, y in _SAMPLING * np.argwhere(middles) + corner]
         self._names = [name for name, _, _ in spots]
         self._spots = np.array([spot for _, *spot in spots], np.int32).reshape(-1, 2)
 
     def threats(
-        self, swaths: Sequence[Box], infection: Mapping[Biome, TileList]
+        self, swept: Sequence[Area], whole: Box, infection: Mapping[Biome, TileList]
     ) -> tuple[Danger, ...]:
-        whole, threats = Box.enclosing(swaths), []
-        for biome, (xs, ys) in infection.items():
-            columns = slice(*xs.searchsorted(np.array([whole.left, whole.right], xs.dtype)))
-            cells = TileList(xs[columns], ys[columns])
-            xs, ys = cells.where(_held(swaths, cells))
+        threats = []
+        for biome, cells in infection.items():
+            cells = cells.where(cells.columns_of(whole))
+            xs, ys = cells.where(_held(swept, cells))
             spots = self._spots[: self._settled if biome is Biome.HALLOW else None]
             if len(xs) and len(spots):
                 step = len(xs) // 32 + 1  # A few are enough to find the nearest spot.
-                apart = _squared_distances(xs[::step], ys[::step], spots[:, :1], spots[:, 1:])
-                nearest = int(apart.min(axis=1).argmin())
+                nearest = _nearest(spots, TileList(xs[::step], ys[::step]))
                 distance = int(_squared_distances(xs, ys, *spots[nearest]).min() ** 0.5)
                 if nearest >= self._settled:
                     distance = max(distance - _SAMPLING // 2, 0)
@@ -175,80 +187,92 @@ class _Stakes:
         return tuple(sorted(threats, key=lambda threat: threat.rank))
 
 
+def _nearest(spots: NDArray[np.int32], cells: TileList) -> int:
+    """Only those are measured that are as near to the cells' box as some spot is to one cell."""
+    xs, ys = spots.T
+    left, top, right, bottom = Box.of_cells(*cells)
+    at_least = _squared_distances(xs, ys, xs.clip(left, right - 1), ys.clip(top, bottom - 1))
+    first = at_least.argmin()
+    near = np.flatnonzero(at_least <= _squared_distances(*cells, xs[first], ys[first]).min())
+    apart = _squared_distances(*cells, xs[near, None], ys[near, None])
+    return int(near[apart.min(axis=1).argmin()])
+
+
 def _squared_distances(xs: Any, ys: Any, to_xs: Any, to_ys: Any) -> Any:
     return np.square(xs - to_xs, dtype=np.int64) + np.square(ys - to_ys, dtype=np.int64)
 
 
 def _order(
-    swaths: Sequence[Sequence[Box]], threats: Sequence[Sequence[Danger]], ways: Mapping[int, WayIn]
+    boxes: Sequence[Box], threats: Sequence[Sequence[Danger]], ways: Mapping[int, WayIn]
 ) -> list[int]:
     """The most urgent patch first, and all of it: what is left would take back what is cleaned."""
-    boxes = [Box.enclosing(each) for each in swaths]
-    waiting = sorted(range(len(boxes)), key=lambda n: threats[n][0].rank if threats[n] else np.inf)
+    left, top, right, bottom = np.array(boxes).reshape(-1, 4).T
+    ranks = np.array([each[0].rank if each else np.inf for each in threats])
+    is_evil = np.array([any(t.biome is not Biome.HALLOW for t in each) for each in threats], bool)
+    waiting, touched = np.ones(len(boxes), np.bool_), np.zeros(len(boxes), np.bool_)
     order: list[int] = []
-    touched: set[int] = set()
-
-    def take(number: int) -> None:
-        if number in waiting:
-            waiting.remove(number)
-            if (parent := ways[number].parent) is not None:
-                take(parent)
-            order.append(number)
-            touched.update(other for other in waiting if boxes[other].overlaps(boxes[number]))
-
-    def is_evil(number: int) -> bool:
-        return any(threat.biome is not Biome.HALLOW for threat in threats[number])
-
-    while waiting:
-        pressing = [number for number in waiting if is_evil(number)] or waiting
-        ahead_of_it = [number for number in waiting if not threats[number]]
-        beside = (number for number in ahead_of_it + pressing if number in touched)
-        take(next(beside, pressing[0]))
+    while waiting.any():
+        pressing = waiting & is_evil if (waiting & is_evil).any() else waiting
+        choices = waiting & touched & np.isinf(ranks), pressing & touched, pressing
+        among = np.flatnonzero(next(filter(np.any, choices)))
+        number: int | None = int(among[ranks[among].argmin()])
+        place = len(order)
+        while number is not None and waiting[number]:  # It comes after those that lead to it.
+            order.insert(place, number)
+            waiting[number], box = False, boxes[number]
+            touched |= (
+                (left < box.right) & (box.left < right) & (top < box.bottom) & (box.top < bottom)
+            )
+            number = ways[number].parent
     return order
 
 
 class _Site:
     """The world as the steps dig through it."""
 
-    def __init__(self, world: World) -> None:
-        self._tiles = world.tiles
+    def __init__(self, world: World, shimmer: TileList) -> None:
+        self._tiles, self._shimmer = world.tiles, shimmer
         palette = world.tiles.palette
         self._solid = is_solid(palette)
-        self._dug: list[Box] = []
-        self._falls = id_table(tile_set("falling"))[palette["block"]]
+        self._dug: set[int] = set()
         liquid = np.where(self._solid, Liquid.NONE, palette["liquid"])
-        self._near = [
-            ("lava", liquid == Liquid.LAVA, 1),
-            ("water", liquid == Liquid.WATER, 1),
-            ("honey", liquid == Liquid.HONEY, 1),
-            ("build", looks_built(palette), _NEAR_A_BUILD),
-            ("shimmer", liquid == Liquid.SHIMMER, _NEAR_SHIMMER),
-        ]
+        hazards = {
+            **{each.name.lower(): liquid == each for each in Liquid if each is not Liquid.NONE},
+            "build": looks_built(palette),
+            "sand": id_table(tile_set("falling"))[palette["block"]],
+        }
+        self._bits = {kind: 1 << bit for bit, kind in enumerate(hazards)}
+        self._hazards = np.packbits([*hazards.values()], axis=0, bitorder="little")[0]
 
     def dig(self, boxes: Sequence[Box]) -> Counter[int]:
         """The blocks in these boxes that no earlier one took."""
         tiles = self._tiles
-        blocks: Counter[int] = Counter()
+        cells: set[int] = set()
         for box in boxes:
-            solid = tiles.look_up(self._solid, box)
-            for done in filter(box.overlaps, self._dug):
-                solid[done.within(box).slices_in(box)] = False
-            blocks.update(tiles.palette["block"][tiles.grid[box.slices][solid]].tolist())
-            self._dug.append(box)
-        return blocks
+            xs, ys = np.nonzero(tiles.look_up(self._solid, box))
+            cells.update(((xs + box.left) * tiles.height + ys + box.top).tolist())
+        cells = {cell for cell in cells if cell not in self._dug}
+        self._dug |= cells
+        return Counter(tiles.palette["block"][tiles.grid.take(list(cells))].tolist())
 
     def hazards(self, way: WayIn) -> Iterator[Hazard]:
         for box in way.boxes:
-            for kind, wanted, margin in self._near:
-                yield from self._along(box, kind, wanted, box.grown(margin))
+            columns = self._shimmer.columns_of(box.grown(_NEAR_SHIMMER))
+            widest = _NEAR_SHIMMER if columns.start < columns.stop else _NEAR_A_BUILD
+            seen = box.grown(widest).within(self._tiles.box)
+            bits = self._tiles.look_up(self._hazards, seen)
+            present = int(np.bitwise_or.reduce(bits, axis=None))
+            zones = {kind: box.grown(margin) for kind, margin in _NEAR.items()}
             if box is way.tunnel:
-                ceiling = box._replace(top=box.top - 1, bottom=box.top)
-                yield from self._along(box, "sand", self._falls, ceiling)
+                zones["sand"] = box._replace(top=box.top - 1, bottom=box.top)
+            for kind, zone in zones.items():
+                if bit := present & self._bits[kind]:
+                    zone = zone.within(seen)
+                    yield from self._along(box, kind, bits[zone.slices_in(seen)] & bit != 0, zone)
 
-    def _along(self, box: Box, kind: str, wanted: Mask, around: Box) -> Iterator[Hazard]:
+    @staticmethod
+    def _along(box: Box, kind: str, found: Mask, around: Box) -> Iterator[Hazard]:
         """The stretches of a shaft or tunnel that have such tiles round them."""
-        around = around.within(self._tiles.box)
-        found = self._tiles.look_up(wanted, around)
         if not found.any():
             return
         upright = box.width < box.height

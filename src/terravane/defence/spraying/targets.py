@@ -8,7 +8,7 @@ import numpy as np
 from terravane.biomes.pockets import infected_ids
 from terravane.defence.ahead import spread_ahead
 from terravane.defence.spraying.passes import STRIP, runs
-from terravane.game.biomes import Biome
+from terravane.game.biomes import EVILS, Biome
 from terravane.game.ids import id_table
 from terravane.game.versions import GameVersion
 from terravane.spread.rules import Rules, taken_by
@@ -16,14 +16,20 @@ from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.world import World
 
 _JUMPS = 2
+_FIRST_HOURS = 1 / 6  # As a share of what the simulation takes.
+_THORNS_RISE = 5  # Rows.
 
 
 class TileList(NamedTuple):
     xs: Coordinates
     ys: Coordinates
 
-    def where(self, chosen: Mask) -> "TileList":
+    def where(self, chosen: Mask | slice) -> "TileList":
         return TileList(self.xs[chosen], self.ys[chosen])
+
+    def columns_of(self, box: Box) -> slice:
+        """Of cells that go from west to east."""
+        return slice(*self.xs.searchsorted(np.array([box.left, box.right], self.xs.dtype)))
 
 
 def infected_cells(world: World, biome: Biome) -> TileList:
@@ -52,24 +58,38 @@ def wanted_strips(
     """`[strip, y]`: where the targets are, and all that they may take in a day.
 
     The game rolls other dice than ours. So this is what a longer simulation takes, which finds
-    the long ways (along grass, down a vine, in falling sand), and every short way besides.
+    the long ways (along grass, down a vine, in falling sand), and every short way on from its
+    first hours besides.
     """
     rules = Rules(world, game)
     events = spread_ahead(world, rules)
-    taken = id_table(infected_ids(*targets))[rules.kinds.blocks[events.new]]
-    wanted = _by_strip(world, chosen(TileList(events.xs, events.ys).where(taken), area, kept))
+    changed, blocks = TileList(events.xs, events.ys), rules.kinds.blocks[events.new]
+    taken = changed.where(id_table(infected_ids(*targets))[blocks])
+    wanted = np.zeros((-(-world.width // STRIP), world.height), np.bool_)
+    soon = slice(int(_FIRST_HOURS * len(blocks)))
     for biome, cells in targets.items():
-        strips = _by_strip(world, cells)
-        if rules.reaches and len(cells.xs):
-            _add_jumps(strips, world, rules, biome, area, kept)
-        wanted |= strips
+        if len(cells.xs):
+            early = changed.where(soon).where(id_table(infected_ids(biome))[blocks[soon]])
+            strips = np.zeros_like(wanted)
+            _mark(strips, cells, chosen(early, area, kept))
+            if rules.reaches:
+                _add_jumps(strips, world, rules, biome, area, kept)
+            if biome in EVILS and not world.frozen:
+                _add_thorns(strips[:, : int(world.layout.surface)])
+            wanted |= strips
+    _mark(wanted, chosen(taken, area, kept))
     return wanted
 
 
-def _by_strip(world: World, cells: TileList) -> Mask:
-    strips = np.zeros((-(-world.width // STRIP), world.height), np.bool_)
-    strips[cells.xs // STRIP, cells.ys] = True
-    return strips
+def _mark(strips: Mask, *lists: TileList) -> None:
+    for xs, ys in lists:
+        strips[xs // STRIP, ys] = True
+
+
+def _add_thorns(strips: Mask) -> None:
+    """They grow into the air, where no jump goes."""
+    for _ in range(_THORNS_RISE):
+        strips[:, :-1] |= strips[:, 1:]
 
 
 def _add_jumps(
@@ -83,7 +103,8 @@ def _add_jumps(
     """Adds the blocks that are a few jumps of the spread away."""
     takeable = rules.each(world.tiles.palette, taken_by(biome))
     reach = rules.tables.spread.reach
-    occupied = dilate(strips.max(axis=1), _JUMPS)[: world.width // STRIP]
+    across = -(-reach // STRIP)
+    occupied = dilate(strips.max(axis=1), _JUMPS * across)[: world.width // STRIP]
     for first, end in runs(occupied):
         part = Box(STRIP * first, 0, STRIP * end, world.height)
         ground = world.tiles.look_up(takeable, part)
@@ -94,4 +115,4 @@ def _add_jumps(
         ground = ground.reshape(end - first, STRIP, -1).max(axis=1)
         reached = strips[first:end]
         for _ in range(_JUMPS):
-            reached |= dilate(dilate(reached, reach, axis=1), 1, axis=0) & ground
+            reached |= dilate(dilate(reached, reach, axis=1), across, axis=0) & ground

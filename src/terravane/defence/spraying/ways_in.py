@@ -1,12 +1,15 @@
 """How each shaft is reached: from the open air, or by a tunnel from one that is already dug."""
 
+import heapq
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from terravane.defence.spraying.ground import BAND, BLOCK, FORBIDDEN, Underground
+from terravane.defence.spraying import ways_in_kernel
+from terravane.defence.spraying.ground import BAND, BARRED, BLOCK, FORBIDDEN, Underground
 from terravane.defence.spraying.passes import HEAD, SHAFT_WIDTH
 from terravane.world.area import Box
 
@@ -16,7 +19,6 @@ TUNNEL_HEIGHT = HEAD + 1
 _FARTHEST_ENTRANCE = 120
 _TURN = 25 * BLOCK  # A plain way down is worth a little more digging.
 _WALKING = BLOCK / 16  # For each column of a tunnel, even through open air.
-_BARRED = 1e7
 
 Prices = NDArray[np.float64]
 
@@ -36,75 +38,63 @@ class WayIn(NamedTuple):
 
 class _Offer(NamedTuple):
     price: float
-    x: int  # Of the start.
-    band: int  # Of the tunnel.
-    parent: int | None
+    x: int = 0  # Of the start.
+    band: int = 0  # Of the tunnel.
+    parent: int | None = None
 
 
 def ways_in(ground: Underground, shafts: Sequence[Box]) -> dict[int, WayIn]:
-    """The cheapest tree, by the shafts' numbers. One that nothing leads to is left out."""
-    offers = {number: _from_outside(ground, shaft) for number, shaft in enumerate(shafts)}
+    """The cheapest tree, by the numbers of the shafts, which go from west to east.
+
+    One that nothing leads to is left out.
+    """
+    columns, own = [shaft.left for shaft in shafts], list(map(ground.lengthening, shafts))
+    offers = {n: _from_outside(ground, shaft, own[n]) for n, shaft in enumerate(shafts)}
+    queue = sorted((offer.price, number) for number, offer in offers.items())
     ways: dict[int, WayIn] = {}
-    while offers:
-        number = min(offers, key=lambda number: offers[number].price)
+    while queue and queue[0][0] < BARRED:
+        if (number := heapq.heappop(queue)[1]) in ways:
+            continue
         offer = offers.pop(number)
-        if offer.price >= _BARRED:
-            break
         parent = None if offer.parent is None else ways[offer.parent].shaft
         ways[number] = _way(ground, shafts[number], offer, parent)
-        dug = ways[number].shaft
-        for other, best in offers.items():
-            if abs(shafts[other].left - dug.left) <= FARTHEST:
-                new = _from_shaft(ground, shafts[other], dug, number)
-                offers[other] = new if new.price < best.price else best
+        x, onwards = columns[number], ground.lengthening(ways[number].shaft)
+        for other in range(bisect_left(columns, x - FARTHEST), bisect_right(columns, x + FARTHEST)):
+            if other in offers and offers[other].price > _TURN:
+                prices = onwards + _tunnel(ground, x, columns[other]) + own[other]
+                if (price := float(prices.min())) < offers[other].price:
+                    offers[other] = _Offer(price, x, int(prices.argmin()), number)
+                    heapq.heappush(queue, (price, other))
     return ways
 
 
-def _finite(prices: NDArray[np.uint16]) -> Prices:
-    """Whole numbers, whose sums are exact on every machine."""
-    return np.where(prices < FORBIDDEN, prices, _BARRED * BAND)
+def _tunnel(ground: Underground, x: int, other: int) -> Prices:
+    """Between two shafts, in each band."""
+    crossed = ground.tunnel_price[min(x, other) + SHAFT_WIDTH : max(x, other)]
+    digging = crossed.sum(axis=0, dtype=np.uint32) * (TUNNEL_HEIGHT / BAND)
+    digging[crossed.max(axis=0, initial=0) >= FORBIDDEN] = BARRED
+    prices: Prices = digging + _TURN + abs(x - other) * _WALKING
+    return prices
 
 
-def _lengthening(ground: Underground, shaft: Box) -> Prices:
-    """The price of taking a shaft on to each band."""
-    prices = _finite(ground.price[shaft.left])
-    top, end = shaft.top // BAND, -(-shaft.bottom // BAND)
-    above, below = prices[:top][::-1].cumsum()[::-1], prices[end:].cumsum()
-    return np.concatenate([above, np.zeros(end - top), below])
-
-
-def _from_shaft(ground: Underground, shaft: Box, dug: Box, number: int) -> _Offer:
-    west, east = sorted((shaft.left, dug.left))
-    across = _finite(ground.tunnel_price[west + SHAFT_WIDTH : east]).sum(axis=0)
-    prices = _lengthening(ground, shaft) + _lengthening(ground, dug) + across * TUNNEL_HEIGHT / BAND
-    return _Offer(
-        prices.min() + _TURN + (east - west) * _WALKING, dug.left, int(prices.argmin()), number
+def _from_outside(ground: Underground, shaft: Box, own: Prices) -> _Offer:
+    x = shaft.left
+    above = np.flatnonzero(ground.outside[x, : shaft.top // BAND + 1])
+    straight = _Offer(min(own[above[-1]], BARRED), x, above[-1]) if len(above) else _Offer(BARRED)
+    bent = straight.price > _TURN and ways_in_kernel.cheapest_bend(
+        ground.price,
+        ground.tunnel_price,
+        ground.outside.view(np.uint8),
+        own[: shaft.bottom // BAND + BAND] + _TURN,
+        x,
+        SHAFT_WIDTH,  # None starts in the shaft's own columns.
+        _FARTHEST_ENTRANCE,
+        TUNNEL_HEIGHT / BAND,
+        _WALKING,
+        FORBIDDEN,
+        straight.price,
     )
-
-
-def _from_outside(ground: Underground, shaft: Box) -> _Offer:
-    x, top = shaft.left, shaft.top // BAND
-    own = _lengthening(ground, shaft)
-    above = np.flatnonzero(ground.outside[x, : top + 1])
-    straight = _Offer(own[above[-1]], x, above[-1], None) if len(above) else None
-    if straight and straight.price <= _TURN:
-        return straight
-
-    left, bands = max(x - _FARTHEST_ENTRANCE, 0), int(np.count_nonzero(own[top:] < _BARRED)) + top
-    window = np.s_[left : x + _FARTHEST_ENTRANCE + 1, : min(bands, shaft.bottom // BAND + BAND)]
-    down = _finite(ground.price[window]).cumsum(axis=1)
-    down -= np.maximum.accumulate(np.where(ground.outside[window], down, -_BARRED), axis=1)
-    crossed = _finite(ground.tunnel_price[window])
-    along = crossed.cumsum(axis=0)
-    across = np.abs(along - along[x - left])
-    across[: x - left] += crossed[: x - left]
-    prices = down + across * TUNNEL_HEIGHT / BAND + own[: down.shape[1]] + _TURN
-    # None starts in the shaft's own columns.
-    distance = np.abs(np.arange(len(prices)) + left - x)[:, None]
-    prices += np.where(distance < SHAFT_WIDTH, _BARRED, distance * _WALKING)
-    column, band = np.unravel_index(prices.argmin(), prices.shape)
-    bent = _Offer(prices[column, band], left + int(column), int(band), None)
-    return straight if straight and straight.price <= bent.price else bent
+    return _Offer(*bent) if bent else straight
 
 
 def _way(ground: Underground, shaft: Box, offer: _Offer, parent: Box | None) -> WayIn:

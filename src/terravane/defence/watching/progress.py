@@ -97,7 +97,7 @@ def spray_progress(plan: "SprayPlan", new: World) -> PlanProgress:
         infected = Area(infected.box, infected.mask & plan.area.mask_over(infected.box))
     solid, steps_left = is_solid(tiles.palette), []
     for number, step in enumerate(plan.steps, 1):
-        to_spray = _joined(*(infected.within(one.swath(plan.sprayer)) for one in step.passes))
+        to_spray = _joined(*(infected.within(area.box) for area in step.swept))
         if to_spray.size:
             to_dig = _joined(*(Area.of_cells(*tiles.find(solid, box)) for box in step.boxes))
             steps_left.append(StepLeft(number, to_spray.box, to_dig.size, spray=to_spray.size))
