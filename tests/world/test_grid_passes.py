@@ -1,5 +1,7 @@
 """The kernels' passes over a grid, against plain NumPy, whole and in halves."""
 
+import weakref
+
 import numpy as np
 import pytest
 
@@ -62,3 +64,18 @@ def test_step_sums_add_up_what_lies_between_two_edges(rough):
     by_step = world[20:45].reshape(25, -1, ROWS_PER_STEP)[:, sums.steps]
     edges = [np.full((1, by_step.shape[1]), x, np.int32) for x in (20, 45)]
     assert sums.between(*edges) == (by_step[..., 2] if rough else by_step).sum()
+
+
+@pytest.mark.parametrize("kind", [np.uint16, np.uint32])
+def test_a_folded_edit_frees_its_grid_and_reads_as_before(kind):
+    original = random_tiles()
+    grid = original.grid.astype(kind)
+    grid[3:9, 100] = 4 - grid[3:9, 100]
+    edit, freed = Tiles(grid.copy(), PALETTE), []
+    weakref.finalize(edit.grid, freed.append, True)
+    edit.fold(original)
+    assert (freed, edit.box, edit.height) == ([True], original.box, 150)
+    assert "grid" not in vars(edit)
+    assert np.array_equal(edit.grid, grid)
+    assert (edit.grid.dtype, edit.grid.flags.writeable) == (kind, False)
+    assert not hasattr(edit, "no_such_thing")

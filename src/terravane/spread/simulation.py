@@ -185,6 +185,7 @@ def simulate_spread(
         stretches = _stretches(days)
         coming: Callable[[], Any] = beside(partial(run.advance_in_steps, 1, stretches[0]))
         recorder = RunRecorder(watched(), run.world, run.rules)
+        run.world.tiles.fold(world.tiles)  # The run has cells of its own.
         for stretch, following in zip_longest(stretches, stretches[1:]):
             changes = coming()
             coming = beside(partial(run.advance_in_steps, 1, following) if following else run.stop)
@@ -194,9 +195,8 @@ def simulate_spread(
             for _day in range(stretch):
                 if progress:
                     progress()
-        outcome = recorder.outcome()
         coming()
-        return outcome
+        return recorder.outcome()
 
     first, the_v = begin(0)
     infected: list[Places] = []

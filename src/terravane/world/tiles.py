@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,17 +39,17 @@ class TileView:
     grid: Grid
     palette: Records
 
+    @cached_property
+    def box(self) -> Box:
+        return Box(0, 0, *self.grid.shape)
+
     @property
     def width(self) -> int:
-        return int(self.grid.shape[0])
+        return self.box.right
 
     @property
     def height(self) -> int:
-        return int(self.grid.shape[1])
-
-    @property
-    def box(self) -> Box:
-        return Box(0, 0, self.width, self.height)
+        return self.box.bottom
 
     def at(self, x: int, y: int) -> Tile:
         """One tile. Beyond the world's edge there is only air."""
@@ -194,6 +194,24 @@ class Tiles(TileView):
 
     def draft(self) -> "Draft":
         return Draft(self)
+
+    def fold(self, original: "Tiles") -> None:
+        """Frees the grid of an edit of `original` until it is next read, when it is made again."""
+        if self is not original and "grid" in vars(self):
+            cells = changed_cells(original, self)
+            vars(self)["_folded"] = original, cells, self.indices_at(*cells)
+            del vars(self)["grid"]
+
+    if not TYPE_CHECKING:  # A checker would take any name for an attribute.
+
+        def __getattr__(self, name: str) -> Grid:
+            if name != "grid" or "_folded" not in vars(self):
+                raise AttributeError(name, name=name, obj=self)
+            original, cells, indices = vars(self)["_folded"]
+            grid = original.grid.astype(indices.dtype)
+            grid[cells] = indices
+            grid.flags.writeable = False
+            return vars(self).setdefault("grid", grid)
 
     def __repr__(self) -> str:
         return f"<Tiles {self.width} x {self.height}, {len(self.palette):,} distinct>"

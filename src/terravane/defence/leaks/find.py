@@ -16,7 +16,7 @@ from terravane.defence.leaks.findings import (
     tiles_by_biome,
     union,
 )
-from terravane.defence.leaks.jungle import is_jungle, judge_jungle
+from terravane.defence.leaks.jungle import clean_grass, is_jungle, judge_jungle
 from terravane.defence.leaks.report import LeakReport
 from terravane.defence.reach import squares
 from terravane.defence.reach.closure import Reached
@@ -67,9 +67,12 @@ def inspect(
     survey = threat.survey(world.tiles)
     biomes = [biome for biome in reversed(Biome) if threat.seeds(survey, biome).any()]
     jungles = [area for area in areas if is_jungle(area)]
+    grass = clean_grass(world, Area.union(jungles)) if jungles else None
+    world.tiles.fold(threat.world.tiles)  # What follows needs the room, and seldom the tiles.
     found = []
-    if jungles:
-        found.append(judge_jungle(threat, world, survey, Area.union(jungles), biomes, locate))
+    if grass is not None:
+        jungle = Area.union(jungles)
+        found.append(judge_jungle(threat, world, survey, jungle, grass, biomes, locate))
     if others := [area for area in areas if not is_jungle(area)]:
         found.append(_judge(threat, world, survey, others, biomes, find_yards, locate))
     return LeakReport(

@@ -49,19 +49,22 @@ def relied_on(
     survey: Survey, reached: Mapping[Biome, Bits], stops: Bits, matters: Callable[[Bits], bool]
 ) -> tuple[str, ...]:
     """What a player might take away, and without which more would be reached than `matters`."""
-    by_ore = squares.whole(dilate(survey[Trait.CHLOROPHYTE] > 0, 2))
+    by_ore = dilate(survey[Trait.CHLOROPHYTE] > 0, 2)
+
+    def in_the_way(biome: Biome) -> Iterator[tuple[str, Bits]]:
+        shielded = survey.shielded(biome)
+        yield "sunflowers", shielded * ~by_ore
+        yield "Chlorophyte", shielded * by_ore
+        del shielded
+        yield from ((other.label, survey.sources(other)) for other in Biome if other not in reached)
+
     found = []
     for biome, tiles in reached.items():
-        shielded = survey.shielded(biome)
-        in_the_way = {"sunflowers": shielded & ~by_ore, "Chlorophyte": shielded & by_ore}
-        in_the_way |= {
-            other.label: survey.sources(other) for other in Biome if other not in reached
-        }
-        for name, also in in_the_way.items():
+        for name, also in in_the_way(biome):
             seeds = tiles & squares.whole(dilate(also > 0, 1)) & ~stops if also.any() else also
             if seeds.any():
-                more = survey.reach(biome, seeds, stops | tiles & ~seeds, also).tiles & ~tiles
-                found += [name] * matters(more)
+                known = stops | tiles & ~seeds
+                found += [name] * matters(survey.reach(biome, seeds, known, also).tiles & ~tiles)
     return tuple(dict.fromkeys(found))
 
 

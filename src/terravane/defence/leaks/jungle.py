@@ -52,10 +52,16 @@ def clean_grass(world: World, jungle: Area) -> Bits:
 
 
 def judge_jungle(
-    threat: Threat, world: World, survey: Survey, jungle: Area, biomes: list[Biome], locate: bool
+    threat: Threat,
+    world: World,
+    survey: Survey,
+    jungle: Area,
+    grass: Bits,
+    biomes: list[Biome],
+    locate: bool,
 ) -> Findings:
+    """`grass` is its `clean_grass`."""
     evils = [biome for biome in biomes if biome in EVILS]
-    grass = clean_grass(world, jungle)
     nothing = survey.nothing
 
     def share(tiles: Bits) -> float:
