@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from terravane.answers.aether.find import answer_aether_find
 from terravane.answers.aether.zones import answer_aether_zones
@@ -59,8 +59,10 @@ class ReportContents:
     random_seed: int | None  # None for a seed's sketch, of which nothing is simulated.
     spoilers: bool
     about: Sequence[str]  # A few words each: what the world is, and what the report was told.
-    chapters: Sequence[Chapter]  # Each takes so much memory that they go one at a time.
-    side_chapters: Sequence[Chapter]  # These take little, and can go beside them.
+    # This one calls its argument once the simulation is under way, and so leaves a core free.
+    future: Callable[[Callable[[], Any]], Iterable[Tab]]
+    light: Sequence[Chapter]
+    heavy: Sequence[Chapter]  # These take so much memory that they go one at a time.
 
     def rank(self, tab_id: str) -> int:
         """Before Hardmode the V is what to fear, and afterwards the spread."""
@@ -87,8 +89,8 @@ def report_contents(
         world, game=game, layout=layout, restarted=restarted, base=base, jungle=jungle
     )
     world = the_forecast.world
-    chapters: list[Chapter] = []
-    side_chapters: list[Chapter] = []
+    light: list[Chapter] = []
+    heavy: list[Chapter] = []
     if isinstance(world, Sketch):
         if is_protected:
             raise InputError(
@@ -99,17 +101,21 @@ def report_contents(
         random_seed = None
     else:
         random_seed = pick_random_seed(random_seed)
-        side_chapters.append(partial(_infection_tab, world, the_forecast.game))
-        chapters.append(partial(_future_tabs, world, the_forecast, days, random_seed))
-        chapters += [partial(_changes_tab, since, world, protect, game)] if since else []
-        chapters += [partial(_defence_tabs, world, protect, game)] if is_protected else []
+        light.append(partial(_infection_tab, world, the_forecast.game))
+        heavy += [partial(_changes_tab, since, world, protect, game)] if since else []
+        heavy += [partial(_defence_tabs, world, protect, game)] if is_protected else []
         if spoilers and world.hardmode:
-            chapters.append(partial(_spray_tab, world, the_forecast.game))
-    chapters.append(partial(_forecast_tabs, the_forecast))  # Last, since its workings are kept.
-    side_chapters += [partial(_aether_tab, world)] if spoilers else []
-    about = [*_about(the_forecast, layout, restarted), *["no spoilers"] * (not spoilers)]
+            heavy.append(partial(_spray_tab, world, the_forecast.game))
+    light += [partial(_aether_tab, world)] if spoilers else []
     return ReportContents(
-        world, the_forecast.game, random_seed, spoilers, about, chapters, side_chapters
+        world,
+        the_forecast.game,
+        random_seed,
+        spoilers,
+        about=[*_about(the_forecast, layout, restarted), *["no spoilers"] * (not spoilers)],
+        future=partial(_future_tabs, the_forecast, days, random_seed),
+        light=light,
+        heavy=[*heavy, partial(_forecast_tabs, the_forecast)],  # Last, as it keeps its workings.
     )
 
 
@@ -181,9 +187,13 @@ def _aether_tab(world: World | Sketch) -> Iterator[Tab]:
     yield Tab("aether", "Aether", answers)
 
 
-def _future_tabs(world: World, forecast: Forecast, days: int, random_seed: int) -> Iterator[Tab]:
+def _future_tabs(
+    forecast: Forecast, days: int, random_seed: int | None, meanwhile: Callable[[], Any]
+) -> Iterator[Tab]:
     """One V, if that is still to come, and the spread from it."""
-    the_v, others = None, []
+    world, the_v, others = forecast.world, None, []
+    if isinstance(world, Sketch):
+        return
     if not world.hardmode:
         layout = forecast.scenarios[0].layout if forecast.scenarios else None
         the_v = plan_hardmode(
@@ -194,7 +204,12 @@ def _future_tabs(world: World, forecast: Forecast, days: int, random_seed: int) 
         the_v = replace(the_v, areas={})  # The simulation needs the room, and only the tiles.
     if days:
         run = simulate_spread(
-            world, days, hardmode=the_v or False, game=forecast.game, random_seed=random_seed
+            world,
+            days,
+            hardmode=the_v or False,
+            game=forecast.game,
+            random_seed=random_seed,
+            progress=meanwhile,
         )
         yield Tab("spread", "Spread", [("", tell_spread(run))], others)
 

@@ -1,7 +1,7 @@
 """Answers and layers, frozen into one HTML file that asks for nothing else."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from importlib.resources import files
 from string import Template
@@ -55,12 +55,15 @@ def page_of(contents: ReportContents) -> Page:
     def frozen(chapters: Iterable[Chapter]) -> list[_FrozenTab]:
         return [tab for chapter in chapters for tab in map(_Freezer(contents).tab, chapter())]
 
-    first_chapter, *later = contents.chapters
-    tabs = frozen([first_chapter])  # The simulation, which leaves no room for anything beside it.
-    side = beside(lambda: (_Freezer(contents).world(), frozen(contents.side_chapters)))
-    tabs += frozen(later)
-    world, side_tabs = side()
-    tabs += side_tabs
+    @cache
+    def start_the_light_work() -> Callable[[], tuple[Json, list[_FrozenTab]]]:
+        return beside(lambda: (_Freezer(contents).world(), frozen(contents.light)))
+
+    tabs = frozen([partial(contents.future, start_the_light_work)])
+    light_work = start_the_light_work()
+    tabs += frozen(contents.heavy)
+    world, light_tabs = light_work()
+    tabs += light_tabs
     tabs.sort(key=lambda tab: contents.rank(tab.data["id"]))
 
     elements: dict[str, int] = {}  # Each strip's text has an element of its own.
