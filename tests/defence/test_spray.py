@@ -279,6 +279,17 @@ def test_an_old_shaft_is_used_even_if_it_is_lined_and_walled():
     assert (plan.dig, {one.x for one in plan.passes}) == (0, {301})
 
 
+def test_the_only_way_down_may_start_under_a_roof():
+    world = set_tiles(land(PATCH), Box(0, 130, 700, 134), block="gray brick")
+    world = set_tiles(world, Box(380, 70, 420, 100), wall="wood wall")
+    world = set_tiles(world, Box(380, 69, 420, 70), block="wood block")
+    world = set_tiles(world, Box(400, 100, 402, 180), block="air", wall="wood wall")
+    plan = plan_spray(world)
+    assert not plan.leftovers
+    assert not missed(plan, infected_mask(world))
+    assert_can_be_walked(world, boxes_and_shots(plan))
+
+
 def test_asking_again_uses_the_shafts_that_were_dug():
     plan = demo_in_hardmode()
     digging = opened(plan)

@@ -62,7 +62,8 @@ class Underground:
         self.price = self.tunnel_price.copy()
         self.price[:-1] += self.tunnel_price[1:]
         np.minimum(self.price, FORBIDDEN, out=self.price)
-        self.outside = self._open_air(world)
+        self._world = world
+        self.outside = self._open_air(~self.solid & (palette["wall"] == NO_WALL))
         self._ground_rows = ground_rows(world)
 
     def forbid(self, boxes: Iterable[Box], sparing: Iterable[Box]) -> None:
@@ -83,6 +84,10 @@ class Underground:
         while BAND * band > level and self.outside[x, band - 1]:
             band -= 1
         return BAND * band + BAND - 1
+
+    def go_indoors(self) -> None:
+        """A way in may then start under a roof, if that is open to the sky's air."""
+        self.outside |= self._open_air(~self.solid)
 
     def forbid_the_enclosed(self) -> None:
         """All that builds cut off from the open air."""
@@ -117,12 +122,12 @@ class Underground:
         # One more, since a Compass reading leaves a shaft's side open.
         self.tunnel_price[dilate(near, CLEAR_OF_SHIMMER + 1, axis=0)] = FORBIDDEN
 
-    def _open_air(self, world: World) -> Mask:
+    def _open_air(self, passable: Mask) -> Mask:
         """Where a player gets to without digging: all that is open to the sky."""
-        is_sky = ~self.solid & (self.tiles.palette["wall"] == NO_WALL)
+        world = self._world
         sky = Box(0, 0, world.width, int(world.layout.surface) + BAND)
         outside = np.zeros(self.price.shape, np.bool_)
-        _, clear = self._clear_bands(is_sky, sky)
+        _, clear = self._clear_bands(passable, sky)
         xs, ys = flood(np.pad(clear, ((0, 0), (1, 0)), constant_values=True), 0, 0)
         outside[xs[ys > 0], ys[ys > 0] - 1] = True
         outside &= self.price < FORBIDDEN

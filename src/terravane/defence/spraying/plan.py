@@ -216,6 +216,9 @@ def _route(chooser: Chooser, cover: Cover) -> tuple[list[Shaft], dict[int, WayIn
         add_sweeps(chooser, cover, new_shafts=is_hopeful, replacing=tries == 1)
         shafts = shafts_of(cover.shots, ground)
         ways = ways_in(ground, [shaft.box for shaft in shafts])
+        if len(ways) < len(shafts) and tries == 1:
+            ground.go_indoors()
+            ways = ways_in(ground, [shaft.box for shaft in shafts])
         if len(ways) == len(shafts):
             break
         dead_ends = [shaft for number, shaft in enumerate(shafts) if number not in ways]

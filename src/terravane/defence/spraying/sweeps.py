@@ -28,7 +28,7 @@ from terravane.defence.spraying.shafts import (
 from terravane.defence.spraying.targets import TileList
 from terravane.world.area import Box, Mask, dilate
 
-_BOTHER = 60 * BLOCK  # A sweep takes more care than a fall.
+_BOTHER = 25 * BLOCK  # A sweep takes more care than a fall.
 _USUAL_SWEEP = 8 * SOLUTION
 _STANDING_ROW = HEAD + 2  # In a band, which then holds the whole player.
 _SAMPLES = 100

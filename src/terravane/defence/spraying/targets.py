@@ -15,7 +15,7 @@ from terravane.spread.rules import Rules, taken_by
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.world import World
 
-_JUMPS = 2
+_JUMPS = 3
 _FIRST_HOURS = 1 / 6  # As a share of what the simulation takes.
 _THORNS_RISE = 5  # Rows.
 
