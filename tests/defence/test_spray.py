@@ -279,11 +279,11 @@ def test_an_old_shaft_is_used_even_if_it_is_lined_and_walled():
     assert (plan.dig, {one.x for one in plan.passes}) == (0, {301})
 
 
-def test_the_only_way_down_may_start_under_a_roof():
+def test_the_only_way_down_may_be_far_off_and_under_a_roof():
     world = set_tiles(land(PATCH), Box(0, 130, 700, 134), block="gray brick")
-    world = set_tiles(world, Box(380, 70, 420, 100), wall="wood wall")
-    world = set_tiles(world, Box(380, 69, 420, 70), block="wood block")
-    world = set_tiles(world, Box(400, 100, 402, 180), block="air", wall="wood wall")
+    world = set_tiles(world, Box(580, 70, 620, 100), wall="wood wall")
+    world = set_tiles(world, Box(580, 69, 620, 70), block="wood block")
+    world = set_tiles(world, Box(600, 100, 602, 180), block="air")
     plan = plan_spray(world)
     assert not plan.leftovers
     assert not missed(plan, infected_mask(world))

@@ -47,6 +47,13 @@ class Underground:
         self._marks[self.solid & ~_is_natural(palette)] |= _NOT_NATURAL
         self._guarded = looks_built(palette) | _is_object(palette)
 
+        self.shimmer = TileList(*tiles.find(palette["liquid"] == Liquid.SHIMMER))
+        self._world, self._ground_rows = world, ground_rows(world)
+        self._survey_all(columns)
+        self.outside = self._open_air(~self.solid & (palette["wall"] == NO_WALL))
+
+    def _survey_all(self, columns: Mask) -> None:
+        tiles = self.tiles
         # Of one column, as a tunnel crosses it.
         self.tunnel_price = np.full((tiles.width, -(-tiles.height // BAND)), FORBIDDEN, np.uint16)
         reach = tiles.box.grown(-OUT_OF_REACH)
@@ -55,16 +62,12 @@ class Underground:
             right = min(left + _COLUMNS_AT_ONCE, reach.right)
             if columns[left:right].any() and bands.start < bands.stop:
                 self._survey(Box(left, BAND * bands.start, right, BAND * bands.stop))
-        self.shimmer = TileList(*tiles.find(palette["liquid"] == Liquid.SHIMMER))
         self._keep_clear_of_shimmer()
 
         # Of the columns x and x + 1.
         self.price = self.tunnel_price.copy()
         self.price[:-1] += self.tunnel_price[1:]
         np.minimum(self.price, FORBIDDEN, out=self.price)
-        self._world = world
-        self.outside = self._open_air(~self.solid & (palette["wall"] == NO_WALL))
-        self._ground_rows = ground_rows(world)
 
     def forbid(self, boxes: Iterable[Box], sparing: Iterable[Box]) -> None:
         """No shaft will touch them, but those that are spared."""
@@ -85,9 +88,10 @@ class Underground:
             band -= 1
         return BAND * band + BAND - 1
 
-    def go_indoors(self) -> None:
-        """A way in may then start under a roof, if that is open to the sky's air."""
-        self.outside |= self._open_air(~self.solid)
+    def look_further(self) -> None:
+        """At every column. A way in may then start under a roof, if the sky's air gets there."""
+        self._survey_all(np.ones(self.tiles.width, np.bool_))
+        self.outside = self._open_air(~self.solid)
 
     def forbid_the_enclosed(self) -> None:
         """All that builds cut off from the open air."""

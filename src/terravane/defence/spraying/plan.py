@@ -44,6 +44,7 @@ _PLANTED_MUSHROOM_GRASS = 2 * BLOCK  # Above ground it is a player's, and the Tr
 _OTHER_BIOME = BLOCK / 64
 
 _MOST_TRIES = 4
+_A_FEW = 3
 _ROUND_A_DEAD_END = 8
 _ONE_SPOT = 24
 
@@ -209,16 +210,20 @@ def _harms(world: World, mushrooms: TileList, others: Sequence[TileList]) -> lis
 
 def _route(chooser: Chooser, cover: Cover) -> tuple[list[Shaft], dict[int, WayIn]]:
     """A shaft that nothing leads to is given up, and its share offered to others."""
-    ground = chooser.ground
+    ground, further = chooser.ground, False
     for tries in count(1):
         if is_hopeful := tries <= _MOST_TRIES:
             chooser.complete(cover)
         add_sweeps(chooser, cover, new_shafts=is_hopeful, replacing=tries == 1)
         shafts = shafts_of(cover.shots, ground)
-        ways = ways_in(ground, [shaft.box for shaft in shafts])
+        boxes = [shaft.box for shaft in shafts]
+        ways = ways_in(ground, boxes, further)
         if len(ways) < len(shafts) and tries == 1:
-            ground.go_indoors()
-            ways = ways_in(ground, [shaft.box for shaft in shafts])
+            ground.look_further()
+            ways = ways_in(ground, boxes)
+        # For a few, other shafts are likely to be cheaper than a very long tunnel.
+        if not further and len(shafts) - len(ways) > (_A_FEW if tries < _MOST_TRIES else 0):
+            ways = ways_in(ground, boxes, further := True)
         if len(ways) == len(shafts):
             break
         dead_ends = [shaft for number, shaft in enumerate(shafts) if number not in ways]

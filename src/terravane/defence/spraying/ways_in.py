@@ -17,6 +17,7 @@ FARTHEST = 260  # Columns that a tunnel may run.
 TUNNEL_HEIGHT = HEAD + 1
 
 _FARTHEST_ENTRANCE = 120
+_AT_A_PINCH = 1000
 _TURN = 25 * BLOCK  # A plain way down is worth a little more digging.
 _WALKING = BLOCK / 16  # For each column of a tunnel, even through open air.
 
@@ -43,13 +44,14 @@ class _Offer(NamedTuple):
     parent: int | None = None
 
 
-def ways_in(ground: Underground, shafts: Sequence[Box]) -> dict[int, WayIn]:
+def ways_in(ground: Underground, shafts: Sequence[Box], further: bool = False) -> dict[int, WayIn]:
     """The cheapest tree, by the numbers of the shafts, which go from west to east.
 
-    One that nothing leads to is left out.
+    One that nothing leads to is left out. With `further`, tunnels may be much longer.
     """
+    farthest, entrance = (_AT_A_PINCH,) * 2 if further else (FARTHEST, _FARTHEST_ENTRANCE)
     columns, own = [shaft.left for shaft in shafts], list(map(ground.lengthening, shafts))
-    offers = {n: _from_outside(ground, shaft, own[n]) for n, shaft in enumerate(shafts)}
+    offers = {n: _from_outside(ground, shaft, own[n], entrance) for n, shaft in enumerate(shafts)}
     queue = sorted((offer.price, number) for number, offer in offers.items())
     ways: dict[int, WayIn] = {}
     while queue and queue[0][0] < BARRED:
@@ -59,7 +61,7 @@ def ways_in(ground: Underground, shafts: Sequence[Box]) -> dict[int, WayIn]:
         parent = None if offer.parent is None else ways[offer.parent].shaft
         ways[number] = _way(ground, shafts[number], offer, parent)
         x, onwards = columns[number], ground.lengthening(ways[number].shaft)
-        for other in range(bisect_left(columns, x - FARTHEST), bisect_right(columns, x + FARTHEST)):
+        for other in range(bisect_left(columns, x - farthest), bisect_right(columns, x + farthest)):
             if other in offers and offers[other].price > _TURN:
                 prices = onwards + _tunnel(ground, x, columns[other]) + own[other]
                 if (price := float(prices.min())) < offers[other].price:
@@ -77,7 +79,7 @@ def _tunnel(ground: Underground, x: int, other: int) -> Prices:
     return prices
 
 
-def _from_outside(ground: Underground, shaft: Box, own: Prices) -> _Offer:
+def _from_outside(ground: Underground, shaft: Box, own: Prices, farthest: int) -> _Offer:
     x = shaft.left
     above = np.flatnonzero(ground.outside[x, : shaft.top // BAND + 1])
     straight = _Offer(min(own[above[-1]], BARRED), x, above[-1]) if len(above) else _Offer(BARRED)
@@ -88,7 +90,7 @@ def _from_outside(ground: Underground, shaft: Box, own: Prices) -> _Offer:
         own[: shaft.bottom // BAND + BAND] + _TURN,
         x,
         SHAFT_WIDTH,  # None starts in the shaft's own columns.
-        _FARTHEST_ENTRANCE,
+        farthest,
         TUNNEL_HEIGHT / BAND,
         _WALKING,
         FORBIDDEN,
