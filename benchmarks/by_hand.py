@@ -91,7 +91,11 @@ def replay_table(subjects: Mapping[str, World]) -> str:
     for name, world in subjects.items():
         plan = terravane.plan_spray(world)
         route = plan.to_json()
-        missed = [~sprayed(world.tiles.box.shape, route, degrees=aim)[0] for aim in AIMS]
+
+        def missed_by(route: dict, world: World = world) -> list[np.ndarray]:
+            return [~sprayed(world.tiles.box.shape, route, degrees=aim)[0] for aim in AIMS]
+
+        missed = missed_by(route)
 
         def left(infected: np.ndarray, missed: list[np.ndarray] = missed) -> int:
             return max(int(np.count_nonzero(infected & each)) for each in missed)
@@ -104,12 +108,13 @@ def replay_table(subjects: Mapping[str, World]) -> str:
             [
                 name,
                 f"{sum(leftover.blocks for leftover in plan.leftovers):,}",
+                f"{left(terravane.infected_mask(world), missed_by(route | {'sweeps': []})):,}",
                 f"{left(terravane.infected_mask(world)):,}",
                 f"{min(late):,} to {max(late):,}" if max(late) else 0,
                 f"{late.count(0)} of {len(late)}",
             ]
         )
-    heads = ["World", "Listed to clean by hand", "Left at once", "Left a day late"]
+    heads = ["World", "Listed to clean by hand", "Only swept", "Left at once", "Left a day late"]
     return table([*heads, "Late days with none left"], rows)
 
 

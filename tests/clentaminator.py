@@ -13,16 +13,11 @@ def shots_of(route, degrees):
     """Each pass's or sweep's column, and its shots' heights in pixels and angles from east."""
     for one in route["passes"]:
         heights = np.arange(TILE * one["top"], TILE * one["bottom"] + 1, FALL_BETWEEN_SHOTS)
-        up, down = (
-            np.linspace(0, 30 * one[swing], SHOTS_A_SECOND * one[swing] + 1)[1:]
-            for swing in ("swing_up", "swing_down")
+        yield (
+            one["x"],
+            heights,
+            np.full(len(heights), degrees if one["side"] == "east" else 180 - degrees),
         )
-        # The gun keeps its pace, so a fall's last shot may be followed soon by a swing's first.
-        down -= (TILE * one["bottom"] - heights[-1]) / FALL_BETWEEN_SHOTS * 30 / SHOTS_A_SECOND
-        dips = np.concatenate([-up, np.zeros(len(heights)), down]) + degrees
-        ends = np.full(len(up), heights[0]), np.full(len(down), TILE * one["bottom"])
-        heights = np.concatenate([ends[0], heights, ends[1]])
-        yield one["x"], heights, dips if one["side"] == "east" else 180 - dips
     for one in route["sweeps"]:
         hours = np.linspace(0, one["hours"], SHOTS_A_SECOND * one["seconds"]) + one["start"]
         yield one["x"], np.full(len(hours), TILE * one["y"]), 30 * (hours - 3) + degrees

@@ -113,7 +113,7 @@ def assert_can_be_walked(world, steps):
 def test_any_patches_are_cleaned_however_the_player_stands(patches, terraformer):
     world = land(*(Box(x, y, min(x + w, 700), y + h) for x, y, w, h in patches))
     plan = plan_spray(world, terraformer=terraformer)
-    assert not plan.leftovers
+    assert (plan.leftovers, plan.sweeps) == ((), ())
     assert not missed(plan, infected_mask(world))
     assert plan.dig == dug(plan).sum()
     assert_can_be_walked(world, boxes_and_shots(plan))
@@ -144,10 +144,6 @@ def test_a_player_who_has_only_the_words_reaches_zero_a_day_late():
         feet = int(re.sub(r"\D", "", words) or 0)
         return layout.row_at(-feet if "up" in words else feet)
 
-    def off_level(o_clock, side):
-        level = {"east": 3, "west": 9}[side]
-        return min((int(o_clock) - level) % 12, (level - int(o_clock)) % 12) if o_clock else 0
-
     across, down = r"([\d,]+' (?:East|West)|Center)", r"([\d,]+' (?:up|deep)|Level)"
     digging, shafts, route = [], [], {"passes": [], "sweeps": []}
     for words in re.split(r"\n +\d+\.  ", text(tell_spray(demo_in_hardmode())))[1:]:
@@ -166,12 +162,10 @@ def test_a_player_who_has_only_the_words_reaches_zero_a_day_late():
                 Box.enclosing([start, bend]),
                 Box.enclosing([bend, bend._replace(left=x, right=x + 2)]),
             ]
-        swing = r"(?: \(swing \w+ \w+ (\d+) o'clock\))?"
         route["passes"] += [
             {"x": x, "top": row(top), "bottom": row(bottom), "side": side}
-            | {"swing_up": off_level(up, side), "swing_down": off_level(on, side)}
             for side, falls in re.findall(r"Spray (west|east) (.*)", words)
-            for top, up, bottom, on in re.findall(f"from {down}{swing} to {down}{swing}", falls)
+            for top, bottom in re.findall(f"from {down} to {down}", falls)
         ]
         route["sweeps"] += [
             {"x": x, "y": row(y), "start": int(start or 12), "seconds": int(seconds)}
@@ -182,7 +176,6 @@ def test_a_player_who_has_only_the_words_reaches_zero_a_day_late():
             )
         ]
         digging += boxes
-    assert any(one["swing_down"] for one in route["passes"])
     assert_can_be_walked(world, [(digging, route)])
     infected = a_day_later(world, random_seed=5)
     for degrees in (-10, 10):
@@ -206,6 +199,9 @@ def test_real_worlds_are_cleaned_a_day_late_and_aimed_off(name):
     infected = a_day_later(world, random_seed=77)
     assert not plan.leftovers
     assert not missed(plan, infected, STANCES[:3])
+    if name.startswith("v279"):  # Only against large builds does anything rest on a sweep.
+        passes = {"passes": plan.to_json()["passes"], "sweeps": []}
+        assert sprayed(infected.shape, passes)[0][infected].all()
     assert terravane.MODDED not in world.tiles.at_each(*np.nonzero(dug(plan)))["block"]
 
 
@@ -216,13 +212,9 @@ def test_the_same_world_gets_the_same_plan_on_one_core(monkeypatch):
 
 
 @pytest.mark.parametrize("terraformer", [False, True])
-def test_every_swing_and_sweep_cleans_all_that_it_is_trusted_with(terraformer):
+def test_every_pass_and_sweep_cleans_all_that_it_is_trusted_with(terraformer):
     sprayer = TERRAFORMER if terraformer else CLENTAMINATOR
-    shots = [
-        SprayPass(100 + hours, 100, 100 + 7 * hours + 20, side, hours, 3 - hours)
-        for hours in range(4)
-        for side in ("west", "east")
-    ]
+    shots = [SprayPass(100 + n, 100, 130 + n, side) for n in range(4) for side in ("west", "east")]
     shots += [Sweep.out_to(8 * n, 100 + n % 2, 110, n, n * 5 % 12 + 1) for n in range(1, 13)]
     for one in shots:
         cover = Cover(np.ones((220 // STRIP, 250), bool), Aim(sprayer, 220))
@@ -245,15 +237,6 @@ def test_thorns_that_grow_in_a_day_are_hit():
     assert not missed(plan, a_day_later(world, random_seed=3))
 
 
-def test_a_swing_spares_the_end_of_a_shaft():
-    world = land(*(Box(250 + n, 170 + n, 251 + n, 200 + n) for n in range(110)))
-    plan = plan_spray(world)
-    (step,) = plan.steps
-    assert any(one.swing_down for one in step.passes)
-    assert step.shaft.bottom < np.nonzero(infected_mask(plan.world))[1].max()
-    assert not missed(plan, infected_mask(plan.world))
-
-
 def test_what_lies_against_a_long_floor_is_swept():
     floor = Box(100, 200, 600, 224)
     world = set_tiles(land(), floor, block="gray brick")
@@ -265,11 +248,6 @@ def test_what_lies_against_a_long_floor_is_swept():
     assert not missed(plan, infected_mask(world))
     assert_can_be_walked(world, boxes_and_shots(plan))
     snapshot("spray-sweeps", text(tell_spray(plan)))
-
-
-def test_a_small_patch_in_the_ground_is_swept_from_the_air():
-    plan = plan_spray(land(Box(300, 120, 330, 130)))
-    assert (plan.dig, len(plan.sweeps), missed(plan, infected_mask(plan.world))) == (0, 1, 0)
 
 
 def test_an_old_shaft_is_used_even_if_it_is_lined_and_walled():
@@ -441,7 +419,7 @@ def test_the_command():
     facts = cli_json("spray", "demo", "--terraformer")
     assert facts["sprayer"] == "Terraformer"
     assert {"dig", "solution", "gold"} <= set(facts)
-    assert set(facts["passes"][0]) == {"x", "top", "bottom", "side", "swing_up", "swing_down"}
+    assert set(facts["passes"][0]) == {"x", "top", "bottom", "side"}
 
 
 def test_each_row_has_its_place_on_the_layer():

@@ -97,9 +97,8 @@ def _briefing(plan: SprayPlan) -> Iterator[str]:
         yield "Wall off any liquid before you dig into it, or it follows you down."
     if plan.passes:
         yield "To spray, aim level, hold the button and drop at full speed. Do one side at a time."
-    if plan.sweeps or any(one.swings for one in plan.passes):
-        yield "For a swing or a sweep, stop on a rope, hold the button and turn your aim steadily."
-        yield "12 o'clock is straight up. A swing takes a second for each hour. Slower is safer."
+    if plan.sweeps:
+        yield "To sweep, stop on a rope, hold the button and turn your aim. 12 o'clock is up."
     if not plan.world.frozen:
         yield f"The plan allows for a day of spread ({MINUTES_PER_DAY} minutes of play)."
         if plan.dig:
@@ -124,12 +123,7 @@ def _step_row(plan: SprayPlan, step: SprayStep) -> Row:
 
 
 def _fall(layout: Layout, one: SprayPass) -> str:
-    def aim(hours: int) -> str:
-        return f"{(3 + hours if one.side == 'east' else 9 - hours) or HOURS} o'clock"
-
-    start = f" (swing down from {aim(-one.swing_up)})" * bool(one.swing_up)
-    end = f" (swing on to {aim(one.swing_down)})" * bool(one.swing_down)
-    return f"from {layout.depth(one.top)}{start} to {layout.depth(one.bottom)}{end}"
+    return f"from {layout.depth(one.top)} to {layout.depth(one.bottom)}"
 
 
 def _sweep(layout: Layout, one: Sweep) -> str:

@@ -40,13 +40,16 @@ def _radius(width: cython.int, jitter: cython.int) -> cython.double:
 
 @cython.cfunc
 @cython.nogil
-def _roll(dice: GameRandom, jitters: cython.int[::1]) -> cython.void:
+@cython.exceptval(-1)
+def _roll(dice: GameRandom, jitters: cython.int[::1]) -> cython.int:
     dice.fill_between(-_MOST_JITTER, _MOST_JITTER + 1, cython.address(jitters[0]), len(jitters))
+    return 0
 
 
 @cython.cfunc
 @cython.nogil
-def _wander(jitters: cython.int[::1], lean: cython.int, heads: cython.double[::1]) -> cython.void:
+@cython.exceptval(-1)
+def _wander(jitters: cython.int[::1], lean: cython.int, heads: cython.double[::1]) -> cython.int:
     """The head's x at each step, counted from its start."""
     step: cython.Py_ssize_t
     x: cython.double = 0
@@ -56,6 +59,7 @@ def _wander(jitters: cython.int[::1], lean: cython.int, heads: cython.double[::1
         heads[step] = x
         x += speed
         speed = min(max(speed + 0.05 * jitters[step], straight - 1), straight + 1)
+    return 0
 
 
 def _steps(rows: int, width: int) -> int:

@@ -23,6 +23,7 @@ LONGEST_RUN = 17
 
 @cython.cfunc
 @cython.nogil
+@cython.exceptval(-1)
 def _parse_record(
     data: cython.const[cython.uchar][::1],
     at: cython.Py_ssize_t,

@@ -35,23 +35,9 @@ class Cover:
     def trim(self, passes: Iterable[SprayPass]) -> None:
         """Cuts each down to what nothing else cleans, the shortest first."""
         for one in sorted(passes, key=lambda one: (one.bottom - one.top, one)):
-            own, top = self.only_by(one)
-            rows = self.aim.rows_to_spray(own)
-            first, last = one.top - top, one.bottom - top
-            up, down = one.swing_up * rows[:first].any(), one.swing_down * rows[last + 1 :].any()
-            rows[first] |= bool(up)
-            rows[last] |= bool(down)
-            parts = [
-                SprayPass(
-                    one.x,
-                    one.top + start,
-                    one.top + end - 1,
-                    one.side,
-                    int(up) * (start == 0),
-                    int(down) * (first + end > last),
-                )
-                for start, end in runs(rows[first : last + 1])
-            ]
+            needs, cleaned = self.aim.sure_of(one, self._needs)
+            rows = self.aim.rows_to_spray(cleaned & (needs == 2))
+            parts = [one._replace(top=one.top + a, bottom=one.top + b - 1) for a, b in runs(rows)]
             parts = self._without_idle_pauses(parts)
             if parts != [one]:
                 self.remove([one])
@@ -61,18 +47,13 @@ class Cover:
         """Nobody lets go of the button unless that saves solution."""
         sprayer, joined = self.aim.sprayer, parts[:1]
         for one in parts[1:]:
-            both = one._replace(top=joined[-1].top, swing_up=joined[-1].swing_up)
+            both = one._replace(top=joined[-1].top)
             apart = joined[-1].solution(sprayer) + one.solution(sprayer)
             is_short = one.top - joined[-1].bottom <= _SHORTEST_PAUSE
             joined[-1:] = (
                 [both] if is_short or both.solution(sprayer) <= apart else [joined[-1], one]
             )
         return joined
-
-    def only_by(self, one: SprayPass) -> tuple[Mask, int]:
-        """`[strip from the shaft out, y]` that nothing else cleans, and the row where y is 0."""
-        needs, cleaned = self.aim.sure_of(one, self._needs)
-        return cleaned & (needs == 2), self.aim.first_row(one)
 
     def left(self, box: Box) -> TileList:
         """What nothing is sure of, from west to east."""

@@ -23,18 +23,12 @@ _BETWEEN_SWEPT_SHOTS = 3  # Tiles. A shot cleans 5 across, which leaves room for
 
 
 class SprayPass(NamedTuple):
-    """A fall in the columns `x` and `x + 1`, spraying from row `top` to row `bottom`, inclusive.
-
-    It may begin with the aim some hours of a clock above level, and end with it some below. The
-    player hangs still for those swings, which take a second for each hour.
-    """
+    """A fall in the columns `x` and `x + 1`, spraying from row `top` to row `bottom`, inclusive."""
 
     x: int
     top: int
     bottom: int
     side: Facing
-    swing_up: int = 0
-    swing_down: int = 0
 
     @property
     def box(self) -> Box:
@@ -43,26 +37,13 @@ class SprayPass(NamedTuple):
 
     def solution(self, sprayer: Sprayer) -> int:
         shots = (self.bottom - self.top) / ROWS_FALLEN_PER_SHOT + 1
-        shots += SHOTS_PER_SECOND * (self.swing_up + self.swing_down)
         return math.ceil(shots / sprayer.shots_per_solution)
 
-    @property
-    def swings(self) -> "list[Sweep]":
-        """What each converts is what a sweep would."""
-        level = HOURS // 4 if self.side == "east" else 3 * HOURS // 4
-        turns = (self.top, self.swing_up, "west"), (self.bottom, self.swing_down, "east")
-        return [
-            Sweep(self.x, y, level - hours * (self.side != clockwise), hours, hours)
-            for y, hours, clockwise in turns
-            if hours
-        ]
-
-    def swept(self, sprayer: Sprayer) -> list[Area]:
+    def swept(self, sprayer: Sprayer) -> Area:
         """All that it converts with a true aim."""
         west, east = (math.ceil(sprayer.flight) * (self.side == side) for side in SIDES)
         flown = Box(self.x - west, self.top, self.x + SHAFT_WIDTH + east, self.bottom + 1)
-        swung = (area for swing in self.swings for area in swing.swept(sprayer))
-        return [Area.of_box(flown.grown(sprayer.brush)), *swung]
+        return Area.of_box(flown.grown(sprayer.brush))
 
 
 class Sweep(NamedTuple):
@@ -98,10 +79,10 @@ class Sweep(NamedTuple):
     def solution(self, sprayer: Sprayer) -> int:
         return math.ceil(self.seconds * SHOTS_PER_SECOND / sprayer.shots_per_solution)
 
-    def swept(self, sprayer: Sprayer) -> list[Area]:
+    def swept(self, sprayer: Sprayer) -> Area:
         """All that it converts with a true aim."""
         sector = _sector(sprayer, self.start, self.hours)
-        return [Area(sector.box.moved(self.x + 1, self.y), sector.mask)]
+        return Area(sector.box.moved(self.x + 1, self.y), sector.mask)
 
 
 Shots = SprayPass | Sweep
@@ -165,20 +146,12 @@ class Aim:
         ends = middles - self.reach + STRIP - 1, middles + STRIP // 2, middles + self.reach
         # `[x]`: the lines at which a shaft's reach begins, at which it is, and at which that ends.
         self.lines = (np.stack(ends, axis=1) // STRIP).clip(0, -(-width // STRIP)).astype(np.intc)
-        # `[hours of swing, strip from the shaft out]`: the rows cleaned beyond a pass's ends.
+        # For each strip from the shaft out, a pass must start early, less what the brush covers.
+        # It must stop later still: its last shot may come three rows before the end, and the Depth
+        # Meter reads the feet.
         out = STRIP * np.arange(1, self.strips + 1)
-        last_shot = np.arange(1, HOURS // 4 + 1) - 1 / SHOTS_PER_SECOND
-        sure = np.radians(last_shot * 360 / HOURS - AIM_ERROR)[:, None]
-        # A swing's shots end on a circle. The brush widens it by more than two columns, and
-        # the gaps between shots and the gun's height take nearly two rows off it.
-        across = np.minimum(out + STRIP - 1, self.reach) - 2.6
-        rim = np.sqrt(sprayer.flight**2 - across**2) - 1.6
-        swung = np.minimum(np.tan(sure) * (out - 1) + 1, rim).astype(np.int32)
-        # With no swing it must start early, less what the brush covers, and stop later still: the
-        # last shot may come three rows before the end, and the Depth Meter reads the feet.
         drift = np.ceil(out * math.tan(error)).astype(np.int32)
         self.early, self.late = np.maximum(drift - sprayer.brush, 0), drift + 2
-        self.above, self.below = np.vstack([-self.early, swung]), np.vstack([-self.late, swung])
         # How far a shot can stray, in whole strips from the line and in rows from the pass.
         self.strips_ahead = math.ceil((sprayer.flight + sprayer.brush + STRIP) / STRIP)
         self.strips_behind = math.ceil((sprayer.brush + STRIP - 1) / STRIP)
@@ -187,24 +160,16 @@ class Aim:
     def sure_of(self, one: Shots, strips: NDArray[np.int8]) -> tuple[NDArray[np.int8], Mask]:
         """A view of `strips[strip, y]`, and which of that is sure to be hit.
 
-        For a pass it runs from the shaft outwards, and from the `first_row` down.
+        For a pass it runs from the shaft outwards, and from its top down.
         """
         if isinstance(one, Sweep):
             return self._sure_of_sweep(one, strips)
         west, line, east = self.lines[one.x].tolist()
-        top = self.first_row(one)
-        rows = strips[:, top : one.bottom + 1 + self.radius * bool(one.swing_down)]
+        rows = strips[:, one.top : one.bottom + 1]
         view = rows[west:line][::-1] if one.side == "west" else rows[line:east]
-        out, ys = len(view), np.arange(top, top + view.shape[1], dtype=np.int32)
-        first = one.top - self.above[one.swing_up, :out, None]
-        return view, (ys >= first) & (ys <= one.bottom + self.below[one.swing_down, :out, None])
-
-    def first_row(self, one: SprayPass) -> int:
-        return max(one.top - self.radius * bool(one.swing_up), 0)
-
-    def zone(self, one: Shots) -> Box:
-        """Round all that it is sure to hit."""
-        return Box.enclosing(area.box for area in one.swept(self.sprayer))
+        out, ys = len(view), np.arange(one.top, one.top + view.shape[1], dtype=np.int32)
+        first, last = one.top + self.early[:out, None], one.bottom - self.late[:out, None]
+        return view, (first <= ys) & (ys <= last)
 
     def _sure_of_sweep(self, one: Sweep, strips: NDArray[np.int8]) -> tuple[NDArray[np.int8], Mask]:
         reach = self.radius + STRIP

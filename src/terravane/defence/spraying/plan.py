@@ -19,7 +19,6 @@ from terravane.defence.spraying.passes import Aim, SprayPass, Sweep
 from terravane.defence.spraying.shafts import Chooser, Harm, Shaft, shafts_of
 from terravane.defence.spraying.steps import SprayStep, make_steps
 from terravane.defence.spraying.sweeps import add_sweeps
-from terravane.defence.spraying.swings import shorten
 from terravane.defence.spraying.targets import (
     TileList,
     chosen,
@@ -214,7 +213,7 @@ def _route(chooser: Chooser, cover: Cover) -> tuple[list[Shaft], dict[int, WayIn
     for tries in count(1):
         if is_hopeful := tries <= _MOST_TRIES:
             chooser.complete(cover)
-        add_sweeps(chooser, cover, new_shafts=is_hopeful, replacing=tries == 1)
+        add_sweeps(chooser, cover, new_shafts=is_hopeful)
         shafts = shafts_of(cover.shots, ground)
         boxes = [shaft.box for shaft in shafts]
         ways = ways_in(ground, boxes, further)
@@ -233,7 +232,7 @@ def _route(chooser: Chooser, cover: Cover) -> tuple[list[Shaft], dict[int, WayIn
         )
         ground.forbid_the_enclosed()
         cover.remove(one for shaft in dead_ends for one in shaft.shots)
-    return shorten(chooser, cover, shafts, ways)
+    return shafts, ways
 
 
 def _leftovers(

@@ -16,7 +16,6 @@ from terravane.defence.spraying.passes import (
     SIDES,
     STRIP,
     Aim,
-    Facing,
     Shots,
     SprayPass,
     runs,
@@ -51,10 +50,6 @@ class Shaft(NamedTuple):
     box: Box
     shots: tuple[Shots, ...]  # From the top down.
 
-    @classmethod
-    def of(cls, shots: Sequence[Shots]) -> "Shaft":
-        return cls(Box.enclosing(one.box for one in shots), tuple(sorted(shots, key=_by_place)))
-
 
 class Harm(NamedTuple):
     """Tiles that are better not sprayed, and the price of each that is."""
@@ -68,31 +63,18 @@ class Chooser:
         self, ground: Underground, aim: Aim, harms: Sequence[Harm], kept: Sequence[Area]
     ) -> None:
         self.ground, self.aim, self._harms = ground, aim, harms
-        # The bands by which a pass outruns what it cleans. With a swing one will do, but a swing
-        # could stray into what is kept.
+        # The bands by which a pass outruns what it cleans.
         self._overrun = -(-max(int(aim.early[-1]) + HEAD, int(aim.late[-1]) + 1) // BAND)
-        self._margin = self._overrun if kept else 1
         width, bands = ground.price.shape
         self.kept = np.zeros((-(-width // STRIP), bands), np.bool_)  # `[strip, band]`
         for xs, ys in (area.cells for area in kept):
             self.kept[xs // STRIP, ys // BAND] = True
-        self.near_kept = np.zeros(
-            (width, bands), np.bool_
-        )  # From where a shot at any angle may hit.
+        # From where a shot at any angle may hit that.
+        self.near_kept = np.zeros((width, bands), np.bool_)
         if kept:
             near = dilate(self.kept, aim.strips_ahead, axis=0)
             near = dilate(near, STRIP * aim.strips_ahead // BAND + 2, axis=1)
             self.near_kept = near.repeat(STRIP, axis=0)[:width]
-
-    def is_near_kept(self, shaft: Box) -> bool:
-        return bool(self.near_kept[shaft.left, shaft.top // BAND : shaft.bottom // BAND + 1].any())
-
-    def harm_of(self, one: Shots) -> float:
-        return sum(
-            price * int(area.holds_each(*cells.where(cells.columns_of(area.box))).sum())
-            for cells, price in self._harms
-            for area in one.swept(self.aim.sprayer)
-        )
 
     def complete(self, cover: Cover) -> None:
         """Adds passes for what a cover leaves."""
@@ -139,26 +121,19 @@ class Chooser:
         lowest = outside.shape[1] - outside[:, ::-1].argmax(axis=1)
         surface = np.where(outside.any(axis=1), lowest, 0).astype(np.intc)
 
-        search = shafts_kernel.Search(cells, dug, surface, lines, self._margin, _PRICES)
+        search = shafts_kernel.Search(cells, dug, surface, lines, self._overrun, _PRICES)
         search.run(tries, _TOLERANCE)
         for x, sides in search.found():
             for side, bands in zip(SIDES, sides, strict=True):
                 for top, end in runs(bands, 2 * self._overrun):
-                    yield self._pass_for(columns.start + x, top, end, side)
-
-    def _pass_for(self, x: int, top: int, end: int, side: Facing) -> SprayPass:
-        """It outruns these bands where there is room, and else swings."""
-        prices, overrun = self.ground.price[x], self._overrun
-        up = bool((prices[max(top - overrun, 0) : top] >= FORBIDDEN).any())
-        down = bool((prices[end : end + overrun] >= FORBIDDEN).any())
-        top, end = top - (1 if up else overrun), end + (1 if down else overrun)
-        return SprayPass(x, BAND * top + HEAD, BAND * end - 2, side, int(up), int(down))
+                    first, last = BAND * (top - self._overrun), BAND * (end + self._overrun)
+                    yield SprayPass(columns.start + x, first + HEAD, last - 2, side)
 
     def _in_reach(
         self, digging: NDArray[np.uint16], cells: NDArray[np.void], lines: NDArray[np.intc]
     ) -> Mask:
         """`[strip, band]` that some pass could clean. The search would try for the rest in vain."""
-        room = ~dilate(digging >= FORBIDDEN, self._margin, axis=1)
+        room = ~dilate(digging >= FORBIDDEN, self._overrun, axis=1)
         rooms = np.zeros(cells.shape, np.bool_)
         for first in range(STRIP):
             rooms[lines[first::STRIP, 1]] |= room[first::STRIP]
@@ -227,8 +202,6 @@ def _joined(passes: Iterable[SprayPass]) -> Iterator[SprayPass]:
             if one.top > last.bottom + 1:
                 yield last
                 last = one
-            elif max(last.swing_up, last.swing_down, one.swing_up, one.swing_down):
-                yield one  # A swing belongs to its row.
             else:
                 last = last._replace(bottom=max(last.bottom, one.bottom))
         yield last

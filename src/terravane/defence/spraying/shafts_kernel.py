@@ -2,8 +2,6 @@
 
 Each band between two shafts is sprayed from whichever of them does it most cheaply. So only the
 shafts are stored, and what one is worth depends on nothing but its neighbours in each band.
-
-Each method has an `exceptval`: without one, Cython takes the GIL after every call.
 """
 
 from typing import Any
@@ -74,7 +72,7 @@ class Search:
     margin: cython.int
     prices: Prices
     bands: cython.int
-    span: cython.int  # The most strips that a shaft cleans.
+    span: cython.int  # Twice the most strips that a shaft cleans on one side.
     strip: cython.int
     dice: cython.ulonglong
 
@@ -95,7 +93,7 @@ class Search:
             raise ValueError("The arrays do not fit each other.")  # Pointers rely on that.
         self.cells, self.dug, self.surface, self.reach = cells, dug, surface, reach
         self.margin, self.prices = margin, prices
-        self.span, self.strip = (reach[:, 2] - reach[:, 0]).max(), -(-len(dug) // (lines - 1))
+        self.span, self.strip = 2 * np.diff(reach).max(), -(-len(dug) // (lines - 1))
         self.shafts = np.zeros(cells.size // self.span + lines, 6 * "i,")
         self.to_the_west, self.to_the_east = np.zeros((2, self.bands), "i,i")
         self.gains = np.zeros(self.bands, np.intc)

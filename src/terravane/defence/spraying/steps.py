@@ -112,7 +112,7 @@ def make_steps(
     infection: Mapping[Biome, TileList],
     mushrooms: TileList,
 ) -> Iterator[SprayStep]:
-    swept = [tuple(area for one in shaft.shots for area in one.swept(sprayer)) for shaft in shafts]
+    swept = [tuple(one.swept(sprayer) for one in shaft.shots) for shaft in shafts]
     wholes = [Box.enclosing(area.box for area in areas) for areas in swept]
     stakes = _Stakes(world)
     threats = [stakes.threats(*each, infection) for each in zip(swept, wholes, strict=True)]

@@ -1,4 +1,4 @@
-"""Sweeps: for what no pass can be sure of, and for what is not worth a shaft of its own."""
+"""Sweeps, for what no pass can be sure of because a build is in the way."""
 
 import math
 
@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.defence.spraying.cover import Cover
-from terravane.defence.spraying.ground import BAND, BLOCK, FORBIDDEN
+from terravane.defence.spraying.ground import BAND, FORBIDDEN
 from terravane.defence.spraying.passes import (
     AIM_ERROR,
     HEAD,
     HOURS,
     STRIP,
-    SprayPass,
     Sweep,
     o_clock,
     within,
@@ -26,75 +25,31 @@ from terravane.defence.spraying.shafts import (
     shafts_of,
 )
 from terravane.defence.spraying.targets import TileList
-from terravane.world.area import Box, Mask, dilate
+from terravane.world.area import Box, dilate
 
-_BOTHER = 25 * BLOCK  # A sweep takes more care than a fall.
 _USUAL_SWEEP = 8 * SOLUTION
 _STANDING_ROW = HEAD + 2  # In a band, which then holds the whole player.
 _SAMPLES = 100
 
 
-def add_sweeps(chooser: Chooser, cover: Cover, *, new_shafts: bool, replacing: bool) -> None:
-    """For what is left, and in place of small shafts. The passes near them are then cut down."""
+def add_sweeps(chooser: Chooser, cover: Cover, *, new_shafts: bool) -> None:
     if len((cells := cover.left(chooser.ground.tiles.box)).xs):
         _Sweeper(chooser, cover).sweep_the_rest(cells, new_shafts)
-    if replacing:
-        _Sweeper(chooser, cover).replace_small_shafts()
-    swept = np.zeros((len(chooser.kept), chooser.kept.shape[1] + 1), np.bool_)
-
-    def bands(box: Box) -> Mask:
-        left, top, right, bottom = box.grown(chooser.aim.reach).within(chooser.ground.tiles.box)
-        return swept[left // STRIP : right // STRIP, top // BAND : bottom // BAND + 1]
-
-    for one in cover.shots:
-        if isinstance(one, Sweep):
-            bands(one.box)[:] = True
-    cover.trim([one for one in cover.shots if isinstance(one, SprayPass) and bands(one.box).any()])
 
 
 class _Sweeper:
     def __init__(self, chooser: Chooser, cover: Cover) -> None:
-        self._chooser, self._cover, self._aim = chooser, cover, chooser.aim
+        self._cover, self._aim = cover, chooser.aim
         self._ground = ground = chooser.ground
-        self._shafts = shafts_of(cover.shots, ground)
         self._near_kept = chooser.near_kept
         # `[x, band]`: the price of standing there, where that takes no new shaft.
         self._stands = np.full(ground.price.shape, FORBIDDEN, np.uint16)
         self._stands[ground.outside & (ground.price == 0) & ~self._near_kept] = IN_THE_AIR
-        self._columns_swept_from: set[int] = set()
         self._by_column: dict[int, list[Box]] = {}
-        for box, _ in self._shafts:
+        for box, _ in shafts_of(cover.shots, ground):
             self._by_column.setdefault(box.left, []).append(box)
         for x in self._by_column:
             self._price_column(x)
-
-    def replace_small_shafts(self) -> None:
-        """Where sweeps from the open air or from other shafts are cheaper. The smallest first."""
-        cover, sprayer = self._cover, self._aim.sprayer
-        for box, shots in sorted(self._shafts, key=lambda shaft: shaft.box.height):
-            if sum(one.box.height for one in shots) > 5 * self._aim.radius:
-                continue  # It takes more sweeps than that could save.
-            # What is sprayed from the open air stays as it is.
-            dug = [one for one in shots if self._digging(one.box)]
-            passes = [one for one in dug if isinstance(one, SprayPass)]
-            if not passes or len(passes) < len(dug) or box.left in self._columns_swept_from:
-                continue
-            zone = Box.enclosing(map(self._aim.zone, passes))
-            left_anyway = len(cover.left(zone).xs)
-            cover.remove(passes)
-            self._by_column[box.left].remove(box)
-            self._price_column(box.left)
-            budget = (
-                SHAFT + self._digging(box) + SOLUTION * sum(one.solution(sprayer) for one in passes)
-            )
-            budget += TUNNEL * (not self._ground.outside[box.left, box.top // BAND])
-            if left_anyway or not self._sweep_for_less(zone, budget):
-                cover.add(passes)
-                self._by_column[box.left].append(box)
-                self._price_column(box.left)
-
-    def _digging(self, box: Box) -> int:
-        return BLOCK * int(self._ground.tiles.look_up(self._ground.solid, box).sum())
 
     def sweep_the_rest(self, cells: TileList, new_shafts: bool) -> None:
         """But not what lies beside a kept area, which takes a visit anyway."""
@@ -113,31 +68,10 @@ class _Sweeper:
             wanted = waiting[near] & (np.abs(ys - y) <= 2 * radius)
             if sweep := self._sweep_for(TileList(xs[wanted], ys[wanted])):
                 self._cover.add([sweep])
-                self._take(sweep)
+                self._stands[sweep.x, sweep.y // BAND] = 0
                 waiting[near] &= ~within(xs - sweep.x - 1, ys - sweep.y, radius - 1)
             else:
                 waiting[near] &= (xs >= x + BAND) | (np.abs(ys - y) >= BAND // 2)
-
-    def _sweep_for_less(self, zone: Box, budget: float) -> bool:
-        """Cleans what is left in a zone, unless that costs more than the budget."""
-        cover, sprayer = self._cover, self._aim.sprayer
-        sweeps: list[Sweep] = []
-        while len((cells := cover.left(zone)).xs):
-            if sweep := self._sweep_for(cells):
-                budget -= _BOTHER + int(self._stands[sweep.x, sweep.y // BAND])
-                budget -= SOLUTION * sweep.solution(sprayer) + self._chooser.harm_of(sweep)
-            if not sweep or budget < 0:
-                cover.remove(sweeps)
-                return False
-            sweeps.append(sweep)
-            cover.add([sweep])
-        for sweep in sweeps:
-            self._take(sweep)
-        return True
-
-    def _take(self, sweep: Sweep) -> None:
-        self._columns_swept_from.add(sweep.x)
-        self._stands[sweep.x, sweep.y // BAND] = 0
 
     def _price_column(self, x: int) -> None:
         """Nothing in a shaft, and a little digging beyond its ends."""
