@@ -53,6 +53,7 @@ def test_a_coarse_area_is_its_squares_tile_by_tile():
     for box in (tiles.box, Box(3, 13, 61, 37), Box(0, 0, 5, 5)):
         assert np.array_equal(coarse.within(box).mask_over(box), mask[box.slices])
     assert np.array_equal(tiles.find_in(WANTED, coarse), np.nonzero(mask & WANTED[tiles.grid]))
+    assert tiles.count_in(WANTED, coarse) == (mask & WANTED[tiles.grid]).sum()
 
 
 @pytest.mark.parametrize("rough", [False, True])

@@ -158,9 +158,11 @@ def _about(forecast: Forecast, layout: str | None, restarted: bool) -> Iterator[
 
 
 def _forecast_tabs(forecast: Forecast) -> Iterator[Tab]:
+    prepared = None
+    if isinstance(forecast.world, World) and not forecast.world.hardmode:
+        _ = forecast.places  # Both need the sampled stripes, so those come first.
+        prepared = beside(partial(prepare_for, forecast))
     answers = [("Any V", tell_forecast(forecast))]
-    can_prepare = isinstance(forecast.world, World) and not forecast.world.hardmode
-    prepared = beside(partial(prepare_for, forecast)) if can_prepare else None
     if forecast.foretells and forecast.scenarios[1:]:
         answers += [
             (f"{name} ({percent(each.probability)})", tell_forecast(forecast.given(each)))

@@ -89,7 +89,7 @@ def _evil_in_jungle(world: World, changes: Changes) -> int:
 def _counts_in(area: CoarseArea, changes: Changes, ids: list[int]) -> tuple[int, int]:
     """How many such blocks an area has before the edit and after it."""
     tiles = changes.before
-    had = len(tiles.find_in(id_table(ids)[tiles.palette["block"]], area)[0])
+    had = tiles.count_in(id_table(ids)[tiles.palette["block"]], area)
     return had, had + _gained_in(area, changes, ids)
 
 

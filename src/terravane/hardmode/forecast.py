@@ -52,7 +52,6 @@ from terravane.world.places import (
     coarse_region,
     ground_rows,
     places,
-    region,
     worst_first,
 )
 from terravane.world.world import World
@@ -231,7 +230,7 @@ class Forecast:
         """How many evil blocks the jungle holds today."""
         if self.whole:
             return self.whole.evil_in_jungle
-        return risks.evil_blocks_in(self.terrain, region(self.terrain, "jungle"))
+        return risks.evil_blocks_in(self.terrain, coarse_region(self.terrain, "jungle"))
 
     @cached_property
     def ground(self) -> Coordinates:

@@ -140,9 +140,8 @@ def region_as_struck(region: RegionSample, game: GameVersion, found: Aftermath) 
     return RegionRisk(region.name, hallow, evil, float(converted), *struck)
 
 
-def evil_blocks_in(world: World, area: Area) -> int:
-    is_evil = infected_records(world.tiles, *EVILS)
-    return int(np.count_nonzero(world.tiles.look_up(is_evil, area.box) & area.mask))
+def evil_blocks_in(world: World, area: Area | CoarseArea) -> int:
+    return world.tiles.count_in(infected_records(world.tiles, *EVILS), area)
 
 
 def own_blocks(region: str, game: GameVersion) -> Mask:

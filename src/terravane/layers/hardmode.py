@@ -64,13 +64,13 @@ def hardmode_layer(plan: HardmodePlan) -> Layer:
 
 def _sides(stripe: Area) -> list[tuple[int, int]]:
     """Down its west side and up its east side."""
-    rows = stripe.mask[:, ::_OUTLINE_STEP]
-    held = np.flatnonzero(rows.any(axis=0))
+    rows = np.ascontiguousarray(stripe.mask[:, ::_OUTLINE_STEP].T)
+    held = np.flatnonzero(rows.any(axis=1))
     ys = (stripe.box.top + _OUTLINE_STEP * held).tolist()
     if not ys:
         return []
-    west = (stripe.box.left + rows[:, held].argmax(axis=0)).tolist()
-    east = (stripe.box.right - rows[::-1, held].argmax(axis=0)).tolist()
+    west = (stripe.box.left + rows[held].argmax(axis=1)).tolist()
+    east = (stripe.box.right - rows[held, ::-1].argmax(axis=1)).tolist()
     return [*zip(west, ys, strict=True), *zip(east[::-1], ys[::-1], strict=True)]
 
 

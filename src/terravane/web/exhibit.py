@@ -2,8 +2,6 @@
 
 from functools import cached_property
 
-import numpy as np
-
 from terravane.aether.finding.find import find_aether
 from terravane.answers.answer import Answer
 from terravane.game.biomes import Biome
@@ -102,9 +100,7 @@ class Exhibit:
 
     def _biomes_in(self, world: World) -> set[Biome]:
         """Those that show from afar, as on a picture."""
-        seen = np.zeros(len(world.tiles.palette), np.bool_)
-        seen[world.tiles.grid[self._included.slices][::_SEEN_STEP, ::_SEEN_STEP]] = True
-        blocks = world.tiles.palette["block"][seen]
+        blocks = world.tiles.palette["block"][world.tiles.count(self._included, _SEEN_STEP) > 0]
         return {biome for biome in Biome if infected_by(biome, blocks).any()}
 
     def _aether_cover(self) -> Json | None:

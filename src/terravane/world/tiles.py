@@ -84,9 +84,9 @@ class TileView:
         in_halves(lambda half: grid_kernel.look_up(window[half], values, cells[half]), *out.shape)
         return out
 
-    def count(self, box: Box | None = None) -> NDArray[np.int64]:
-        """How many tiles of `box` hold each record of the palette."""
-        window = self._window(box)
+    def count(self, box: Box | None = None, step: int = 1) -> NDArray[np.int64]:
+        """How many tiles of `box` hold each record of the palette, of every `step`th."""
+        window = self._window(box)[::step, ::step]
 
         def count_in(half: slice) -> NDArray[np.int64]:
             counts = np.zeros((len(self.palette), 4), np.int64)
@@ -123,10 +123,16 @@ class TileView:
         """The same in an area. Its box can hold millions more, so that goes strip by strip."""
         found = [np.empty((2, 0), np.int32)]
         for strip in area.box.strips(_SEARCHED_AT_ONCE):
-            cells = np.array(self.find(wanted, strip))
-            found.append(cells[:, area.holds_each(*cells)])
+            xs, ys = self.find(wanted, strip)
+            held = np.flatnonzero(area.holds_each(xs, ys))
+            found.append(np.array([xs.take(held), ys.take(held)]))
         xs, ys = np.concatenate(found, axis=1)
         return xs, ys
+
+    def count_in(self, wanted: Mask, area: Area | CoarseArea) -> int:
+        """How many `find_in` would list."""
+        parts = map(area.within, area.box.strips(_SEARCHED_AT_ONCE))
+        return sum(int(np.count_nonzero(self.look_up(wanted, p.box) & p.mask)) for p in parts)
 
     def _window(self, box: Box | None) -> Grid:
         return self.grid if box is None else self.grid[box.within(self.box).slices]

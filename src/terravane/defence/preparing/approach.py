@@ -6,7 +6,7 @@ the place, tells for every V at once how soon its spread would come the other wa
 
 import math
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,6 +56,7 @@ class Approaches:
         _, first, alike = np.unique(cells, return_index=True, return_inverse=True)
         self._records, self._alike = world.tiles.palette[first], alike.astype(np.uint16)
         self._palette = cache(self._make_palette)
+        self._rules_from = cache(partial(_RulesFrom, rules))
 
     def reach(self, y: int) -> int:
         """The tiles that the infection can cover in a row, by the last of the DAYS."""
@@ -84,7 +85,7 @@ class Approaches:
         cropped = replace(self.world, header=header, tiles=Tiles(grid, palette))
 
         stages = np.where(at_target, np.uint8(0), np.uint8(LATER))
-        spread = Run(cropped, _RulesFrom(self.rules, window.top), self._seed + run, walls=False)
+        spread = Run(cropped, self._rules_from(window.top), self._seed + run, walls=False)
         for stage in range(1, LATER):
             xs, ys, _, new = spread.advance(DAYS[stage] - DAYS[stage - 1])
             taken = self._is_infected[new] & (stages[xs, ys] == LATER)
