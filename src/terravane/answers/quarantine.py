@@ -11,6 +11,7 @@ from terravane.defence.barriers.barrier import DigStep
 from terravane.defence.barriers.plan import QuarantinePlan, plan_quarantine
 from terravane.defence.barriers.stakes import DAYS_ALLOWED
 from terravane.defence.barriers.trenches import WIDTH
+from terravane.edits.comparing import look_ahead
 from terravane.game.digging import TILES_PER_BOMB
 from terravane.game.ids import Block
 from terravane.game.pickaxes import pickaxe_needed
@@ -56,7 +57,9 @@ def answer_quarantine(
     world: World, protect: Areas | None = None, *, build: bool = False, **options: Any
 ) -> Answer:
     """The options are those of `plan_quarantine`."""
+    looked = look_ahead(world)
     plan = plan_quarantine(world, protect, **options)
+    looked()
     if build:
         plan.apply()  # Even where there is nothing to dig, a guard must be heard.
     return tell_quarantine(plan, build=build)

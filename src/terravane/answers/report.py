@@ -20,6 +20,7 @@ from terravane.answers.spread import tell_spread
 from terravane.areas.parsing import Areas, Edges, PositionLike, parse_areas
 from terravane.cores import beside
 from terravane.defence.preparing.plan import prepare_for
+from terravane.edits.comparing import look_ahead
 from terravane.errors import InputError, RefusedError
 from terravane.game.seeds import pick_random_seed
 from terravane.game.versions import GameVersion
@@ -198,9 +199,11 @@ def _future_tabs(
         return
     if not world.hardmode:
         layout = forecast.scenarios[0].layout if forecast.scenarios else None
+        looked = look_ahead(world)
         the_v = plan_hardmode(
             world, game=forecast.game, layout=layout, random_seed=random_seed, allow_modded=True
         )
+        looked()
         others = [n for n, s in enumerate(forecast.scenarios, 1) if not s.allows(the_v.stripes)]
         yield Tab("sample", "Before/after", [("", _as_sample(the_v, forecast))], others)
         the_v = replace(the_v, areas={})  # The simulation needs the room, and only the tiles.

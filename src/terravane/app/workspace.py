@@ -16,6 +16,7 @@ from terravane.app.task import Task
 from terravane.app.tasks import SEED_CONTROLS, TASKS, first_task
 from terravane.edits.plan import Plan
 from terravane.errors import InputError, NewerFormatWarning, RefusedError, TerravaneError
+from terravane.game.preloading import preload_tables
 from terravane.layers.layer import Layer, Pin
 from terravane.notices import Notice, Remedy
 from terravane.saves.archives import zipped
@@ -83,9 +84,8 @@ class Workspace:
         import terravane.answers.forecast
         import terravane.app.handles
         import terravane.layers.hardmode  # noqa: F401
-        from terravane.game.ids import Block, Wall
 
-        Block.name(Block.DIRT), Wall.name(1)
+        preload_tables()
         return Reply({})
 
     def do_open_files(self, names: list[str]) -> Reply:

@@ -10,6 +10,7 @@ from terravane.cli.delivery import Delivery, Result
 from terravane.cli.failures import without_python_warnings
 from terravane.cores import beside
 from terravane.errors import RefusedError
+from terravane.game.preloading import preload_tables
 from terravane.notices import ASK, Notice
 from terravane.saves.reading import load
 from terravane.world.world import World
@@ -25,10 +26,9 @@ class Job:
 
     def __call__(self, source: Path | None, output_stem: str | None = None) -> Result:
         with without_python_warnings():  # A spawned worker has none of the command's settings.
-            # Decoding leaves Python free for that long.
-            imported = beside(self.delivery.import_ahead)
+            ready = beside(self._get_ready)  # Decoding leaves Python free for that long.
             world = open_world(source)
-            imported()
+            ready()
             if world.origin:
                 world.origin.output_stem = output_stem
             try:
@@ -38,6 +38,10 @@ class Job:
                 raise
             notices = [_completed(notice, world) for notice in answer.own_notices]
             return self.delivery.deliver(replace(answer, about=world, own_notices=notices))
+
+    def _get_ready(self) -> None:
+        self.delivery.import_ahead()
+        preload_tables()
 
 
 def _completed(notice: Notice, world: World) -> Notice:

@@ -1,13 +1,14 @@
 """The one comparison of a world before and after an edit."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from terravane.aether.finding.find import find_aether
 from terravane.biomes.pockets import infected_ids
 from terravane.biomes.towns import HomesAndPylons, count_on
+from terravane.cores import beside
 from terravane.edits.consequences import BiomeLoss, BuildTouched, Consequences
 from terravane.game.aether_tables import aether_tables
 from terravane.game.biomes import EVILS, Biome, biome_tables
@@ -29,6 +30,11 @@ _OWN_BLOCKS = {
 }
 _CAVERN = Box(-80, -62, 81, 22)  # Around the middle of the Aether's pool.
 _ONE_BUILD = 24  # Tiles.
+
+
+def look_ahead(before: World) -> Callable[[], object]:
+    """Starts on what `compare` needs of a world, while its edit is still being worked out."""
+    return beside(lambda: (before.tiles.census, find_aether(before)))
 
 
 def compare(before: World, changes: Changes, game: GameVersion) -> Consequences:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Any
 
@@ -18,6 +18,7 @@ from terravane.areas.parsing import (
 )
 from terravane.biomes.swaps import Swaps, stripe_swaps
 from terravane.biomes.towns import HomesAndPylons, count_on
+from terravane.cores import on_both_cores
 from terravane.errors import InputError, RefusedError
 from terravane.game.biomes import Biome
 from terravane.game.hardmode_rules import HARDMODE_RULES
@@ -223,7 +224,8 @@ class Forecast:
         samples = self._region_samples
         if self.aftermath:
             return tuple(risks.region_as_struck(s, self.game, self.aftermath) for s in samples)
-        return tuple(risks.region_risk(s, self.game, self._model, self._swaps()) for s in samples)
+        risk = partial(risks.region_risk, game=self.game, model=self._model, swaps=self._swaps())
+        return tuple(on_both_cores(risk, samples))
 
     @cached_property
     def evil_in_jungle(self) -> int:
@@ -302,7 +304,7 @@ class Forecast:
         if self.whole:
             return self.whole._region_samples
         world, bounds = self.terrain, stripe_bounds(self.world, self.game)
-        return [RegionSample(world, area, bounds) for area in self.region_areas.values()]
+        return on_both_cores(lambda a: RegionSample(world, a, bounds), self.region_areas.values())
 
     @cached_property
     def _odds(self) -> OddsStore:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from terravane.game.biomes import Biome
 from terravane.hardmode.forecast import LIKELY_FROM, Forecast
-from terravane.hardmode.plan import HardmodePlan
 from terravane.hardmode.risks import PlaceRisk
 from terravane.layers.colours import AMBER, BIOME_COLOURS, EITHER_BIOME, GREEN
 from terravane.layers.layer import Chances, Infection, Layer, Mark, Outline, Pin, Shade, Spoils
@@ -17,6 +17,9 @@ from terravane.seeds.sketch import Sketch
 from terravane.words import percent
 from terravane.world.area import Area, Coordinates
 from terravane.world.places import Place, places
+
+if TYPE_CHECKING:
+    from terravane.hardmode.plan import HardmodePlan
 
 _OUTLINE_STEP = 16  # Rows between the corners of a stripe's outline.
 
@@ -37,7 +40,7 @@ def forecast_layer(forecast: Forecast) -> Layer:
     )
 
 
-def hardmode_layer(plan: HardmodePlan) -> Layer:
+def hardmode_layer(plan: "HardmodePlan") -> Layer:
     marks: list[Mark] = []
     for biome, area in plan.areas.items():
         marks.append(Shade(area, BIOME_COLOURS[biome], 0.22))

@@ -65,7 +65,7 @@ class Threat:
     def biomes(self) -> tuple[Biome, ...]:
         """Those that the world has, or will get from its V."""
         tiles = self.world.tiles
-        present = tiles.palette[tiles.count() > 0]
+        present = tiles.palette[tiles.census > 0]
         has = [biome for biome in Biome if self.rules.each(present, spreads(biome)).any()]
         return tuple(biome for biome in Biome if biome in has or biome in self.landings)
 
