@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from terravane.cores import on_both_cores
 from terravane.defence.spraying.passes import SHAFT_WIDTH
 from terravane.defence.spraying.targets import TileList
 from terravane.game.aether_tables import block_groups
@@ -58,10 +59,9 @@ class Underground:
         self.tunnel_price = np.full((tiles.width, -(-tiles.height // BAND)), FORBIDDEN, np.uint16)
         reach = tiles.box.grown(-OUT_OF_REACH)
         bands = slice(-(-reach.top // BAND), reach.bottom // BAND)
-        for left in range(reach.left, reach.right, _COLUMNS_AT_ONCE):
-            right = min(left + _COLUMNS_AT_ONCE, reach.right)
-            if columns[left:right].any() and bands.start < bands.stop:
-                self._survey(Box(left, BAND * bands.start, right, BAND * bands.stop))
+        rows = reach._replace(top=BAND * bands.start, bottom=BAND * bands.stop)
+        strips = [] if rows.is_empty else rows.strips(_COLUMNS_AT_ONCE * rows.height)
+        on_both_cores(self._survey, (box for box in strips if columns[box.slices[0]].any()))
         self._keep_clear_of_shimmer()
 
         # Of the columns x and x + 1.

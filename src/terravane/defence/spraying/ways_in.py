@@ -63,16 +63,21 @@ def ways_in(ground: Underground, shafts: Sequence[Box], further: bool = False) -
         x, onwards = columns[number], ground.lengthening(ways[number].shaft)
         for other in range(bisect_left(columns, x - farthest), bisect_right(columns, x + farthest)):
             if other in offers and offers[other].price > _TURN:
-                prices = onwards + _tunnel(ground, x, columns[other]) + own[other]
+                prices = onwards + own[other]
+                # Only the bands that could do better, even were the tunnel free.
+                if not len(hopeful := np.flatnonzero(prices < offers[other].price)):
+                    continue
+                bands = slice(hopeful[0], hopeful[-1] + 1)
+                prices = prices[bands] + _tunnel(ground, x, columns[other], bands)
                 if (price := float(prices.min())) < offers[other].price:
-                    offers[other] = _Offer(price, x, int(prices.argmin()), number)
+                    offers[other] = _Offer(price, x, int(bands.start + prices.argmin()), number)
                     heapq.heappush(queue, (price, other))
     return ways
 
 
-def _tunnel(ground: Underground, x: int, other: int) -> Prices:
+def _tunnel(ground: Underground, x: int, other: int, bands: slice) -> Prices:
     """Between two shafts, in each band."""
-    crossed = ground.tunnel_price[min(x, other) + SHAFT_WIDTH : max(x, other)]
+    crossed = ground.tunnel_price[min(x, other) + SHAFT_WIDTH : max(x, other), bands]
     digging = crossed.sum(axis=0, dtype=np.uint32) * (TUNNEL_HEIGHT / BAND)
     digging[crossed.max(axis=0, initial=0) >= FORBIDDEN] = BARRED
     prices: Prices = digging + _TURN + abs(x - other) * _WALKING

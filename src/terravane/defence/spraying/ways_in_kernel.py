@@ -37,6 +37,7 @@ def cheapest_bend(
         for distance in range(1, min(farthest, x if step < 0 else digging.shape[0] - 1 - x) + 1):
             column: cython.int = x + step * distance
             down: cython.double = barred
+            cheapest: cython.double = barred
             for band in range(own.shape[0]):
                 price: cython.int = tunnelling[column, band]
                 across[band] += share * price + walking if price < forbidden else barred
@@ -47,4 +48,7 @@ def cheapest_bend(
                 if down + across[band] < best and distance >= nearest:
                     best = down + across[band]
                     found = best, column, band
+                cheapest = min(cheapest, across[band])
+            if cheapest >= best:  # A longer tunnel only costs more.
+                break
     return found
