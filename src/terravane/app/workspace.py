@@ -26,7 +26,7 @@ from terravane.seeds.sketch import sketch_world, terrain_of
 from terravane.web.exhibit import Exhibit
 from terravane.web.parcel import Json, Parcel
 from terravane.web.words import pack_answer
-from terravane.wld.codec import encode
+from terravane.wld.codec import decode, encode
 from terravane.world.places import places
 from terravane.world.world import World
 
@@ -86,6 +86,9 @@ class Workspace:
         import terravane.layers.hardmode  # noqa: F401
 
         preload_tables()
+        # A browser compiles what runs often, so a rehearsal makes the first real map come sooner.
+        blank = terrain_of(sketch_world("1.1.1.1"))
+        _packed(Exhibit(decode(encode(blank))).world())
         return Reply({})
 
     def do_open_files(self, names: list[str]) -> Reply:
