@@ -8,7 +8,7 @@ import numpy as np
 from terravane.defence.barriers import materials
 from terravane.defence.barriers.blocks import put_blocks
 from terravane.defence.barriers.site import (
-    Site,
+    DigSite,
 )
 from terravane.defence.barriers.stakes import Stakes
 from terravane.defence.barriers.trenches import FIRST, LAST, MIDDLE, WIDTH, Stretch, Trench
@@ -42,7 +42,7 @@ class Digger:
         self._band, self._inside, self._lining = band, inside, lining
         self._trenches = band  # With the ways down.
 
-    def seal(self, site: Site, work: Sequence[Stretch]) -> tuple[Draft, list[Box]]:
+    def seal(self, site: DigSite, work: Sequence[Stretch]) -> tuple[Draft, list[Box]]:
         """The site dug, and lined until nothing lives in the band; and where that cannot be done.
 
         The lining of an earlier call stays.
@@ -59,7 +59,7 @@ class Digger:
         self._place(draft, self._trenches)
         return draft, snags
 
-    def _dug(self, site: Site) -> Draft:
+    def _dug(self, site: DigSite) -> Draft:
         """With the lining that is known so far."""
         draft = site.world.tiles.draft()
         cleared = (t.dug[:, None] & (t.diggable | t.weeds) for t in self._trenches)
@@ -69,7 +69,7 @@ class Digger:
         self._place(draft, self._trenches)
         return draft
 
-    def _blasted(self, site: Site) -> Draft:
+    def _blasted(self, site: DigSite) -> Draft:
         """Likewise, as bombs would leave it, each a few tiles on from the last."""
         draft = site.world.tiles.draft()
         spots = [

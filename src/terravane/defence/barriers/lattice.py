@@ -7,7 +7,7 @@ import numpy as np
 
 from terravane.defence.barriers import lattice_kernel, prices
 from terravane.defence.barriers.prices import FORBIDDEN, TO_PLACE, Ground, Prices
-from terravane.defence.barriers.site import NEAR_A_BUILD, NEAR_A_THING, NEAR_SHIMMER, Site
+from terravane.defence.barriers.site import NEAR_A_BUILD, NEAR_A_THING, NEAR_SHIMMER, DigSite
 from terravane.defence.reach import squares
 from terravane.game.ids import Block
 from terravane.world.area import Area, Box, Coordinates, Mask
@@ -25,10 +25,10 @@ _CLEAR_OF_THE_GROUND = 32  # Tiles. A turn that is nearer may have to be dug or 
 _LINED_NEAR_GRASS = 20  # Tiles. Jungle grass creeps along a trench, and grows thorns into it.
 
 
-class Terrain:
+class PricedGround:
     """A window on the ground, to lay lattices over. No line passes through `snags`."""
 
-    def __init__(self, site: Site, window: Box, snags: Sequence[Box]) -> None:
+    def __init__(self, site: DigSite, window: Box, snags: Sequence[Box]) -> None:
         self.site, self.window = site, window
         tiles = site.world.tiles
         self.plane = prices.marks_over(site, tiles, window)
@@ -63,7 +63,9 @@ class Terrain:
 class Lattice:
     """Lines at `xs` and `ys`, with cells between them. Its arrays are `[row, column]`."""
 
-    def __init__(self, terrain: Terrain, xs: Coordinates, ys: Coordinates, turn: float) -> None:
+    def __init__(
+        self, terrain: PricedGround, xs: Coordinates, ys: Coordinates, turn: float
+    ) -> None:
         self.xs, self.ys, self.turn = xs, ys, turn
         self.down, self.across, corners = lattice_kernel.price_lines(
             terrain.plane, prices.of_a_barrier(), xs - terrain.window.left, ys - terrain.window.top

@@ -6,8 +6,8 @@ from itertools import pairwise
 from terravane.defence.barriers import route
 from terravane.defence.barriers.barrier import Barrier, BarrierWork, DigStep, Leg
 from terravane.defence.barriers.digging import Digger
-from terravane.defence.barriers.lattice import Terrain
-from terravane.defence.barriers.site import Site
+from terravane.defence.barriers.lattice import PricedGround
+from terravane.defence.barriers.site import DigSite
 from terravane.defence.barriers.stakes import Stakes
 from terravane.defence.barriers.steps import Checklist, in_order
 from terravane.defence.barriers.trenches import WIDTH, Trench, stretches
@@ -37,7 +37,7 @@ class Planner:
         """Returns what the new barrier encloses. It refuses if there is no way round a build."""
         if not (stakes.needed.any() or stakes.hoped_for.any()):
             return Area.union([])
-        site = Site(self.world, self._threat.rules, self._blast)
+        site = DigSite(self.world, self._threat.rules, self._blast)
         window = bounds = self.world.tiles.box
         if not stakes.hoped_for.any():
             box = squares.tiles_of(squares.extent(stakes.needed))
@@ -45,7 +45,7 @@ class Planner:
         snags: list[Box] = []
         for _attempt in range(_ATTEMPTS):
             try:
-                found = route.best_route(Terrain(site, window, snags), stakes)
+                found = route.best_route(PricedGround(site, window, snags), stakes)
             except route.BlockedError as blocked:
                 if window == bounds:
                     raise self._no_way(*blocked.args) from None
@@ -58,7 +58,7 @@ class Planner:
             snags += [snag.grown(WIDTH) for snag in failed_at]
         raise self._no_way(*snags[-1].center)
 
-    def _build(self, site: Site, stakes: Stakes, found: route.Route) -> list[Box]:
+    def _build(self, site: DigSite, stakes: Stakes, found: route.Route) -> list[Box]:
         """Adds the barrier along a route, or else returns where it cannot be made tight."""
         rings = [
             [Trench(site, ends, contains=stakes.contains) for ends in pairwise([*ring, ring[0]])]

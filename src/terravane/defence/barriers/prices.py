@@ -11,8 +11,8 @@ from terravane.defence.barriers.site import (
     NEAR_A_BUILD,
     NEAR_A_THING,
     NEAR_SHIMMER,
+    DigSite,
     Plane,
-    Site,
     within_reach,
 )
 from terravane.game.digging import (
@@ -67,7 +67,7 @@ _PRICES = {
 _GROUND_BITS = int(Ground.OUT_OF_REACH)
 
 
-def marks_over(site: Site, tiles: TileView, window: Box) -> Plane:
+def marks_over(site: DigSite, tiles: TileView, window: Box) -> Plane:
     """For each tile, its `Ground` and what it is near. `tiles` are the site's, or dug from them."""
     plane = site.mark(tiles.look_up(_kinds_of_ground(site, tiles.palette), window), window)
     for rim in _frame(window, within_reach(tiles)):
@@ -98,7 +98,7 @@ def of_a_way_down() -> Prices:
     return np.where(walled, np.float32(FORBIDDEN), of_a_barrier()[:2])
 
 
-def _kinds_of_ground(site: Site, records: Records) -> Plane:
+def _kinds_of_ground(site: DigSite, records: Records) -> Plane:
     world, rules = site.world, site.rules
     blocks, solid = records["block"], ~rules.each(records, Trait.OPEN)
     hard = [block for block, tool in pickaxe_needed().items() if tool.power > BEST_BEFORE_HARDMODE]

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from terravane.cores import beside
-from terravane.defence.barriers.lattice import Lattice, Point, Terrain
+from terravane.defence.barriers.lattice import Lattice, Point, PricedGround
 from terravane.defence.barriers.prices import FORBIDDEN, TURN, Prices
 from terravane.defence.barriers.route_kernel import east_side
 from terravane.defence.barriers.stakes import Stakes
@@ -56,7 +56,7 @@ def detour(height: int, least: int = _LEAST_DETOUR) -> int:
     return max(least, int(_DETOUR_BY_HEIGHT * height))
 
 
-def best_route(terrain: Terrain, stakes: Stakes) -> Route:
+def best_route(terrain: PricedGround, stakes: Stakes) -> Route:
     lattice = terrain.rough_lattice(_TURN_IN_CONTAINING if stakes.contains else TURN)
     cells = _choose_inside(lattice, stakes, 1)
     if not cells.any():

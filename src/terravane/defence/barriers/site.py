@@ -29,7 +29,7 @@ _NEAR_THE_SURFACE = 12
 _ASH_ABOVE_THE_UNDERWORLD = 50
 
 
-class Site:
+class DigSite:
     """A world to dig in. With bombs, the `blast` breaks so many tiles beyond a trench."""
 
     def __init__(self, world: World, rules: Rules, blast: int) -> None:

@@ -10,7 +10,7 @@ from terravane.defence.barriers import materials
 from terravane.defence.barriers.barrier import DigHazard, DigStep
 from terravane.defence.barriers.digging import bomb_spots
 from terravane.defence.barriers.site import (
-    Site,
+    DigSite,
 )
 from terravane.defence.barriers.trenches import (
     FIRST,
@@ -49,7 +49,7 @@ class _Strip(NamedTuple):
     layers: slice
 
 
-def in_order(site: Site, stretches: Sequence[Stretch], pressing: Mask) -> list[Stretch]:
+def in_order(site: DigSite, stretches: Sequence[Stretch], pressing: Mask) -> list[Stretch]:
     """Those to dig first, from the nearest to what presses. Each starts at its handier end."""
     spots = np.flatnonzero(pressing)
     spots = spots[:: len(spots) // _MOST_COMPARED + 1]
@@ -79,7 +79,7 @@ def in_order(site: Site, stretches: Sequence[Stretch], pressing: Mask) -> list[S
 class Checklist:
     """Makes the steps of one stretch after another. The site is as it was before any of them."""
 
-    def __init__(self, site: Site, earlier: Sequence[DigStep]) -> None:
+    def __init__(self, site: DigSite, earlier: Sequence[DigStep]) -> None:
         world, rules, blast = site.world, site.rules, site.blast
         self.steps = list(earlier)
         self.pieces: list[tuple[Trench, DigStep]] = []  # The new work, each in one trench.

@@ -10,7 +10,7 @@ from terravane.defence.barriers import materials
 from terravane.defence.barriers.lattice import Point
 from terravane.defence.barriers.site import (
     NEAR_A_BUILD,
-    Site,
+    DigSite,
 )
 from terravane.spread.cells import EDGE, Trait
 from terravane.world.area import Box, Mask, dilate
@@ -33,7 +33,7 @@ def trench_box(ends: tuple[Point, Point]) -> Box:
 class Trench:
     """One side of a ring. Its masks are `[along, across]`, from the west or from the top."""
 
-    def __init__(self, site: Site, ends: tuple[Point, Point], *, contains: bool) -> None:
+    def __init__(self, site: DigSite, ends: tuple[Point, Point], *, contains: bool) -> None:
         start, end = ends
         self.box = box = trench_box(ends)
         self.vertical = start[0] == end[0]
@@ -142,7 +142,7 @@ class Stretch(NamedTuple):
             part.trench.lined &= part.trench.may_line
 
 
-def stretches(site: Site, trenches: list[Trench]) -> Iterator[Stretch]:
+def stretches(site: DigSite, trenches: list[Trench]) -> Iterator[Stretch]:
     """Decides what of a ring is dug: all from the first ground that can be infected to the last.
 
     A player can walk that from end to end. The rest of the ring lies in the open.

@@ -8,7 +8,7 @@ import numpy as np
 from terravane.defence.barriers import prices
 from terravane.defence.barriers.lattice import Point
 from terravane.defence.barriers.prices import FORBIDDEN, TURN
-from terravane.defence.barriers.site import NEAR_A_BUILD, Site
+from terravane.defence.barriers.site import NEAR_A_BUILD, DigSite
 from terravane.defence.barriers.trenches import WIDTH, Part, Stretch, Trench
 from terravane.spread.cells import EDGE
 from terravane.world.area import Box
@@ -21,7 +21,9 @@ _CLEAR_OF_THE_SEALED = 16  # Grass would grow on the soil that it bares.
 _ABOVE_THE_GROUND = 24  # Rows in which a lake or a house would be in the way.
 
 
-def with_a_way_down(site: Site, dug: TileView, stretch: Stretch, sealed: Sequence[Box]) -> Stretch:
+def with_a_way_down(
+    site: DigSite, dug: TileView, stretch: Stretch, sealed: Sequence[Box]
+) -> Stretch:
     """Unless it needs none, or builds bar every one.
 
     It spares the lining in `dug`, and keeps away from what is `sealed` without this barrier.
@@ -37,14 +39,14 @@ def with_a_way_down(site: Site, dug: TileView, stretch: Stretch, sealed: Sequenc
     return stretch._replace(way_down=tuple(way))
 
 
-def _is_lived_by(site: Site, stretch: Stretch) -> bool:
+def _is_lived_by(site: DigSite, stretch: Stretch) -> bool:
     """Whoever has a home or a pylon down there has a way to it."""
     near = Box.enclosing(part.box for part in stretch.parts).grown(_NEAR_A_HOME)
     settled = (place for place in places(site.world) if place.kind in ("town", "pylon"))
     return any(near.holds(p.x, p.y) and site.cover(p.x, p.y) for p in settled)
 
 
-def _corners(site: Site, dug: TileView, start: Point, sealed: Sequence[Box]) -> list[Point]:
+def _corners(site: DigSite, dug: TileView, start: Point, sealed: Sequence[Box]) -> list[Point]:
     """Of the cheapest shaft, and of a tunnel from its foot unless it is right above the start."""
     x, y = start
     window = Box(x - _FARTHEST, 0, x + _FARTHEST + 1, y + 2)

@@ -121,7 +121,7 @@ class Chooser:
         lowest = outside.shape[1] - outside[:, ::-1].argmax(axis=1)
         surface = np.where(outside.any(axis=1), lowest, 0).astype(np.intc)
 
-        search = shafts_kernel.Search(cells, dug, surface, lines, self._overrun, _PRICES)
+        search = shafts_kernel.ShaftSearch(cells, dug, surface, lines, self._overrun, _PRICES)
         search.run(tries, _TOLERANCE)
         for x, sides in search.found():
             for side, bands in zip(SIDES, sides, strict=True):

@@ -58,7 +58,7 @@ def price_between(
 
 @cython.final
 @cython.cclass
-class Search:
+class ShaftSearch:
     """`cells[line, band]` counts the wanted strips west of a line, and prices a pass to each side.
 
     `dug[x, band]` is the price of digging from the sky down to a band, and `surface[x]` is a band.
