@@ -6,10 +6,17 @@ import pytest
 from terravane import cores
 
 
-@pytest.fixture(params=[True, False], ids=["threads", "browser"])
+class Unstartable(threading.Thread):
+    def start(self):
+        raise RuntimeError("can't start new thread")
+
+
+@pytest.fixture(params=["threads", "browser", "no thread to spare"])
 def has_threads(request, monkeypatch):
-    monkeypatch.setattr(cores, "HAS_THREADS", request.param)
-    return request.param
+    monkeypatch.setattr(cores, "HAS_THREADS", request.param != "browser")
+    if request.param == "no thread to spare":
+        monkeypatch.setattr(cores, "Thread", Unstartable)
+    return request.param == "threads"
 
 
 def test_a_job_runs_once_and_on_a_thread_of_its_own_where_there_are_any(has_threads):

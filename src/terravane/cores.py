@@ -48,7 +48,10 @@ _short_turns = _ShortTurns()
 
 
 def beside(job: Callable[[], Result]) -> Callable[[], Result]:
-    """Starts `job`. Call what this returns to wait for its result, or for its exception."""
+    """Starts `job`. Call what this returns to wait for its result, or for its exception.
+
+    Without a thread, that call is what runs it. One that nobody waits for runs on to its end.
+    """
     if not HAS_THREADS:
         return cache(job)
     results: list[Result] = []
@@ -68,7 +71,10 @@ def beside(job: Callable[[], Result]) -> Callable[[], Result]:
         return results[0]
 
     thread = Thread(target=work, daemon=True)  # Ctrl-C need not wait for it.
-    thread.start()
+    try:
+        thread.start()
+    except RuntimeError:  # A limit on processes or memory, or Python is on its way out.
+        return cache(job)
     return wait
 
 
