@@ -1,6 +1,8 @@
 """The kernels' passes over a grid, against plain NumPy, whole and in halves."""
 
 import weakref
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import numpy as np
 import pytest
@@ -80,3 +82,17 @@ def test_a_folded_edit_frees_its_grid_and_reads_as_before(kind):
     assert np.array_equal(edit.grid, grid)
     assert (edit.grid.dtype, edit.grid.flags.writeable) == (kind, False)
     assert not hasattr(edit, "no_such_thing")
+
+
+def test_two_threads_can_fold_one_edit(monkeypatch):
+    original, edit, both = random_tiles(), random_tiles(1), Barrier(2, timeout=10)
+
+    def indices_at(tiles, xs, ys):
+        indices = tiles.grid[xs, ys]
+        both.wait()
+        return indices
+
+    monkeypatch.setattr(Tiles, "indices_at", indices_at)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(edit.fold, [original, original]))
+    assert np.array_equal(edit.grid, random_tiles(1).grid)

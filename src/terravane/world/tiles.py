@@ -206,7 +206,7 @@ class Tiles(TileView):
         if self is not original and "grid" in vars(self):
             cells = changed_cells(original, self)
             vars(self)["_folded"] = original, cells, self.indices_at(*cells)
-            del vars(self)["grid"]
+            vars(self).pop("grid", None)  # Another thread may have folded it meanwhile.
 
     if not TYPE_CHECKING:  # A checker would take any name for an attribute.
 
