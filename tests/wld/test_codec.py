@@ -13,7 +13,7 @@ from specimens import specimen
 from support import drawn, flat_world
 
 import terravane
-from terravane import Block, Box, SaveError, Tile, WorldFileError, decode, encode
+from terravane import Block, Box, SaveError, Tile, WorldFileError, cores, decode, encode
 from terravane.wld.codec import reads_back_as
 from terravane.wld.container import CONSOLE_SIGNATURE, read_prelude, wrap
 
@@ -99,6 +99,21 @@ def test_reading_back_does_not_trust_where_a_column_is_said_to_start():
     # The columns of a flat world are alike, so each half by itself would pass.
     assert not reads_back_as(contents, world, {0: 0, 7: offsets[6]})
     assert not reads_back_as(contents, world, {0: 0, 7: offsets[8]})
+
+
+@pytest.mark.parametrize("width", [1, 2, 3, 7])
+def test_reading_back_looks_at_every_column(width, monkeypatch):
+    monkeypatch.setattr(cores, "_WORTH_SPLITTING", 0)
+    contents = encode(flat_world(width, 9, ground=4))
+    world = decode(contents)
+    assert encode(world) == contents
+    for x in range(width):
+        edited = terravane.set_tiles(world, Box.around(x, 8), wires=1)
+        assert np.array_equal(records(decode(encode(edited))), records(edited))
+        for middle in range(width):
+            starts = {0: 0, middle: world.tiles.stored.offsets[middle]}
+            assert reads_back_as(contents, world, starts)
+            assert not reads_back_as(contents, edited, starts)
 
 
 def test_reading_back_notices_a_wrong_tile():
