@@ -109,9 +109,8 @@ class StepSums:
         self.box = box
         first, stop = box.top // ROWS_PER_STEP, (box.bottom - 1) // ROWS_PER_STEP + 1
         self.steps = slice(first, stop, _ROUGH_STEPS if rough else 1)
-        tops = ROWS_PER_STEP * np.arange(first, stop, self.steps.step, dtype=np.int32) - int(
-            box.top
-        )
+        steps = np.arange(first, stop, self.steps.step, dtype=np.int32)
+        tops = ROWS_PER_STEP * steps - int(box.top)
         tops, rows = (tops + ROWS_PER_STEP // 2, 1) if rough else (tops, ROWS_PER_STEP)
         numbers = values.view(np.uint8) if values.dtype == np.bool_ else values.astype(np.int32)
         self._sums = sums = np.zeros((len(tops), box.width + 1), np.int32)

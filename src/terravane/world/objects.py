@@ -48,9 +48,8 @@ def whole_objects(
 ) -> tuple[Coordinates, Coordinates]:
     """The listed tiles, and the rest of any object that one is part of."""
     blocks = tiles.at_each(xs, ys)["block"]
-    alone = id_table(filter(_is_one_tile, set(blocks.tolist())))[blocks] & tiles.box.holds_each(
-        xs, ys
-    )
+    one_tile = id_table(filter(_is_one_tile, set(blocks.tolist())))
+    alone = one_tile[blocks] & tiles.box.holds_each(xs, ys)
     cells = set(zip(xs[alone].tolist(), ys[alone].tolist(), strict=True))
     for cell in zip(xs.tolist(), ys.tolist(), strict=True):
         if cell not in cells:

@@ -8,6 +8,7 @@ if not cython.compiled:
 from typing import Any
 
 import numpy as np
+from cython.cimports.terravane.world.bits import below_the_lowest, count_bits, lowest_bit
 
 THICKEST = cython.declare(cython.int, 8)
 LOOKED_ALONG = cython.declare(cython.int, 60)
@@ -16,10 +17,6 @@ LEAST_ON_A_SIDE = cython.declare(cython.int, 3)
 LEAST_FLANKS = cython.declare(cython.int, 18)
 
 ONE = cython.declare(cython.ulonglong, 1)
-PAIRS = cython.declare(cython.ulonglong, 0x5555_5555_5555_5555)
-FOURS = cython.declare(cython.ulonglong, 0x3333_3333_3333_3333)
-EIGHTS = cython.declare(cython.ulonglong, 0x0F0F_0F0F_0F0F_0F0F)
-BYTES = cython.declare(cython.ulonglong, 0x0101_0101_0101_0101)
 
 
 def bridges(ground: Any, turned: cython.bint) -> Any:
@@ -47,7 +44,7 @@ def bridges(ground: Any, turned: cython.bint) -> Any:
             for word in range(1, words - 1):
                 starts = barred[word] & ~(barred[word] << 1 | barred[word - 1] >> 63)
                 while starts:
-                    first = 64 * word + _count(_below_the_first(starts))
+                    first = 64 * word + lowest_bit(starts)
                     starts &= starts - 1
                     if count == found.shape[0]:
                         with cython.gil:
@@ -100,11 +97,11 @@ def _look(
 ) -> cython.bint:
     """Whether a bridge starts at `first`. If so, it is written to `found`."""
     ahead: cython.ulonglong = _word_at(barred, first)
-    bridge: cython.ulonglong = _below_the_first(~ahead)
+    bridge: cython.ulonglong = below_the_lowest(~ahead)
     if bridge >> THICKEST:
         return False
     # The clear tiles of the cut, after the bridge and before it.
-    ahead = _below_the_first(ahead & ~bridge | ONE << LOOKED_ALONG) & ~bridge
+    ahead = below_the_lowest(ahead & ~bridge | ONE << LOOKED_ALONG) & ~bridge
     behind: cython.ulonglong = _word_at(barred, first - 64) | ONE << 64 - LOOKED_ALONG
     n: cython.int
     for n in range(6):
@@ -115,13 +112,13 @@ def _look(
     side: cython.p_ulonglong
     for n in range(2):
         side = line + (4 * n - 2) * words
-        flanks[n] = _count(_word_at(side, first) & ahead)
-        flanks[n] += _count(_word_at(side, first - 64) & behind)
+        flanks[n] = count_bits(_word_at(side, first) & ahead)
+        flanks[n] += count_bits(_word_at(side, first - 64) & behind)
     if min(flanks[0], flanks[1]) < LEAST_ON_A_SIDE or flanks[0] + flanks[1] < LEAST_FLANKS:
         return False
     middle: cython.ulonglong = _word_at(line, first) & bridge
     found[0] = first - 64
-    found[1] = found[0] + (_count(_below_the_first(middle)) if middle else 0)
+    found[1] = found[0] + (lowest_bit(middle) if middle else 0)
     found[2] = flanks[0] + flanks[1]
     found[3] = (
         middle != 0
@@ -138,22 +135,3 @@ def _look(
 def _word_at(line: cython.p_ulonglong, first: cython.int) -> cython.ulonglong:
     """The 64 tiles from `first` on."""
     return line[first >> 6] >> (first & 63) | line[(first >> 6) + 1] << 1 << 63 - (first & 63)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _below_the_first(bits: cython.ulonglong) -> cython.ulonglong:
-    """All the bits below the lowest that is set."""
-    return ~bits & bits - 1
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _count(bits: cython.ulonglong) -> cython.int:
-    bits -= bits >> 1 & PAIRS
-    bits = (bits & FOURS) + (bits >> 2 & FOURS)
-    return (bits + (bits >> 4) & EIGHTS) * BYTES >> 56

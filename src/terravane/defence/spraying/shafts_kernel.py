@@ -12,48 +12,25 @@ if not cython.compiled:
     raise ImportError("Terravane's kernels are not compiled. Install it with pip.")
 
 import numpy as np
+from cython.cimports.terravane.defence.spraying.pricing import (
+    Cell,
+    Prices,
+    Side,
+    ending,
+    price_between,
+    starting,
+)
 
 # It serves the bands from `top` to before `end`, and the strips from `west` to before `east`.
 Shaft = cython.struct(
     x=cython.int, top=cython.int, end=cython.int, west=cython.int, line=cython.int, east=cython.int
 )
 Hole = cython.struct(west=cython.int, east=cython.int, top=cython.int, end=cython.int)
-Side = cython.struct(line=cython.int, limit=cython.int)  # Of a shaft, and how far it cleans.
-Cell = cython.struct(wanted=cython.ushort, west=cython.ushort, east=cython.ushort)
-Prices = cython.struct(
-    shaft=cython.int,
-    in_the_air=cython.int,
-    tunnel=cython.int,
-    band=cython.int,
-    miss=cython.int,
-    forbidden=cython.int,
-)
 
 MOST_TAKEN_OUT = cython.declare(cython.int, 4)
 NEAR = cython.declare(cython.int, 12)  # Bands or strips between things that bear on each other.
 NEVER = cython.declare(cython.int, 1 << 30)
 DICE = cython.declare(cython.ulonglong, 6364136223846793005)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def price_between(
-    band: cython.pointer[Cell], bands: cython.int, west: Side, east: Side, prices: Prices
-) -> cython.int:
-    """Of spraying a band between two shafts, and of the strips that they miss."""
-    from_west: cython.int = band[west.line * bands].east
-    from_east: cython.int = band[east.line * bands].west
-    until: cython.int = min(west.limit, east.line) if from_west < prices.forbidden else west.line
-    since: cython.int = max(east.limit, west.line) if from_east < prices.forbidden else east.line
-    first: cython.int = band[min(until, since) * bands].wanted
-    last: cython.int = band[max(until, since) * bands].wanted
-    price: cython.int = from_west * (first != band[west.line * bands].wanted)
-    price += from_east * (last != band[east.line * bands].wanted)
-    if until < since:
-        return price + (last - first) * prices.miss
-    return price if price else min(from_west, from_east) * (first != last)
 
 
 @cython.final
@@ -331,12 +308,12 @@ class ShaftSearch:
             if dug[band + margin + 1] - dug[band - margin] >= self.prices.forbidden:
                 running = -NEVER
             elif self.gains[band]:
-                fresh: cython.int = self._starting(dug[band - margin], surface)
+                fresh: cython.int = starting(self.prices, dug[band - margin], surface)
                 if fresh >= running:
                     running, since = fresh, band
                 running += self.gains[band]
-                worth: cython.int = running + self._ending(
-                    dug[since - margin], dug[band + margin + 1], surface
+                worth: cython.int = running + ending(
+                    self.prices, dug[since - margin], dug[band + margin + 1], surface
                 )
                 if worth > best:
                     best, shaft.top, shaft.end = worth, since, band + 1
@@ -353,26 +330,12 @@ class ShaftSearch:
         band: cython.int
         above: cython.int = self.dug[shaft.x, shaft.top - self.margin]
         surface: cython.int = self.dug[shaft.x, self.surface[shaft.x]]
-        worth: cython.int = self._starting(above, surface)
+        worth: cython.int = starting(self.prices, above, surface)
         for band in range(shaft.top, shaft.end):
             worth += self.gains[band]
-        return worth + self._ending(above, self.dug[shaft.x, shaft.end + self.margin], surface)
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _ending(self, above: cython.int, end: cython.int, surface: cython.int) -> cython.int:
-        """Less the digging down to its end. A fall in the open air is cheaper than a shaft."""
-        return (self.prices.shaft - self.prices.in_the_air) * (above == end <= surface) - end
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _starting(self, above: cython.int, surface: cython.int) -> cython.int:
-        """The digging above a shaft, which it is spared, less its own price and a way in."""
-        return above - min(max(above - surface, 0), self.prices.tunnel) - self.prices.shaft
+        return worth + ending(
+            self.prices, above, self.dug[shaft.x, shaft.end + self.margin], surface
+        )
 
     @cython.cfunc
     @cython.nogil

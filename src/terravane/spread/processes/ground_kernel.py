@@ -17,7 +17,8 @@ from typing import Any
 import numpy as np
 from cython.cimports.libc.math import ceil
 from cython.cimports.libc.stdlib import calloc, free, realloc
-from cython.cimports.terravane.spread.processes.tile_set_kernel import Spot, TileSet, lowest_bit
+from cython.cimports.terravane.spread.processes.tile_set_kernel import Spot, TileSet
+from cython.cimports.terravane.world.bits import lowest_bit
 
 from terravane.cores import in_halves, on_both_cores
 from terravane.spread import cells as cell_format

@@ -1,15 +1,9 @@
 cimport cython
 
+from terravane.world.bits cimport lowest_bit
+
 cdef struct Spot:
     int x, y
-
-cdef inline int count_bits(unsigned long long bits) noexcept nogil:
-    bits -= bits >> 1 & 0x5555555555555555ULL
-    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
-    return (bits + (bits >> 4) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56
-
-cdef inline int lowest_bit(unsigned long long bits) noexcept nogil:
-    return count_bits(~bits & (bits - 1))
 
 cdef inline unsigned long long bit_of(int x, int y) noexcept nogil:
     return 1ULL << ((x & 7) * 8 + (y & 7))

@@ -8,6 +8,7 @@ if not cython.compiled:
 from typing import Any
 
 import numpy as np
+from cython.cimports.terravane.world.bits import count_bits
 
 Value = cython.fused_type(cython.uchar, cython.ushort)
 
