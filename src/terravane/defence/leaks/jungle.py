@@ -30,6 +30,7 @@ from terravane.world.world import World
 _A_GOOD_PART = 1 / 3  # Nature alone shuts off far less.
 _NEARLY_ALL = 0.9
 _TRIFLE = 0.02  # Of the grass.
+_A_CORNER = 1 / 20  # No barrier is looked for round less, so evil that is walled in there may stay.
 _LARGEST_POCKET = 300  # Blocks. More are not purified to save a jungle, but left outside.
 # In squares of 4 x 4 tiles.
 _BESIDE_IT = 60
@@ -83,7 +84,7 @@ def judge_jungle(
     if pockets.any():
         inside = {biome: survey.sources(biome) & pockets for biome in evils}
         from_inside = union(each.tiles for each in survey.reach_each(inside, nothing).values())
-        if share(from_inside & ~lost) > _TRIFLE:
+        if share(from_inside & ~lost) > _A_CORNER:
             leaks += patches(survey, inside, LeakReason.INSIDE)
         else:
             lost = lost | from_inside
