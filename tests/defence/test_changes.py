@@ -124,6 +124,14 @@ def test_progress_on_a_barrier():
     assert "infection is inside or can get in" in progress(breached)[0].headline
 
 
+def test_progress_on_a_barrier_for_bombs():
+    old = set_tiles(OLD, Box(400, 100, 500, 128), wall="wood wall")  # Bombs keep further off.
+    blasted = terravane.plan_quarantine(old, "spawn", bombs=True).after
+    for bombs in (True, False):
+        (plan,) = answer_changes(old, blasted, protect="spawn", bombs=bombs).facts["plans"]
+        assert (plan["done"] == 1) == bombs
+
+
 def test_progress_on_spraying():
     old = set_tiles(OLD, Box(400, 150, 420, 170), block=Block.CRIMSTONE)
     steps = terravane.plan_spray(old).steps
@@ -137,6 +145,13 @@ def test_progress_on_spraying():
     assert only.headline.startswith("The spraying is done.")
     elsewhere = set_tiles(terravane.purify(old), Box(250, 280, 251, 282), block=Block.CRIMSTONE)
     assert "but 2 infected blocks escaped it" in answer_changes(old, elsewhere, spray=True).headline
+
+
+def test_spread_since_does_not_hide_what_was_sprayed():
+    new = set_tiles(OLD, Box(100, 150, 120, 200), block=Block.EBONSTONE)
+    new = set_tiles(new, Box(50, 150, 64, 200), block=Block.STONE)
+    (plan,) = answer_changes(OLD, new, spray=True).facts["plans"]
+    assert (plan["blocks"], plan["blocks_left"], plan["done"]) == (3500, 2800, 0.2)
 
 
 def test_a_route_can_be_for_a_mask():

@@ -36,18 +36,20 @@ def answer_changes(
     *,
     limit: int | None = None,
     protect: Areas = (),
+    bombs: bool = False,
     spray: bool = False,
     game: str | GameVersion | None = None,
     **route: Any,
 ) -> Answer:
     """More than `limit` newly infected blocks count as a problem found.
 
-    `protect` adds the progress on the barrier that `plan_quarantine` gives for the older save, and
-    `spray` that on the route of `plan_spray`. The other options are the route's, and imply `spray`.
+    `protect` adds the progress on the barrier that `plan_quarantine` gives for the older save,
+    with or without `bombs`. `spray` adds that on the route of `plan_spray`. The other options are
+    the route's, and imply `spray`.
     """
     changes = compare_saves(old, new, game=game)
     spray = spray or any(isinstance(option, np.ndarray) or option for option in route.values())
-    plans = progress_of_plans(changes, protect, route if spray else None)
+    plans = progress_of_plans(changes, protect, route if spray else None, bombs=bombs)
     return tell_changes(changes, plans, limit=limit)
 
 

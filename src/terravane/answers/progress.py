@@ -21,7 +21,7 @@ _NAMES = {"barrier": "barrier", "spray": "spraying"}
 
 
 def progress_of_plans(
-    changes: InfectionChanges, protect: Areas, spray: Mapping[str, Any] | None
+    changes: InfectionChanges, protect: Areas, spray: Mapping[str, Any] | None, *, bombs: bool
 ) -> list[PlanProgress]:
     """Each planner is slow to import, and is seldom asked for."""
     old, new, game = changes.old, changes.new, changes.game
@@ -30,7 +30,7 @@ def progress_of_plans(
         from terravane.defence.barriers.plan import barrier_around
         from terravane.defence.leaks.find import find_leaks
 
-        barrier = barrier_around(old, areas, game)
+        barrier = barrier_around(old, areas, game, bombs=bombs)
         plans.append(barrier_progress(barrier, find_leaks(new, areas, game=game)))
     if spray is not None:
         from terravane.defence.spraying.plan import plan_spray

@@ -64,6 +64,7 @@ _RESTARTED = Control(
 _DICE = Control("random_seed", Kind.DICE, "Random seed", place=Shown.MORE)
 _ALLOW_MODDED = on_remedy("allow_modded", "Skip the mods' own Hardmode steps")
 _PROTECT = Control("protect", Kind.AREAS, "Protect", default=_home, shared=True)
+_BOMBS = Control("bombs", Kind.SWITCH, "I will dig with Bombs", shared=True)
 _WHAT_TO_CLEAN = (
     choice("only", "Remove", {None: "All infection", "evil": "The evil", **_BIOMES}),
     Control("area", Kind.AREAS, "Where", hint="Everywhere"),
@@ -133,7 +134,8 @@ _TASKS = (
         "Get ready",
         "What to move and what to dig before the Wall of Flesh.",
         "answers.prepare:answer_prepare",
-        [_BASE, _RESTARTED, _LAYOUT, _GAME, _DICE],
+        # Without a random seed its plan is the same every time, so there is nothing to roll again.
+        [_BASE, _RESTARTED, _LAYOUT, _GAME, replace(_DICE, kind=Kind.NUMBER)],
         checklist=True,
     ),
     Task(
@@ -263,7 +265,7 @@ _TASKS = (
             Control("old", Kind.WORLD, "The older save", required=True),
             Control("protect", Kind.AREAS, "My progress on a barrier round", hint="Nothing"),
             Control("spray", Kind.SWITCH, "My progress on the spraying route"),
-            *(replace(control, place=Shown.MORE) for control in _ROUTE),
+            *(replace(control, place=Shown.MORE) for control in (_BOMBS, *_ROUTE)),
             _GAME,
         ],
         checklist=True,
@@ -289,7 +291,7 @@ _TASKS = (
                 "Hold in",
                 {None: "Nothing", "all": "All infection", "evil": "The evil", **_BIOMES},
             ),
-            Control("bombs", Kind.SWITCH, "I will dig with Bombs"),
+            _BOMBS,
             Control("build", Kind.SWITCH, "Build it for me"),
             Control("purify", Kind.SWITCH, "Purify what is inside", place=Shown.MORE),
             Control("lining", Kind.TEXT, "Line it with", hint="Gray Brick", place=Shown.MORE),

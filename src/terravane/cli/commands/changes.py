@@ -22,6 +22,7 @@ _OPTIONS = [
         multiple=True,
         help=f"Say what is left of the barrier that `quarantine OLD` plans for this. {AREA_HELP}",
     ),
+    click.Option(["--bombs"], is_flag=True, help="That barrier was planned for Bombs."),
     click.Option(
         ["--spray"],
         is_flag=True,

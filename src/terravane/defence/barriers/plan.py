@@ -232,10 +232,10 @@ def plan_quarantine(
     )
 
 
-def barrier_around(world: World, areas: list[Area], game: GameVersion) -> Barrier:
+def barrier_around(world: World, areas: list[Area], game: GameVersion, *, bombs: bool) -> Barrier:
     """That of `plan_quarantine`, for those who need neither the world with it nor its check."""
     threat = Threat(world, game)
-    planner = Planner(threat, Block.id(DEFAULT_LINING), bombs=False, progress=lambda: None)
+    planner = Planner(threat, Block.id(DEFAULT_LINING), bombs=bombs, progress=lambda: None)
     enclosing.protect(planner, InfectionAhead(threat), areas)
     return planner.barrier
 

@@ -38,7 +38,7 @@ class PlanProgress:
     kind: str  # "barrier" or "spray"
     steps: int
     steps_left: tuple[StepLeft, ...]
-    blocks: int  # That the whole plan digs and places, or cleans.
+    blocks: int  # That the whole plan digs and places, or cleans with those infected since.
     left: Area = field(repr=False)  # The tiles that still need work.
     check: "LeakReport | None" = field(default=None, repr=False)  # Of a barrier, as it is now.
 
@@ -101,11 +101,13 @@ def spray_progress(plan: "SprayPlan", new: World) -> PlanProgress:
         if to_spray.size:
             to_dig = _joined(*(Area.of_cells(*tiles.find(solid, box)) for box in step.boxes))
             steps_left.append(StepLeft(number, to_spray.box, to_dig.size, spray=to_spray.size))
+    old = plan.world.tiles
+    was_infected = infected_records(old, *plan.biomes).take(old.indices_at(*infected.cells))
     return PlanProgress(
         kind="spray",
         steps=len(plan.steps),
         steps_left=tuple(steps_left),
-        blocks=plan.infected,
+        blocks=plan.infected + int(np.count_nonzero(~was_infected)),
         left=infected,
     )
 
