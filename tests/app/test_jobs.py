@@ -180,6 +180,14 @@ def test_the_map_gives_areas_and_starts_and_steps_are_ticked(visit, server):
     player.press("Check a trench", "Plan a barrier")
     assert page.get_by_label("Step 1 is done").first.is_checked()
 
+    page.emulate_media(media="print")
+    assert not player.button("After").is_visible()
+    swatch = page.locator(".legend i").first
+    assert swatch.evaluate("each => getComputedStyle(each).printColorAdjust") == "exact"
+    page.emulate_media(media="screen")
+    player.press("Hardmode", "Get ready")
+    assert not player.button("Roll again").is_visible()
+
 
 def test_a_whole_job_by_keyboard_alone(visit, server):
     player = visit(server.address)
