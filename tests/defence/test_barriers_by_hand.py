@@ -206,6 +206,26 @@ def test_it_names_what_is_on_its_way(fields, told):
     assert "Pickaxe" in told or world.layout.depth(130) in detail
 
 
+def test_hazards_are_told_in_the_order_in_which_they_are_met():
+    water = {"block": AIR, "liquid": Liquid.WATER, "liquid_amount": 255}
+    lakes = (((0, y, WIDTH, y + 2), water) for y in (120, 170))
+    plan = plan_quarantine(land(EVIL_IN_THE_EAST, *lakes), HOME._replace(bottom=200))
+    (steps,) = tell_quarantine(plan).sections
+    told = {row.cells[0]: row.details for row in steps.rows}
+    depths = [plan.before.layout.depth(y) for y in (120, 121, 170, 171)]
+    assert "Water: {} to {}; {} to {}.".format(*depths) in told["Dig a shaft down"]
+    assert "Water: {} to {}; {} to {}.".format(*depths[::-1]) in told["Dig a shaft up"]
+
+
+@needs_real_worlds
+def test_a_wall_in_the_open_is_not_taken_for_a_shaft_to_find():
+    steps = tell_quarantine(real_plan("v155-small-corruption-hm-a", "towns")).sections[0]
+    says_so = [
+        "There is no shaft to dig here: just place the blocks." in row.details for row in steps.rows
+    ]
+    assert says_so == [False, False, False, True]
+
+
 def test_it_names_an_orb_beside_it():
     orbs = [((x, 130, x + 2, 132), {"block": Block.id("ShadowOrbs")}) for x in range(2, WIDTH, 14)]
     plan = plan_quarantine(land(EVIL_IN_THE_EAST, *orbs), HOME)
@@ -310,11 +330,21 @@ def test_every_breach_is_located(area):
     assert all(found)
 
 
+@pytest.mark.parametrize(("columns", "to_purify"), [(12, 0), (40, 240)])
+def test_evil_that_other_walls_shut_in_must_go_unless_it_has_only_a_corner(columns, to_purify):
+    walls = [(x, GROUND - 10, x + 3, ASH + 10) for x in (JUNGLE.right - columns - 3, JUNGLE.right)]
+    evil = (JUNGLE.right - 8, 150, JUNGLE.right - 4, 210), {"block": Block.EBONSTONE}
+    world = land(EVIL_IN_THE_EAST, evil, *((wall, {"block": Block.GRAY_BRICK}) for wall in walls))
+    plan = plan_quarantine(world, "jungle")
+    assert plan.infected_inside == plan.check.infected_inside == to_purify
+    assert plan.check.sealed == (not to_purify)
+    assert plan_quarantine(world, "jungle", purify=True).check.sealed
+
+
 @needs_real_worlds
-def test_pockets_that_other_walls_shut_in_with_some_jungle_are_listed_too():
+def test_a_corner_left_between_the_barrier_and_an_old_trench_is_not_called_inside():
     plan = real_plan("v194-small-crimson-a.post", "jungle")
-    assert plan.infected_inside >= plan.check.infected_inside > 0
-    assert plan_quarantine(plan.before, "jungle", purify=True).check.sealed
+    assert (plan.infected_inside, plan.check.sealed) == (0, True)
 
 
 @needs_real_worlds

@@ -268,6 +268,17 @@ def test_the_only_way_down_may_be_far_off_and_under_a_roof():
     assert_can_be_walked(world, boxes_and_shots(plan))
 
 
+def test_nobody_is_told_to_dig_a_shaft_that_an_earlier_step_dug():
+    plan, verbs = demo_in_hardmode(), set()
+    for step, row in zip(plan.steps, tell_spray(plan).sections[1].rows, strict=True):
+        if step.from_step:
+            shaft = plan.steps[step.from_step - 1].shaft
+            is_on_it = shaft.top <= step.tunnel.top and step.tunnel.bottom <= shaft.bottom
+            verbs.add(verb := "Go" if is_on_it else "Dig")
+            assert row.details[0].startswith(f"Start in shaft {step.from_step}. {verb} to ")
+    assert "Go" in verbs
+
+
 def test_asking_again_uses_the_shafts_that_were_dug():
     plan = demo_in_hardmode()
     digging = opened(plan)

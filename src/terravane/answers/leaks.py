@@ -44,9 +44,9 @@ def tell_leaks(report: LeakReport, *, protect: Areas = ()) -> Answer:
     too_near = report.holds_but_for_the_v and report.at_risk and not report.at_risk.only_by_the_v
     if lacks_a_barrier or too_near:
         purpose = "plan a barrier" if lacks_a_barrier else "plan a barrier farther out"
-        notices.insert(0, note("", Remedy(purpose, task="quarantine", protect=_as_typed(protect))))
+        notices.insert(0, note("", Remedy(purpose, task="quarantine", protect=as_typed(protect))))
     elif report.holds_but_for_the_v and (report.jungle_kept or 1) < _MOST_OF_THE_JUNGLE:
-        remedy = Remedy("see if more can be saved", task="quarantine", protect=_as_typed(protect))
+        remedy = Remedy("see if more can be saved", task="quarantine", protect=as_typed(protect))
         notices.insert(0, note("The rest of the jungle lies outside the barrier.", remedy))
     rows = list(_rows(report))
     return Answer(
@@ -147,7 +147,7 @@ def _extent(layout: Layout, leak: Leak) -> str:
     return " and ".join(words for length, words in spans if length >= _LONG_FROM)
 
 
-def _as_typed(protect: Areas) -> object:
+def as_typed(protect: Areas) -> object:
     """The same words again; a box or a mask has to be asked for anew."""
     names = tuple(protect) if isinstance(protect, list | tuple) else (protect,)
     return names if names and all(isinstance(name, str) for name in names) else ASK

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from terravane.answers.answer import Answer, Row, Section, not_empty
 from terravane.answers.cells import Count
-from terravane.answers.leaks import reservations, what_it_rests_on
+from terravane.answers.leaks import as_typed, reservations, what_it_rests_on
 from terravane.areas.parsing import Areas
 from terravane.defence.barriers.barrier import DigStep
 from terravane.defence.barriers.plan import QuarantinePlan, plan_quarantine
@@ -62,11 +62,16 @@ def answer_quarantine(
     looked()
     if build:
         plan.apply()  # Even where there is nothing to dig, a guard must be heard.
-    return tell_quarantine(plan, build=build)
+    return tell_quarantine(plan, build=build, protect=protect)
 
 
-def tell_quarantine(plan: QuarantinePlan, *, build: bool = False) -> Answer:
-    """Without `build`, it is a plan to dig by hand, and the answer holds no edit."""
+def tell_quarantine(
+    plan: QuarantinePlan, *, build: bool = False, protect: Areas | None = None
+) -> Answer:
+    """Without `build`, it is a plan to dig by hand, and the answer holds no edit.
+
+    `protect` is the area as it was asked for, so that a check can be offered for it.
+    """
 
     def layer() -> "Layer":
         from terravane.layers.quarantine import quarantine_layer
@@ -81,7 +86,7 @@ def tell_quarantine(plan: QuarantinePlan, *, build: bool = False) -> Answer:
     return Answer(
         headline=" ".join(filter(None, sentences)),
         sections=not_empty([_purifying_first(plan), _steps(plan), *afterwards]),
-        own_notices=[*plan.notices, *(() if build else _by_hand(plan)), *assumed],
+        own_notices=[*plan.notices, *(() if build else _by_hand(plan, protect or ())), *assumed],
         facts=plan.to_json(),
         about=plan.before,
         rules=plan.game,
@@ -99,8 +104,10 @@ def _verdict(plan: QuarantinePlan) -> str:
         return f"{legs} will hold the infection in{gives_up}." if legs else shut_in
     kept = plan.check.jungle_kept
     of_the_jungle = "" if kept is None else f" of {percent(kept)} of the jungle"
-    keep = "hold the infection in and keep it" if plan.contains else "keep the infection"
-    holds = f"{legs} will {keep} out{of_the_jungle}"
+    holds = f"{legs} will keep the infection out{of_the_jungle}"
+    if plan.contains:
+        of_what = of_the_jungle or " of what you protect"
+        holds = f"{legs} will hold the infection in, and keep it out{of_what}"
     if not legs:
         holds = f"There is nothing to dig: infection is kept out{of_the_jungle} already"
     if plan.infected_inside:
@@ -170,6 +177,8 @@ def _leading_to(plan: QuarantinePlan, before: DigStep | None, step: DigStep) -> 
             yield f"First go {_way_between(before, step)}: that needs no digging."
         if not step.blocks:
             yield "It is open already."
+    elif not any(each.work == "dig" and each.box.overlaps(step.box) for each in plan.steps):
+        yield f"There is no {step.kind} to dig here: just place the blocks."
 
 
 def _way_between(before: DigStep, step: DigStep) -> str:
@@ -195,8 +204,8 @@ def _how(plan: QuarantinePlan) -> Iterator[str]:
         yield f"The route leaves room for {DAYS_ALLOWED} more days of spread."
     if any(step.work == "line" for step in plan.steps):
         yield (
-            f"To line a side is to fill that one of the three rows with "
-            f"{Block.name(plan.lining)}, or any brick or wood, around any chest or other object. "
+            "Shafts and tunnels are 3 blocks across. To line a side, fill the row on that side "
+            f"with {Block.name(plan.lining)}, or any brick or wood. Leave chests where they are. "
             "Do it on the way back, since you may not fit afterwards."
         )
     if any(step.along for step in plan.steps):
@@ -231,7 +240,9 @@ def _on_the_way(layout: Layout, step: DigStep) -> Iterator[str]:
         yield f"Its {_SIDES[piece.side]}: {compass}; {depth}; tiles {tiles}."
     along = 1 if step.kind == "shaft" else 0
     for kind, (name, _) in _HAZARDS.items():
-        if spots := [_place(layout, box)[along] for each, box in step.hazards if each == kind]:
+        boxes = [box for each, box in step.hazards if each == kind]
+        as_met = boxes[:: -1 if step.heading in ("west", "up") else 1]
+        if spots := [_readings(layout, *_corners(box, step.heading))[along] for box in as_met]:
             yield f"{name}: {'; '.join(spots)}."
     if step.hardest is not None:
         yield f"{Block.name(step.hardest)}: needs a {pickaxe_needed()[step.hardest].name}."
@@ -253,7 +264,7 @@ def _readings(layout: Layout, *corners: tuple[int, int]) -> list[str]:
     return [" to ".join(dict.fromkeys(ends)) for ends in zip(*readings, strict=True)]
 
 
-def _by_hand(plan: QuarantinePlan) -> Iterator[Notice]:
+def _by_hand(plan: QuarantinePlan, protect: Areas) -> Iterator[Notice]:
     if not plan.is_within_reach:
         yield warning("Some of it is too near the world's edge to dig by hand.")
     if plan.legs:
@@ -268,6 +279,8 @@ def _by_hand(plan: QuarantinePlan) -> Iterator[Notice]:
     if plan.given_up.is_dear and not plan.protects:
         yield note("", Remedy("keep a place out of it", protect=ASK))
     if plan.legs and plan.protects:
-        yield note("", Remedy("check your work afterwards", task="leaks", protect=ASK))
+        yield note(
+            "", Remedy("check your work afterwards", task="leaks", protect=as_typed(protect))
+        )
     if not plan.changes_nothing and not plan.after.refusal:
         yield note("", Remedy("get a world with all this done", build=True))

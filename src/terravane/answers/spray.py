@@ -108,15 +108,15 @@ def _briefing(plan: SprayPlan) -> Iterator[str]:
 
 def _step_row(plan: SprayPlan, step: SprayStep) -> Row:
     layout = plan.world.layout
-    details = [*_digging(layout, step), *_on_the_way(layout, step)]
+    details = [*_digging(plan, step), *_on_the_way(layout, step)]
     for side in SIDES:
         falls = [_fall(layout, one) for one in step.passes if one.side == side]
         details += [f"Spray {side} {listed(falls)}."] * bool(falls)
     details += [_sweep(layout, one) for one in step.sweeps]
     if step.mushrooms:
         details.append(
-            f"That makes jungle of {counted(step.mushroom_grass, 'block')} of mushroom grass "
-            f"at {_depths(layout, step.mushrooms)}. {_for_mushrooms(plan, step)}"
+            f"That turns {counted(step.mushroom_grass, 'block')} of mushroom grass into jungle "
+            f"grass, at {_depths(layout, step.mushrooms)}. {_for_mushrooms(plan, step)}"
         )
     place = f"At {layout.compass(step.shaft.left)}"
     return Row([f"{place}: {_why(step.threats)}"], details, step.box, "work")
@@ -141,13 +141,14 @@ def _why(threats: Sequence[Danger]) -> str:
     return f"{threat.biome.label} {near} {threat.place}"
 
 
-def _digging(layout: Layout, step: SprayStep) -> Iterator[str]:
+def _digging(plan: SprayPlan, step: SprayStep) -> Iterator[str]:
     """A floor's depth is what the Depth Meter shows to a player who stands on it."""
-    shaft, start, tunnel = step.shaft, step.start, step.tunnel
+    layout, shaft, start, tunnel = plan.world.layout, step.shaft, step.start, step.tunnel
     if start and tunnel:
         column = layout.compass(start.left)
         origin = f"in shaft {step.from_step}" if step.from_step else f"outside, at {column}"
-        way = f"{'Dig' if start.height > 0 else 'Go'} to {layout.depth(tunnel.bottom)}"
+        is_dug = step.from_step and start.within(plan.steps[step.from_step - 1].shaft) == start
+        way = f"{'Go' if is_dug else 'Dig'} to {layout.depth(tunnel.bottom)}"
         if start.left != shaft.left:
             heading = "west" if shaft.left < start.left else "east"
             way += f", then tunnel {heading} to {layout.compass(shaft.left)}"
