@@ -12,7 +12,7 @@ from support import cli_json, flat_world, needs_real_worlds, real_world
 import terravane
 from terravane import AIR, Area, Block, Box, Liquid, Wall, cores, find_leaks, plan_quarantine
 from terravane.answers.leaks import answer_leaks
-from terravane.answers.quarantine import tell_quarantine
+from terravane.answers.quarantine import answer_quarantine, tell_quarantine
 from terravane.defence.leaks.crossings import LeakReason
 from terravane.world.records import TownNpc
 
@@ -64,6 +64,12 @@ def test_only_the_threatened_side_is_dug():
     assert JUNGLE.right <= shaft.box.right
     assert (plan.check.sealed, plan.check.jungle_kept) == (True, 1)
     assert not plan_quarantine(plan.after, "jungle").legs
+
+
+def test_the_first_sentence_tells_of_more_than_the_jungle_where_more_is_protected():
+    world = land(EVIL_IN_THE_EAST)
+    alone, both = (answer_quarantine(world, areas) for areas in ("jungle", ["jungle", "spawn"]))
+    assert ["the rest that you protect" in each.headline for each in (alone, both)] == [False, True]
 
 
 def test_a_jungle_needs_no_barrier_against_the_hallow():

@@ -309,6 +309,8 @@ def test_a_floating_island_is_sprayed_from_the_air():
     world = set_tiles(land(), Box(300, 60, 340, 68), block="pearlstone")
     plan = plan_spray(world)
     assert (plan.dig, plan.shafts, missed(plan, infected_mask(world))) == (0, 0, 0)
+    with_a_patch = set_tiles(world, PATCH.moved(300, 0), block="ebonstone")
+    assert "You only dig in 1 of the 2 steps." in text(answer_spray(with_a_patch))
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from terravane.defence.barriers.barrier import DigStep
 from terravane.defence.barriers.plan import QuarantinePlan, plan_quarantine
 from terravane.defence.barriers.stakes import DAYS_ALLOWED
 from terravane.defence.barriers.trenches import WIDTH
+from terravane.defence.leaks.jungle import is_jungle
 from terravane.edits.comparing import look_ahead
 from terravane.game.digging import TILES_PER_BOMB
 from terravane.game.ids import Block
@@ -104,6 +105,8 @@ def _verdict(plan: QuarantinePlan) -> str:
         return f"{legs} will hold the infection in{gives_up}." if legs else shut_in
     kept = plan.check.jungle_kept
     of_the_jungle = "" if kept is None else f" of {percent(kept)} of the jungle"
+    if kept is not None and not is_jungle(plan.check.area):
+        of_the_jungle += ", and out of the rest that you protect"
     holds = f"{legs} will keep the infection out{of_the_jungle}"
     if plan.contains:
         of_what = of_the_jungle or " of what you protect"

@@ -91,6 +91,8 @@ def _briefing(plan: SprayPlan) -> Iterator[str]:
     yield f"Bring {listed([*tools, 'a Depth Meter'])}."
     if plan.dig:
         yield "A shaft is 2 blocks wide: the one at its reading, and the next to the east."
+        if plan.shafts < len(plan.steps):
+            yield f"You only dig in {plan.shafts} of the {len(plan.steps)} steps."
     if any(step.tunnel for step in plan.steps):
         yield "A tunnel is 3 high, with its floor at the depth given. Bridge any cave on its way."
     if any(hazard.kind in _LIQUIDS for step in plan.steps for hazard in step.hazards):
