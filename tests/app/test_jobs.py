@@ -90,7 +90,7 @@ def test_every_task_answers_and_a_mishap_loses_nothing(player, home_world, tmp_p
             assert "bug report" not in player.text("#work").lower(), task
 
     player.press("Infection", "Play the spread")
-    player.page.get_by_text("More options").click()
+    player.page.locator("#form").get_by_text("More options").click()
     player.page.fill('input[aria-label="Times to play it"]', "200")  # So that it cannot end first.
     player.page.fill('input[aria-label="Days in the game"]', "10000")
     player.page.keyboard.press("Enter")
