@@ -4,6 +4,7 @@ A worker that stalls leaves its process id in NAME.pid, and goes on once there i
 """
 
 import os
+import signal
 import sys
 import time
 from pathlib import Path
@@ -39,6 +40,8 @@ def freeze(world):
 
 if __name__ == "__main__":
     Path("command.pid").write_text(str(os.getpid()))
+    # Tests that run as a shell's background job are told to ignore Ctrl-C, and would pass that on.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     workers.START_METHOD = sys.argv[1]
     os.cpu_count = lambda: 2
     prepare_streams()
