@@ -7,12 +7,12 @@ from threading import Barrier
 import numpy as np
 import pytest
 
-from terravane import Box, Tile, cores
+from terravane import Block, Box, Tile, cores
 from terravane.hardmode.stripe import ROWS_PER_STEP, StepSums
 from terravane.world import tiles as tiles_module
 from terravane.world.area import Area, CoarseArea
 from terravane.world.tile import RECORD
-from terravane.world.tiles import Tiles, changed_cells
+from terravane.world.tiles import Tiles, changed_cells, differing_columns
 
 PALETTE = np.array([Tile(block) for block in range(5)], RECORD)
 WANTED = np.array([False, True, False, True, False])
@@ -82,6 +82,42 @@ def test_a_folded_edit_frees_its_grid_and_reads_as_before(kind):
     assert np.array_equal(edit.grid, grid)
     assert (edit.grid.dtype, edit.grid.flags.writeable) == (kind, False)
     assert not hasattr(edit, "no_such_thing")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_folded_draft_is_like_a_whole_one(seed):
+    dice, original = np.random.default_rng(seed), random_tiles()
+    width, height = original.box.shape
+    whole, folded = original, original
+    for _ in range(2):  # An edit of an edit too.
+        before = whole, folded
+        drafts = whole.draft(), folded.draft(folded=True)
+        for count in dice.integers(0, 300, 3):
+            xs, ys = (dice.integers(-2, size // 8, count, np.int32) for size in (width, height))
+            walls = dice.integers(0, 3, count)
+            for draft in drafts:
+                draft.set_each(xs, ys, wall=walls)
+        whole, folded = (draft.finish() for draft in drafts)
+        for olds in (before, (original, original)):
+            for compare in (changed_cells, differing_columns):
+                assert np.array_equal(compare(olds[0], whole), compare(olds[1], folded))
+        box = Box(*dice.integers(1, 9, 2), *dice.integers(9, 60, 2))
+        assert np.array_equal(whole.indices_in(box), folded.indices_in(box))
+        assert np.array_equal(whole.at_each(xs, ys), folded.at_each(xs, ys))
+        assert whole.at(3, 4) == folded.at(3, 4)
+        assert folded.folded
+    assert np.array_equal(folded.draft().grid, whole.grid)
+    assert np.array_equal(folded.grid, whole.grid)
+    assert not folded.folded
+
+
+def test_a_folded_draft_widens_with_its_palette():
+    draft = Tiles.empty(300, 300).draft(folded=True)
+    xs, ys = np.indices((300, 300), np.int32).reshape(2, -1)
+    draft.set_each(xs, ys, block=Block.PLANTS, frame_x=xs, frame_y=ys)
+    tiles = draft.finish()
+    assert tiles.at(299, 298)[2:4] == (299, 298)
+    assert np.array_equal(tiles.frame_y.ravel(), ys)
 
 
 def test_two_threads_can_fold_one_edit(monkeypatch):

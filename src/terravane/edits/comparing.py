@@ -123,7 +123,7 @@ def _in_the_aether(world: World, changes: Changes) -> tuple[int, int]:
         int(tiles.count(cavern)[tiles.palette["liquid"] == Liquid.SHIMMER].sum())
         for tiles in (changes.before, changes.after)
     )
-    changed = changes.before.grid[cavern.slices] != changes.after.grid[cavern.slices]
+    changed = changes.before.indices_in(cavern) != changes.after.indices_in(cavern)
     return (0, 0) if has > had else (int(changed.sum()), had - has)
 
 
@@ -146,7 +146,7 @@ def _builds_touched(world: World, changes: Changes) -> tuple[BuildTouched, ...]:
     inside = tiles.box.holds_each(xs, ys)
     xs, ys = xs[inside], ys[inside]
     blocks = changes.after.palette["block"]  # An edit's palette begins with the original's.
-    old, new = blocks[tiles.grid[xs, ys]], blocks[changes.after.grid[xs, ys]]
+    old, new = (blocks[each.indices_at(xs, ys)] for each in (tiles, changes.after))
     changed = (old != new) & Block.having("solid")[old]
     # Without the counts, NumPy spends 30 ms on importing its masked arrays.
     (xs, ys), _ = np.unique([xs[changed], ys[changed]], axis=1, return_counts=True)

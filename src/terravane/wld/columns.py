@@ -14,9 +14,10 @@ from terravane.game.versions import Era, GameVersion
 from terravane.wld import columns_kernel
 from terravane.wld.binary import MalformedError
 from terravane.world.area import Box, Mask
+from terravane.world.grids import Grid, fit_grid
 from terravane.world.palette_kernel import Palette
 from terravane.world.tile import COATINGS, RECORD, Wire, as_words, copy_of, from_words
-from terravane.world.tiles import Grid, StoredColumns, Tiles, fit_grid
+from terravane.world.tiles import StoredColumns, Tiles
 
 _LONGEST_REPEAT = 32767
 _UNBATCHED_SINCE = 232  # From about this format on, some blocks never start a run.
@@ -80,7 +81,7 @@ def encode_tiles(tiles: Tiles, framed: Mask, format_: int) -> dict[int, bytes | 
                 pieces[start] = stored.data[stored.offsets[start] : stored.offsets[stop]]
                 continue
             for left, right in _batches(start, stop, tiles.height):
-                grid = tiles.grid[left:right]
+                grid = tiles.indices_in(Box(left, 0, right, tiles.height))
                 length = columns_kernel.encode(grid, encoded, repeats, run_ends, out)
                 pieces[left] = out[:length].tobytes()
         return pieces
@@ -114,7 +115,7 @@ def holds_tiles(data: memoryview, framed: Mask, tiles: Tiles, starts: Starts) ->
             except IndexError:
                 return False
             box = Box(left, 0, right, tiles.height)
-            wanted = tiles.look_up(expected, box) if is_renumbered else tiles.grid[box.slices]
+            wanted = tiles.look_up(expected, box) if is_renumbered else tiles.indices_in(box)
             if not np.array_equal(found, wanted):
                 return False
         return bool(offsets[columns[1]] == ends[columns[1]])

@@ -11,10 +11,11 @@ from terravane.errors import GO_BACK, WorldFileError
 from terravane.game.ids import AIR, MODDED, NO_WALL, id_table
 from terravane.wld.binary import MalformedError
 from terravane.wld.sidecar_kernel import Cells, OverLimitError, Tags, mark_modded
+from terravane.world.grids import fit_grid
 from terravane.world.palette_kernel import Palette
 from terravane.world.records import Chest, ModItem, Mods
 from terravane.world.tile import as_words, copy_of, from_words
-from terravane.world.tiles import Tiles, fit_grid
+from terravane.world.tiles import Tiles
 from terravane.world.world import World
 
 

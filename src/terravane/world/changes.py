@@ -10,7 +10,8 @@ import numpy as np
 from terravane.cores import on_both_cores
 from terravane.game.ids import Block, BlockOrWall, Wall
 from terravane.world.area import Area, Coordinates
-from terravane.world.tiles import Grid, Tiles, changed_cells
+from terravane.world.grids import Grid
+from terravane.world.tiles import Tiles, changed_cells
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,32 +16,47 @@ from numpy.typing import NDArray
 from terravane.cores import in_halves
 from terravane.world import grid_kernel
 from terravane.world.area import Area, Box, CoarseArea, Coordinates, Mask
+from terravane.world.grids import FoldedGrid, Grid, Places, fit_grid
 from terravane.world.palette_kernel import Palette
 from terravane.world.tile import RECORD, Records, Tile, as_words, from_words, with_fields
 
-Grid = NDArray[np.uint16] | NDArray[np.uint32]
 Value = TypeVar("Value", bound=np.generic)
 
-_NARROW_PALETTE = 1 << 16
 _FOUND_AT_ONCE = 1 << 16
 _SEARCHED_AT_ONCE = 1 << 21
 _SET_AT_ONCE = 1 << 16
 
 
-def fit_grid(grid: Grid, palette_size: int) -> Grid:
-    """The grid itself, or a 32-bit copy where its indices could not reach `palette_size`."""
-    return grid if palette_size <= _NARROW_PALETTE else grid.astype(np.uint32, copy=False)
-
-
 class TileView:
-    """Reading tiles, whether finished or being edited."""
+    """Reading tiles, whether finished or being edited.
+
+    An edit can be `folded`: it then holds only what it changed. Tiles and boxes are read from that,
+    and `grid` is made when it is first asked for.
+    """
 
     grid: Grid
     palette: Records
 
+    @property
+    def folded(self) -> FoldedGrid | None:
+        return None if "grid" in vars(self) else vars(self).get("_folded")
+
+    def _hold_only(self, folded: FoldedGrid) -> None:
+        vars(self)["_folded"] = folded
+        vars(self).pop("grid", None)  # Another thread may have folded it meanwhile.
+
+    if not TYPE_CHECKING:  # A checker would take any name for an attribute.
+
+        def __getattr__(self, name: str) -> Grid:
+            if name != "grid" or "_folded" not in vars(self):
+                raise AttributeError(name, name=name, obj=self)
+            grid = self._folded.window(self.box)
+            grid.flags.writeable = isinstance(self, Draft)
+            return vars(self).setdefault("grid", grid)
+
     @cached_property
     def box(self) -> Box:
-        return Box(0, 0, *self.grid.shape)
+        return Box(0, 0, *(self.folded or self.grid).shape)
 
     @property
     def width(self) -> int:
@@ -55,7 +70,7 @@ class TileView:
         """One tile. Beyond the world's edge there is only air."""
         if not self.box.holds(x, y):
             return Tile()
-        return Tile(*self.palette[self.grid[x, y]].item())
+        return Tile(*self.palette[(self.folded or self.grid).take(x * self.height + y)].item())
 
     def at_each(self, xs: Coordinates, ys: Coordinates) -> Records:
         """The records of many tiles. Beyond the world's edge there is only air."""
@@ -67,8 +82,14 @@ class TileView:
 
     def indices_at(self, xs: Coordinates, ys: Coordinates) -> Grid:
         """`grid[xs, ys]` for tiles inside the world, in a third of the time."""
-        indices: Grid = self.grid.take(xs * np.intp(self.height) + ys)
+        indices: Grid = (self.folded or self.grid).take(self._places(xs, ys))
         return indices
+
+    def indices_in(self, box: Box | None) -> Grid:
+        """The part of `grid` that lies in a box, to read."""
+        box = (box or self.box).within(self.box)
+        folded = self.folded if box != self.box else None
+        return folded.window(box) if folded else self.grid[box.slices]
 
     def look_up(
         self, table: NDArray[Value], box: Box | None = None, step: int = 1
@@ -77,7 +98,7 @@ class TileView:
 
         `table` has one value of at most four bytes for each record of the palette.
         """
-        window = self._window(box)[::step, ::step]
+        window = self.indices_in(box)[::step, ::step]
         out = np.empty(window.shape, table.dtype)
         raw = f"u{table.itemsize}"
         values, cells = np.ascontiguousarray(table).view(raw), out.view(raw)
@@ -86,7 +107,7 @@ class TileView:
 
     def count(self, box: Box | None = None, step: int = 1) -> NDArray[np.int64]:
         """How many tiles of `box` hold each record of the palette, of every `step`th."""
-        window = self._window(box)[::step, ::step]
+        window = self.indices_in(box)[::step, ::step]
 
         def count_in(half: slice) -> NDArray[np.int64]:
             counts = np.zeros((len(self.palette), 4), np.int64)
@@ -110,7 +131,7 @@ class TileView:
     def find(self, wanted: Mask, box: Box | None = None) -> tuple[Coordinates, Coordinates]:
         """The tiles of `box` whose record is `wanted`, column by column from the top."""
         box = (box or self.box).within(self.box)
-        window = self._window(box)
+        window = self.indices_in(box)
         if not wanted.any():
             window = window[:0]
         flags = wanted.astype(np.uint8)
@@ -134,8 +155,8 @@ class TileView:
         parts = map(area.within, area.box.strips(_SEARCHED_AT_ONCE))
         return sum(int(np.count_nonzero(self.look_up(wanted, p.box) & p.mask)) for p in parts)
 
-    def _window(self, box: Box | None) -> Grid:
-        return self.grid if box is None else self.grid[box.within(self.box).slices]
+    def _places(self, xs: Coordinates, ys: Coordinates) -> Places:
+        return xs * np.intp(self.height) + ys
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,26 +219,17 @@ class Tiles(TileView):
         counts.flags.writeable = False
         return counts
 
-    def draft(self) -> "Draft":
-        return Draft(self)
+    def draft(self, *, folded: bool = False) -> "Draft":
+        """A `folded` one suits an edit of some thousands of tiles by `set_each` or `put`."""
+        return Draft(self, folded=folded)
 
     def fold(self, original: "Tiles") -> None:
-        """Frees the grid of an edit of `original` until it is next read, when it is made again."""
-        if self is not original and "grid" in vars(self):
+        """Frees the grid of an edit of `original`."""
+        if self is not original and not self.folded:
             cells = changed_cells(original, self)
-            vars(self)["_folded"] = original, cells, self.indices_at(*cells)
-            vars(self).pop("grid", None)  # Another thread may have folded it meanwhile.
-
-    if not TYPE_CHECKING:  # A checker would take any name for an attribute.
-
-        def __getattr__(self, name: str) -> Grid:
-            if name != "grid" or "_folded" not in vars(self):
-                raise AttributeError(name, name=name, obj=self)
-            original, cells, indices = vars(self)["_folded"]
-            grid = original.grid.astype(indices.dtype)
-            grid[cells] = indices
-            grid.flags.writeable = False
-            return vars(self).setdefault("grid", grid)
+            self._hold_only(
+                FoldedGrid(original.grid, self._places(*cells), self.indices_at(*cells))
+            )
 
     def __repr__(self) -> str:
         return f"<Tiles {self.width} x {self.height}, {len(self.palette):,} distinct>"
@@ -230,12 +242,17 @@ class Draft(TileView):
     `palette` is good until the next edit.
     """
 
-    def __init__(self, before: Tiles) -> None:
+    def __init__(self, before: Tiles, *, folded: bool = False) -> None:
         self.before = before
-        self.grid = np.empty_like(before.grid)
-        in_halves(lambda half: np.copyto(self.grid[half], before.grid[half]), *self.grid.shape)
         self.palette = before.palette
         self._index = Palette(as_words(before.palette))
+        if folded:
+            self._hold_only(before.folded or FoldedGrid.unchanged(before.grid))
+        elif before.folded:
+            self.grid = before.folded.window(before.box)
+        else:
+            self.grid = np.empty_like(before.grid)
+            in_halves(lambda half: np.copyto(self.grid[half], before.grid[half]), *self.grid.shape)
 
     def set(self, area: Area | Box | None = None, **fields: Any) -> None:
         """Sets fields in an area, each to a number or to an array over the palette."""
@@ -268,9 +285,13 @@ class Draft(TileView):
         indices = np.empty(len(records), np.uint32)
         self._index.indices_of(as_words(records), indices)
         self._refresh_palette()
-        self.grid = fit_grid(self.grid, len(self.palette))
         inside = self.box.holds_each(xs, ys)
-        self.grid[xs[inside], ys[inside]] = indices[inside]
+        xs, ys, indices = xs[inside], ys[inside], indices[inside]
+        if self.folded:
+            self._hold_only(self.folded.with_each(self._places(xs, ys), indices, len(self.palette)))
+        else:
+            self.grid = fit_grid(self.grid, len(self.palette))
+            self.grid[xs, ys] = indices
 
     def finish(self) -> Tiles:
         """The edited tiles. The draft cannot be edited any further."""
@@ -278,7 +299,11 @@ class Draft(TileView):
         if stored is not None:
             edited = stored.edited | differing_columns(self.before, self)
             stored = StoredColumns(stored.data, stored.offsets, edited, stored.palette_size)
-        return Tiles(self.grid, self.palette, stored)
+        if not self.folded:
+            return Tiles(self.grid, self.palette, stored)
+        tiles = Tiles(self.folded.original, self.palette, stored)
+        tiles._hold_only(self.folded)
+        return tiles
 
     def _refresh_palette(self) -> None:
         if self._index.size > len(self.palette):
@@ -287,9 +312,19 @@ class Draft(TileView):
 
 def changed_cells(before: TileView, after: TileView) -> tuple[Coordinates, Coordinates]:
     """Where the two differ, of which one is an edit of the other. Column by column."""
+    if (cells := _changes_held(before, after)) is not None:
+        return cells
     wider = np.promote_types(before.grid.dtype, after.grid.dtype)
     old, new = (tiles.grid.astype(wider, copy=False) for tiles in (before, after))
     return _listed(lambda stop, *rest: grid_kernel.find_changes(old[:stop], new, *rest), *new.shape)
+
+
+def _changes_held(before: TileView, after: TileView) -> tuple[Coordinates, Coordinates] | None:
+    """`changed_cells`, if the edit is folded and so has them at hand."""
+    new, old = after.folded, before.folded
+    if not new or new.original is not (old.original if old else before.grid):
+        return None
+    return new.cells_unlike(old or FoldedGrid.unchanged(new.original))
 
 
 def _listed(
@@ -311,11 +346,16 @@ def _listed(
 
 def differing_columns(before: TileView, after: TileView) -> Mask:
     """The columns in which `after`, an edit of `before`, is not the same."""
-    differs = np.empty(before.width, np.bool_)
-    old = before.grid.astype(after.grid.dtype, copy=False)
-    arrays = [each.view(np.uint8) for each in (old, after.grid, differs)]
-    in_halves(
-        lambda half: grid_kernel.mark_differing_columns(*(each[half] for each in arrays)),
-        *old.shape,
-    )
+    differs = np.zeros(before.width, np.bool_)
+    if (cells := _changes_held(before, after)) is not None:
+        differs[cells[0]] = True
+        return differs
+
+    def compare(half: slice) -> None:
+        for strip in Box(half.start, 0, half.stop, before.height).strips(_SEARCHED_AT_ONCE):
+            old, new = before.indices_in(strip), after.indices_in(strip)
+            arrays = old.astype(new.dtype, copy=False), new, differs[strip.left : strip.right]
+            grid_kernel.mark_differing_columns(*(each.view(np.uint8) for each in arrays))
+
+    in_halves(compare, *before.box.shape)
     return differs

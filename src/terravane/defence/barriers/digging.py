@@ -7,9 +7,7 @@ import numpy as np
 
 from terravane.defence.barriers import materials
 from terravane.defence.barriers.blocks import put_blocks
-from terravane.defence.barriers.site import (
-    DigSite,
-)
+from terravane.defence.barriers.site import DigSite
 from terravane.defence.barriers.stakes import Stakes
 from terravane.defence.barriers.trenches import FIRST, LAST, MIDDLE, WIDTH, Stretch, Trench
 from terravane.defence.leaks.findings import union
@@ -61,7 +59,7 @@ class Digger:
 
     def _dug(self, site: DigSite) -> Draft:
         """With the lining that is known so far."""
-        draft = site.world.tiles.draft()
+        draft = site.world.tiles.draft(folded=True)
         cleared = (t.dug[:, None] & (t.diggable | t.weeds) for t in self._trenches)
         xs, ys = _cells(self._trenches, cleared)
         self._hold_up_sand(draft)
@@ -71,7 +69,7 @@ class Digger:
 
     def _blasted(self, site: DigSite) -> Draft:
         """Likewise, as bombs would leave it, each a few tiles on from the last."""
-        draft = site.world.tiles.draft()
+        draft = site.world.tiles.draft(folded=True)
         spots = [
             (int(trench.xs[along, MIDDLE]), int(trench.ys[along, MIDDLE]))
             for trench in self._trenches

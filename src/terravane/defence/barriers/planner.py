@@ -73,7 +73,6 @@ class Planner:
             sealed = [*stakes.sealed, *(leg.box for leg in self.barrier.legs)]
             work = [with_a_way_down(site, draft, stretch, sealed) for stretch in work]
             if any(stretch.way_down for stretch in work):
-                del draft
                 draft, snags = digger.seal(site, work)
         self._progress()
         if snags:

@@ -191,7 +191,7 @@ class Checklist:
     def _strip(self, part: Part, strip: _Strip) -> DigStep | None:
         trench, (side, span, layers) = part.trench, strip
         xs, ys = trench.xs[span, layers], trench.ys[span, layers]
-        stays = self._inert[self._world.tiles.grid[xs, ys]]
+        stays = self._inert[self._world.tiles.indices_at(xs, ys)]
         stays &= ~(trench.dug[span, None] & trench.diggable[span, layers])
         stays |= ~trench.may_fill[span, layers]
         placed = Area.of_cells(xs[~stays], ys[~stays]).without(*self._lined)
@@ -214,7 +214,7 @@ class Checklist:
             if reach == 1:
                 around = around._replace(bottom=box.bottom)
             around = around.within(tiles.box)
-            found = trench.oriented(which[tiles.grid[around.slices]])
+            found = trench.oriented(which[tiles.indices_in(around)])
             for span in spans(joined(found.any(axis=1), _ONE_HAZARD)):
                 part = np.zeros_like(found)
                 part[span] = found[span]

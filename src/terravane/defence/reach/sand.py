@@ -48,9 +48,9 @@ def up_to_the_sand(rules: Rules, tiles: TileView, window: Box, margin: int) -> B
         while bottom > 0 and is_open.any():
             strip = Box(window.left, max(bottom - _ROWS_AT_ONCE, 0), window.right, bottom)
             upwards = tiles.look_up(stops, strip)[:, ::-1]
-            closed = np.flatnonzero(is_open & upwards.any(axis=1))
+            closed = np.flatnonzero(is_open & upwards.any(axis=1)).astype(np.int32)
             rows = bottom - 1 - upwards[closed].argmax(axis=1)
-            hanging = falls[tiles.grid[window.left + closed, rows]] & (rows < start - 1)
+            hanging = falls[tiles.indices_at(window.left + closed, rows)] & (rows < start - 1)
             highest = int(rows[hanging].min(initial=highest))
             is_open[closed], bottom = False, strip.top
         if highest == start:

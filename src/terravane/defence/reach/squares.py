@@ -23,6 +23,7 @@ ALL = np.uint16(0xFFFF)
 
 _TOP_ROW = np.uint16(0x1111)
 _SETS_AT_ONCE = 16
+_COLUMNS_AT_ONCE = 64  # Of squares.
 
 
 def steps_in(box: Box) -> Coordinates:
@@ -110,9 +111,20 @@ def of_records(tiles: TileView, window: Box, choices: Sequence[Mask]) -> list[Bi
             members[choices[number]] |= np.uint64(1 << 4 * nibble)
             sets[number] = np.empty_like(sets[number])
             filled.append(sets[number])
-        job = partial(squares_kernel.sort_into, tiles.grid, window, members, filled)
+        job = partial(_sort_columns, tiles, window, members, filled)
         in_halves(job, covering(window).width, SIDE * window.height)
     return sets
+
+
+def _sort_columns(
+    tiles: TileView, window: Box, members: NDArray[np.uint64], sets: list[Bits], columns: slice
+) -> None:
+    """A strip at a time, so that a folded edit need not make its whole grid."""
+    for first in range(columns.start, columns.stop, _COLUMNS_AT_ONCE):
+        end = min(first + _COLUMNS_AT_ONCE, columns.stop)
+        strip = Box(SIDE * first, 0, SIDE * end, window.height).moved(window.left, window.top)
+        grid = np.ascontiguousarray(tiles.indices_in(strip.within(window)))
+        squares_kernel.sort_into(grid, members, [bits[first:end] for bits in sets])
 
 
 def stamped(xs: Coordinates, ys: Coordinates, around: Box, window: Box, times: int = 1) -> Bits:

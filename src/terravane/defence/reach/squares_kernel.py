@@ -15,28 +15,20 @@ LOW_BYTES = cython.declare(cython.ulonglong, 0x00FF_00FF_00FF_00FF)
 
 
 def sort_into(
-    grid: cython.const[Index][:, ::1],
-    window: Any,
-    members: cython.const[cython.ulonglong][::1],
-    sets: list[Any],
-    columns: slice,
+    grid: cython.const[Index][:, ::1], members: cython.const[cython.ulonglong][::1], sets: list[Any]
 ) -> None:
-    """Fills some columns of up to 16 sets. Bit `4 * n` of a record's `members` puts it in set n."""
-    left: cython.Py_ssize_t = window.left
-    top: cython.Py_ssize_t = window.top
-    right: cython.Py_ssize_t = window.right
-    height: cython.Py_ssize_t = window.height
+    """Fills up to 16 sets. Bit `4 * n` of a record's `members` puts it in set n."""
+    width: cython.Py_ssize_t = grid.shape[0]
+    height: cython.Py_ssize_t = grid.shape[1]
+    columns: cython.Py_ssize_t = (width + 3) >> 2
     rows: cython.Py_ssize_t = (height + 3) >> 2
     count: cython.Py_ssize_t = len(sets)
-    first: cython.Py_ssize_t = columns.start
-    end: cython.Py_ssize_t = columns.stop
-    shape = (right - left + 3) >> 2, rows
-    if top + height > grid.shape[1] or count > 16 or not 0 <= first <= end <= shape[0]:
-        raise ValueError("The window must lie in the grid, and there can be 16 sets.")
+    if count > 16:
+        raise ValueError("There can be 16 sets.")
     targets = cython.declare(cython.p_ushort[16])
     n: cython.Py_ssize_t
     for n in range(count):
-        targets[n] = first_square(sets[n], shape)  # noqa: F821
+        targets[n] = first_square(sets[n], (columns, rows))  # noqa: F821
     if not rows:
         return
 
@@ -50,12 +42,12 @@ def sort_into(
     row: cython.Py_ssize_t
     y: cython.Py_ssize_t
     with cython.nogil:
-        for column in range(first, end):
+        for column in range(columns):
             # A word has a nibble for each set: four tiles of one column.
             for n in range(4):
                 source, row = words + n * rows, 0
-                if left + 4 * column + n < right:
-                    tiles = cython.address(grid[left + 4 * column + n, top])
+                if 4 * column + n < width:
+                    tiles = cython.address(grid[4 * column + n, 0])
                     for y in range(height >> 2):
                         word = members[tiles[4 * y]] | members[tiles[4 * y + 1]] << 1
                         word |= members[tiles[4 * y + 2]] << 2 | members[tiles[4 * y + 3]] << 3

@@ -1,6 +1,7 @@
 """Where infection can come from: what a world has, and the V that it has still to get."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,9 @@ from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.tiles import TileView, Value
 from terravane.world.world import World
 
+if TYPE_CHECKING:
+    from terravane.hardmode.forecast import Forecast
+
 # The forecast's chances come from a sample of Vs, so a real one can stray a little beyond them.
 _STRAYS_SQUARES = 4
 _SAMPLED_EVERY = 2
@@ -27,11 +31,12 @@ class Threat:
     def __init__(self, world: World, game: GameVersion) -> None:
         self.world = world
         self.rules = Rules(world, game, worst_case=True)
-        self.forecast = None
-        if not world.hardmode:
-            from terravane.hardmode.forecast import forecast  # Slow to import.
 
-            self.forecast = forecast(world, game=game)
+    def _forecast(self) -> "Forecast":
+        """It is not kept, since its samples take half as much memory as the world's tiles."""
+        from terravane.hardmode.forecast import forecast  # Slow to import.
+
+        return forecast(self.world, game=self.rules.game)
 
     @property
     def chances(self) -> dict[Biome, NDArray[np.float32]]:
@@ -48,12 +53,12 @@ class Threat:
 
     @cached_property
     def _sampled_chances(self) -> dict[Biome, NDArray[np.float32]]:
-        if self.forecast is None:
+        if self.world.hardmode:
             return {}
         step = squares.SIDE * _SAMPLED_EVERY
         xs, ys = (np.arange(0, size, step, dtype=np.int32) for size in self.world.tiles.box.shape)
         chances = zip(
-            (Biome.HALLOW, self.world.evil), self.forecast.chances_over(xs, ys), strict=True
+            (Biome.HALLOW, self.world.evil), self._forecast().chances_over(xs, ys), strict=True
         )
         return {biome: chance for biome, chance in chances if chance.any()}
 
@@ -106,9 +111,12 @@ class Threat:
 
     def chance_of_the_v(self, areas: list[Area]) -> float:
         """That a stripe touches the box of the area that it is likeliest to."""
-        if self.forecast is None:
-            return 0.0
-        return max(self.forecast.chance_of_a_hit(area.box) for area in areas)
+        in_its_way = [
+            area.box
+            for area in areas
+            if any(each[squares.covering(area.box).slices].any() for each in self.landings.values())
+        ]
+        return max(map(self._forecast().chance_of_a_hit, in_its_way)) if in_its_way else 0.0
 
     def chance_of_the_evil(self, among: Mask) -> float:
         """That the evil stripe lands on some of these squares: on the likeliest, at least."""
