@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import case, cli, cli_json, flat_world, needs_real_worlds, snapshot
+from support import case, cli, cli_json, flat_world, needs_real_worlds, real_world, snapshot
 
 import terravane
 from terravane import Biome, Block, Box, RefusedError, compare_saves, set_tiles
 from terravane.answers.changes import answer_changes
+from terravane.answers.quarantine import answer_quarantine
 from terravane.cli.text import answer_lines
 from terravane.game.ids import id_table
 
@@ -122,6 +123,58 @@ def test_progress_on_a_barrier():
 
     breached = set_tiles(plan.after, Box(450, 105, 451, 106), block=Block.EBONSTONE)
     assert "infection is inside or can get in" in progress(breached)[0].headline
+
+
+def test_progress_on_holding_the_infection_in():
+    old = set_tiles(OLD, Box(300, 150, 320, 170), block=Block.PEARLSTONE)
+    plan = terravane.plan_quarantine(old, contain="corruption")
+
+    def progress(new):
+        answer = answer_changes(old, new, contain="corruption")
+        (facts,) = answer.facts["plans"]
+        return answer.headline.split(".")[0], facts["contained"], answer.sections[0].rows
+
+    assert progress(old)[:2] == (
+        f"The barrier is 0% done, with {len(plan.steps)} of its {len(plan.steps)} steps to go",
+        False,
+    )
+    assert "will hold the Corruption in" in answer_quarantine(old, contain="corruption").headline
+    # The Hallow was never in it, so that is no escape.
+    assert progress(plan.after)[:2] == ("The barrier is done, and it holds", True)
+
+    words, is_held, (row,) = progress(
+        set_tiles(plan.after, Box.around(200, 160), block="Ebonstone")
+    )
+    assert (words, is_held) == ("The barrier is done, but infection has got out", False)
+    assert row.box == Box.around(200, 160)
+
+    roof = min((step.box for step in plan.steps if step.kind == "tunnel"), key=lambda b: b.top)
+    x = roof.center[0]
+    bridged = set_tiles(plan.after, Box(x, roof.top + 1, x + 1, roof.top + 2), block="Stone")
+    assert progress(bridged)[1] is False
+
+
+@needs_real_worlds
+@pytest.mark.parametrize("biome", ["hallow", "evil"])
+@pytest.mark.parametrize("name", ["v194-small-crimson-a.post", "v318-small-corruption-a"])
+def test_a_real_barrier_for_one_biome_is_not_judged_by_the_other(name, biome):
+    old = real_world(f"{name}.wld")
+    plan = terravane.plan_quarantine(old, contain=biome)
+    (untouched,), (finished,) = (
+        answer_changes(old, new, contain=biome).facts["plans"] for new in (old, plan.after)
+    )
+    assert (untouched["done"], untouched["contained"]) == ((0, False) if plan.steps else (1, True))
+    assert (finished["done"], finished["contained"]) == (1, True)
+
+
+def test_progress_on_a_barrier_that_does_both():
+    both = terravane.plan_quarantine(OLD, "spawn", contain=True)
+    terravane.save(OLD, "old.wld")
+    terravane.save(both.after, "new.wld")
+    asked = "changes", "old.wld", "new.wld", "--contain", "--protect", "spawn"
+    (plan,) = cli_json(*asked)["plans"]
+    assert (plan["done"], plan["sealed"], plan["contained"]) == (1, True, True)
+    assert plan["steps"] == len(both.steps) > 0
 
 
 def test_progress_on_a_barrier_for_bombs():

@@ -36,6 +36,7 @@ def answer_changes(
     *,
     limit: int | None = None,
     protect: Areas = (),
+    contain: Areas | bool = False,
     bombs: bool = False,
     spray: bool = False,
     game: str | GameVersion | None = None,
@@ -43,13 +44,13 @@ def answer_changes(
 ) -> Answer:
     """More than `limit` newly infected blocks count as a problem found.
 
-    `protect` adds the progress on the barrier that `plan_quarantine` gives for the older save,
-    with or without `bombs`. `spray` adds that on the route of `plan_spray`. The other options are
-    the route's, and imply `spray`.
+    `protect` and `contain` add the progress on the barrier that `plan_quarantine` gives for the
+    older save, with or without `bombs`. `spray` adds that on the route of `plan_spray`. The other
+    options are the route's, and imply `spray`.
     """
     changes = compare_saves(old, new, game=game)
     spray = spray or any(isinstance(option, np.ndarray) or option for option in route.values())
-    plans = progress_of_plans(changes, protect, route if spray else None, bombs=bombs)
+    plans = progress_of_plans(changes, protect, contain, route if spray else None, bombs=bombs)
     return tell_changes(changes, plans, limit=limit)
 
 

@@ -100,9 +100,11 @@ def _verdict(plan: QuarantinePlan) -> str:
     kinds = [leg.kind for leg in plan.legs]
     legs = listed(counted(kinds.count(kind), kind) for kind in sorted({*kinds}))
     if not plan.protects:
-        shut_in = "There is nothing to dig: the infection is shut in already."
+        only = listed(f"the {biome.label}" for biome in plan.held_in)
+        what = "the infection" if plan.check.sealed else only
+        shut_in = f"There is nothing to dig: {what} cannot spread much further."
         gives_up = f", and give up {plan.given_up.in_words}" * plan.given_up.is_dear
-        return f"{legs} will hold the infection in{gives_up}." if legs else shut_in
+        return f"{legs} will hold {what} in{gives_up}." if legs else shut_in
     kept = plan.check.jungle_kept
     of_the_jungle = "" if kept is None else f" of {percent(kept)} of the jungle"
     if kept is not None and not is_jungle(plan.check.area):

@@ -25,10 +25,10 @@ def spread(
     return answer_spread(world, days, runs=runs, progress=tick, **options)
 
 
-def changes(world: World, old: World, **options: Any) -> Answer:
+def changes(world: World, old: World, contain: str = "", **options: Any) -> Answer:
     from terravane.answers.changes import answer_changes
 
-    return answer_changes(old, world, **options)
+    return answer_changes(old, world, contain=contain or False, **options)
 
 
 def leaks(world: World, protect: Areas = (), **options: Any) -> Answer:

@@ -64,6 +64,12 @@ _RESTARTED = Control(
 _DICE = Control("random_seed", Kind.DICE, "Random seed", place=Shown.MORE)
 _ALLOW_MODDED = on_remedy("allow_modded", "Skip the mods' own Hardmode steps")
 _PROTECT = Control("protect", Kind.AREAS, "Protect", default=_home, shared=True)
+_CONTAINED: dict[Any, str] = {
+    None: "Nothing",
+    "all": "All infection",
+    "evil": "The evil",
+    **_BIOMES,
+}
 _BOMBS = Control("bombs", Kind.SWITCH, "I will dig with Bombs", shared=True)
 _WHAT_TO_CLEAN = (
     choice("only", "Remove", {None: "All infection", "evil": "The evil", **_BIOMES}),
@@ -265,6 +271,7 @@ _TASKS = (
             Control("old", Kind.WORLD, "The older save", required=True),
             Control("protect", Kind.AREAS, "My progress on a barrier round", hint="Nothing"),
             Control("spray", Kind.SWITCH, "My progress on the spraying route"),
+            choice("contain", "My progress on a barrier to hold in", _CONTAINED, place=Shown.MORE),
             *(replace(control, place=Shown.MORE) for control in (_BOMBS, *_ROUTE)),
             _GAME,
         ],
@@ -286,11 +293,7 @@ _TASKS = (
         "app.adapters:quarantine",
         [
             _PROTECT,
-            choice(
-                "contain",
-                "Hold in",
-                {None: "Nothing", "all": "All infection", "evil": "The evil", **_BIOMES},
-            ),
+            choice("contain", "Hold in", _CONTAINED),
             _BOMBS,
             Control("build", Kind.SWITCH, "Build it for me"),
             Control("purify", Kind.SWITCH, "Purify what is inside", place=Shown.MORE),

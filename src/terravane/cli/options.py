@@ -143,3 +143,15 @@ JUNGLE = click.Option(
     help='With a seed: where the jungle\'s grass begins and ends, as "1200 east to 2700 east".',
 )
 BASE = click.Option(["--base"], metavar="POSITION", help='Where your base is, such as "300 west".')
+
+
+def contain_option(help_: str) -> click.Option:
+    """Its value is False if it is not given."""
+    return click.Option(
+        ["--contain"],
+        metavar="[WHAT]",
+        is_flag=False,
+        flag_value="all",
+        callback=lambda _context, _option, what: what is not None and (what or "all"),
+        help=help_,
+    )

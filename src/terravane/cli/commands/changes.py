@@ -7,7 +7,7 @@ import click
 from terravane.answers.changes import answer_changes
 from terravane.cli.command import open_save
 from terravane.cli.delivery import Delivery, finish
-from terravane.cli.options import AREA_HELP, GAME, JSON, MAP, OVERWRITE, ROUTE
+from terravane.cli.options import AREA_HELP, GAME, JSON, MAP, OVERWRITE, ROUTE, contain_option
 
 _OPTIONS = [
     click.Option(
@@ -22,6 +22,7 @@ _OPTIONS = [
         multiple=True,
         help=f"Say what is left of the barrier that `quarantine OLD` plans for this. {AREA_HELP}",
     ),
+    contain_option("The same for the barrier that holds this in."),
     click.Option(["--bombs"], is_flag=True, help="That barrier was planned for Bombs."),
     click.Option(
         ["--spray"],

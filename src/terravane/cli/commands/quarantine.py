@@ -7,18 +7,17 @@ import click
 from terravane.answers.answer import Answer
 from terravane.answers.quarantine import answer_quarantine
 from terravane.cli.command import world_command
-from terravane.cli.options import AREA_HELP, GAME
-from terravane.defence.barriers.plan import DEFAULT_LINING
+from terravane.cli.options import AREA_HELP, GAME, contain_option
+from terravane.defence.barriers.materials import DEFAULT_LINING
 from terravane.world.world import World
 
 
 def quarantine(
-    world: World, protect: tuple[str, ...], contain: str | None, **options: Any
+    world: World, protect: tuple[str, ...], contain: str | bool, **options: Any
 ) -> Answer:
-    if not protect and contain is None:
+    if not protect and not contain:
         raise click.UsageError("Give --protect AREA, --contain or both.")
-    what = False if contain is None else contain or True
-    return answer_quarantine(world, protect or None, contain=what, **options)
+    return answer_quarantine(world, protect or None, contain=contain, **options)
 
 
 command = world_command(
@@ -33,13 +32,9 @@ command = world_command(
         click.Option(
             ["--protect"], metavar="AREA", multiple=True, help=f"Keep infection out. {AREA_HELP}"
         ),
-        click.Option(
-            ["--contain"],
-            metavar="[WHAT]",
-            is_flag=False,
-            flag_value="all",
-            help="Hold the infection in: all of it, hallow, corruption, crimson, evil, "
-            "or that in an AREA.",
+        contain_option(
+            "Hold the infection in: all of it, hallow, corruption, crimson, evil, "
+            "or that in an AREA."
         ),
         click.Option(["--bombs"], is_flag=True, help="Plan for digging with Bombs."),
         click.Option(["--build"], is_flag=True, help="Write the world with the barrier in it."),

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from terravane.areas.parsing import Areas
+from terravane.defence.barriers.barrier import Barrier
 from terravane.defence.barriers.planner import Planner
 from terravane.defence.barriers.stakes import Front, InfectionAhead, with_ground_to_keep_clean
 from terravane.defence.leaks.find import inspect, plainly_open
@@ -12,6 +13,7 @@ from terravane.defence.reach import squares
 from terravane.errors import RefusedError
 from terravane.game.biomes import EVILS, Biome
 from terravane.world.area import Area, Box
+from terravane.world.world import World
 
 
 class Yard(NamedTuple):
@@ -22,17 +24,41 @@ class Yard(NamedTuple):
     fronts: tuple[Front, ...] | None  # That it was planned against; None if it needed no barrier.
 
 
-def contain(planner: Planner, ahead: InfectionAhead, what: Areas | bool, keep: list[Area]) -> Area:
-    """Returns what is shut in, by the new barrier or already."""
+class ShutIn(NamedTuple):
+    """What a barrier contains, with what needed none."""
+
+    area: Area
+    biomes: tuple[Biome, ...]  # That it is meant for. Others may come and go.
+
+
+def enclose(
+    planner: Planner, ahead: InfectionAhead, areas: list[Area], contain: Areas | bool
+) -> tuple[ShutIn, list[Yard]]:
+    """Adds all the barriers."""
+    shut_in = ShutIn(Area.union([]), ())
+    if contain is not False:
+        shut_in = _contain(planner, ahead, contain, areas)
+    return shut_in, _protect(planner, ahead, areas)
+
+
+def rest_of_the_world(world: World, shut_in: Area, barrier: Barrier) -> Area:
+    rest = Area.of_box(world.tiles.box, "the rest of the world")
+    return rest.without(shut_in, *map(Area.of_box, barrier.sides))
+
+
+def _contain(
+    planner: Planner, ahead: InfectionAhead, what: Areas | bool, keep: list[Area]
+) -> ShutIn:
     kept = [with_ground_to_keep_clean(ahead.threat, area) for area in keep if not is_jungle(area)]
-    stakes, held = ahead.to_contain(what, kept, spares_the_jungle=len(kept) < len(keep))
+    stakes, biomes, held = ahead.to_contain(what, kept, spares_the_jungle=len(kept) < len(keep))
     ringed = planner.add(stakes)
     bounds = ahead.world.tiles.box
     box = squares.tiles_of(squares.extent(held)).within(bounds) if held.any() else Box(0, 0, 0, 0)
-    return Area.union([ringed, Area(box, squares.unpack(squares.whole(held), bounds, box))])
+    already = Area(box, squares.unpack(squares.whole(held), bounds, box))
+    return ShutIn(Area.union([ringed, already]), biomes)
 
 
-def protect(planner: Planner, ahead: InfectionAhead, areas: list[Area]) -> list[Yard]:
+def _protect(planner: Planner, ahead: InfectionAhead, areas: list[Area]) -> list[Yard]:
     yards = []
     if jungles := [area for area in areas if is_jungle(area)]:
         yards.append(_save_the_jungle(planner, ahead, Area.union(jungles)))

@@ -15,6 +15,8 @@ from terravane.spread.rules import Rules
 from terravane.world.area import Mask
 from terravane.world.tile import Records, is_solid
 
+DEFAULT_LINING = "Gray Brick"
+
 
 def is_ground(rules: Rules, records: Records) -> Mask:
     """Solid blocks that are infected or could be."""

@@ -13,9 +13,7 @@ from terravane.defence.barriers import enclosing, materials
 from terravane.defence.barriers.barrier import Barrier, DigStep, Leg
 from terravane.defence.barriers.costs import DigEffort, GivenUp, effort_of, given_up
 from terravane.defence.barriers.planner import Planner
-from terravane.defence.barriers.site import (
-    within_reach,
-)
+from terravane.defence.barriers.site import within_reach
 from terravane.defence.barriers.specks import PlaceToPurify, Specks
 from terravane.defence.barriers.stakes import InfectionAhead
 from terravane.defence.leaks.crossings import LeakReason
@@ -24,7 +22,7 @@ from terravane.defence.leaks.report import LeakReport
 from terravane.defence.reach.threat import Threat
 from terravane.edits.plan import Plan
 from terravane.errors import InputError
-from terravane.game.biomes import EVILS
+from terravane.game.biomes import EVILS, Biome
 from terravane.game.ids import Block
 from terravane.game.versions import GameVersion
 from terravane.notices import Notice, Remedy, note, warning
@@ -32,8 +30,6 @@ from terravane.words import counted
 from terravane.world.area import Area, Coordinates
 from terravane.world.changes import Changes
 from terravane.world.world import World
-
-DEFAULT_LINING = "Gray Brick"
 
 _SUFFIX = "quarantined"
 
@@ -43,8 +39,8 @@ class QuarantinePlan(Plan):
     """`after` has the barrier built."""
 
     barrier: Barrier
-    contains: bool  # Whether it holds the infection in.
-    protects: bool  # Whether it keeps it out of an area. It can do both.
+    held_in: tuple[Biome, ...]  # The biomes that it was asked to contain.
+    protects: bool  # Whether it keeps infection out of an area. It can do both.
     bombs: bool
     shut_in: Area = field(repr=False)  # With the infection that it contains.
     protected: Area = field(repr=False)  # With any area that needed no barrier.
@@ -54,6 +50,10 @@ class QuarantinePlan(Plan):
     to_purify: tuple[Coordinates, Coordinates] = field(repr=False)
     places_to_purify: tuple[PlaceToPurify, ...] = ()  # With those that it may get to meanwhile.
     purified: int = 0  # Tiles changed by `purify`.
+
+    @property
+    def contains(self) -> bool:
+        return bool(self.held_in)
 
     @property
     def enclosed(self) -> Area:
@@ -162,7 +162,7 @@ def plan_quarantine(
     *,
     contain: Areas | bool = False,
     purify: bool = False,
-    lining: str | int = DEFAULT_LINING,
+    lining: str | int = materials.DEFAULT_LINING,
     bombs: bool = False,
     game: str | GameVersion | None = None,
     progress: Callable[[], None] | None = None,
@@ -189,16 +189,13 @@ def plan_quarantine(
     )
     ahead = InfectionAhead(threat)
     areas = [] if protect is None else protected_areas(world, protect)
-    shut_in = Area.union([])
-    if contain is not False:
-        shut_in = enclosing.contain(planner, ahead, contain, areas)
-    yards = enclosing.protect(planner, ahead, areas)
+    (contained, held_in), yards = enclosing.enclose(planner, ahead, areas, contain)
 
     walled, barrier = planner.world, planner.barrier
     specks = Specks.none(walled).with_those_in(yards, ahead, barrier, purify=purify)
     # The check is where the most memory is in use.
-    protected = _packed(Area.union(yard.area for yard in yards))
-    del yards
+    protected, shut_in = _packed(Area.union(yard.area for yard in yards)), _packed(contained)
+    del yards, contained
     if areas:
         check = inspect(threat, specks.world, areas)
         # A pocket outside counts too, if other walls shut it in with a part of the jungle.
@@ -208,8 +205,7 @@ def plan_quarantine(
             specks = specks.with_those_in(beyond, ahead, barrier, purify=purify)
             check = inspect(threat, specks.world, areas) if purify else check
     else:
-        rest = Area.of_box(world.tiles.box, "the rest of the world")
-        rest = rest.without(shut_in, *map(Area.of_box, barrier.sides))
+        rest = enclosing.rest_of_the_world(world, shut_in(), barrier)
         check = inspect(threat, specks.world, [rest], find_yards=False)
     progress()
     return _guarded(
@@ -219,10 +215,10 @@ def plan_quarantine(
             game=threat.rules.game,
             suffix=_SUFFIX,
             barrier=barrier,
-            contains=contain is not False,
+            held_in=held_in,
             protects=bool(areas),
             bombs=bombs,
-            shut_in=shut_in,
+            shut_in=shut_in(),
             protected=protected(),
             check=check,
             to_purify=(specks.cells[0], specks.cells[1]),
@@ -230,14 +226,6 @@ def plan_quarantine(
             purified=Changes(walled.tiles, specks.world.tiles).count if purify else 0,
         )
     )
-
-
-def barrier_around(world: World, areas: list[Area], game: GameVersion, *, bombs: bool) -> Barrier:
-    """That of `plan_quarantine`, for those who need neither the world with it nor its check."""
-    threat = Threat(world, game)
-    planner = Planner(threat, Block.id(DEFAULT_LINING), bombs=bombs, progress=lambda: None)
-    enclosing.protect(planner, InfectionAhead(threat), areas)
-    return planner.barrier
 
 
 def _packed(area: Area) -> Callable[[], Area]:

@@ -121,8 +121,8 @@ class InfectionAhead:
 
     def to_contain(
         self, contain: Areas | bool, protected: list[Area], *, spares_the_jungle: bool
-    ) -> tuple[Stakes, Mask]:
-        """Also returns the squares that the infection which is shut in already can reach."""
+    ) -> tuple[Stakes, tuple[Biome, ...], Mask]:
+        """Also returns the biomes meant, and the squares open to what is shut in already."""
         threat, world = self.threat, self.world
         name = "all" if isinstance(contain, bool) else contain
         named = _CONTAINABLE.get(name.strip().lower()) if isinstance(name, str) else None
@@ -175,7 +175,7 @@ class InfectionAhead:
             biomes=biomes,
             contains=True,
         )
-        return stakes, dilate(held, 1)
+        return stakes, tuple(seeds), dilate(held, 1)
 
     def _to_keep_out(self, biomes: tuple[Biome, ...], columns: Mask | None = None) -> Stakes:
         """With nothing wanted inside as yet. Only in `columns` does it look ahead."""

@@ -58,6 +58,7 @@ def inspect(
     *,
     find_yards: bool = True,
     locate: bool = True,
+    only: tuple[Biome, ...] = tuple(Biome),
 ) -> LeakReport:
     """`world` is the threat's, or an edit of its tiles.
 
@@ -65,7 +66,7 @@ def inspect(
     `locate`, the report tells what is reached, but not where a barrier is crossed.
     """
     survey = threat.survey(world.tiles)
-    biomes = [biome for biome in reversed(Biome) if threat.seeds(survey, biome).any()]
+    biomes = [b for b in reversed(Biome) if b in only and threat.seeds(survey, b).any()]
     jungles = [area for area in areas if is_jungle(area)]
     grass = clean_grass(world, Area.union(jungles)) if jungles else None
     world.tiles.fold(threat.world.tiles)  # What follows needs the room, and seldom the tiles.

@@ -8,17 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from terravane.biomes.pockets import infected_ids, infected_records
-from terravane.game.biomes import Biome, biome_tables
-from terravane.game.ids import Block, id_table
-from terravane.game.versions import GameVersion
-from terravane.world.area import Area, Box, Coordinates, Mask
+from terravane.biomes.pockets import infected_records
+from terravane.world.area import Area, Box
 from terravane.world.tile import is_solid
 from terravane.world.world import World
 
 if TYPE_CHECKING:
-    from terravane.defence.barriers.barrier import Barrier
-    from terravane.defence.leaks.report import LeakReport
+    from terravane.defence.leaks.report import Leak, LeakReport
     from terravane.defence.spraying.plan import SprayPlan
 
 
@@ -38,9 +34,11 @@ class PlanProgress:
     kind: str  # "barrier" or "spray"
     steps: int
     steps_left: tuple[StepLeft, ...]
-    blocks: int  # That the whole plan digs and places, or cleans with those infected since.
+    blocks: int  # That needed work in the older save, or have come to need it since.
     left: Area = field(repr=False)  # The tiles that still need work.
-    check: "LeakReport | None" = field(default=None, repr=False)  # Of a barrier, as it is now.
+    # Of a barrier as it is now: of what it protects, and of what it is to hold in.
+    check: "LeakReport | None" = field(default=None, repr=False)
+    escapes: "tuple[Leak, ...] | None" = field(default=None, repr=False)
 
     @property
     def done(self) -> float:
@@ -56,37 +54,8 @@ class PlanProgress:
             "steps": self.steps,
             "steps_left": [step.to_json() for step in self.steps_left],
             "sealed": self.check and self.check.sealed,
+            "contained": None if self.escapes is None else not self.escapes,
         }
-
-
-def barrier_progress(barrier: "Barrier", check: "LeakReport") -> PlanProgress:
-    """Any block that cannot carry infection does as well as the plan's lining, or as a gap."""
-    tiles, work = check.world.tiles, barrier.work
-    blocks = tiles.palette["block"]
-    carries, solid = _carriers(check.game)[blocks], Block.having("solid")[blocks]
-
-    def undone(cells: tuple[Coordinates, Coordinates], wanted: Mask) -> Coordinates:
-        return np.array(cells)[:, wanted.take(tiles.indices_at(*cells))]
-
-    left = {
-        "dig": undone(work.dug_cells, solid & carries),
-        "line": undone(work.placed_cells, ~solid | carries),
-    }
-    steps_left = []
-    for number, step in enumerate(barrier.steps, 1):
-        xs, ys = left[step.work]
-        own = np.logical_or.reduce([each.box.holds_each(xs, ys) for each in step.pieces or [step]])
-        if count := int(own.sum()):
-            counts = (count, 0) if step.work == "dig" else (0, count)
-            steps_left.append(StepLeft(number, Box.of_cells(xs[own], ys[own]), *counts))
-    return PlanProgress(
-        kind="barrier",
-        steps=len(barrier.steps),
-        steps_left=tuple(steps_left),
-        blocks=len({*map(tuple, np.hstack([work.dug_cells, work.placed_cells]).T.tolist())}),
-        left=Area.of_cells(*np.hstack([*left.values()])),
-        check=check,
-    )
 
 
 def spray_progress(plan: "SprayPlan", new: World) -> PlanProgress:
@@ -114,11 +83,3 @@ def spray_progress(plan: "SprayPlan", new: World) -> PlanProgress:
 
 def _joined(*areas: Area) -> Area:
     return Area.of_cells(*np.concatenate([area.cells for area in areas], axis=1))
-
-
-def _carriers(game: GameVersion) -> Mask:
-    """An `id_table` of the blocks that are infected, or may be one day."""
-    spread = biome_tables(game.era).spread
-    takeable = (id_ for targets in spread.targets.values() for id_ in targets)
-    soil = Block.DIRT, Block.MUD
-    return id_table([*infected_ids(*Biome), *takeable, *spread.taken_like_stone, *soil])
