@@ -24,6 +24,8 @@ from terravane.world.area import Box
 # the 50 widths, so that each has its exact share.
 SAMPLES = 3000
 
+_ROWS_AT_ONCE = 128
+
 
 class Wanders:
     """A fixed sample of stripes on one side, the same every time, before they are given a start."""
@@ -64,13 +66,17 @@ class StripeOdds:
 
     def touches(self, box: Box) -> float:
         """The chance that the stripe covers any tile of a box."""
-        rows = np.arange(box.top, min(box.bottom, self._rows), dtype=np.int32)
-        if not self.may_reach(box):
-            return 0.0
-        lefts, rights = self.edges(slice(None), rows // ROWS_PER_STEP)
-        shifts = row_shifts(self._side, rows)
-        touched = (lefts + shifts < box.right) & (rights + shifts > box.left) & (lefts < rights)
-        return float(touched.any(axis=1).mean())
+        touched, bottom = np.zeros(SAMPLES, np.bool_), min(box.bottom, self._rows)
+        for top in range(box.top, bottom, _ROWS_AT_ONCE):
+            band = box._replace(top=top, bottom=min(top + _ROWS_AT_ONCE, bottom))
+            if touched.all() or not self.may_reach(band):
+                continue
+            rows = np.arange(band.top, band.bottom, dtype=np.int32)
+            lefts, rights = self.edges(slice(None), rows // ROWS_PER_STEP)
+            shifts = row_shifts(self._side, rows)
+            within = (lefts + shifts < box.right) & (rights + shifts > box.left) & (lefts < rights)
+            touched |= within.any(axis=1)
+        return float(touched.mean())
 
     def totals(self, sums: StepSums) -> Columns:
         """For each sample, the total of the values that it covers."""

@@ -141,8 +141,12 @@ class InfectionAhead:
         for patch in regions(reach > 0, diagonal=True):
             has = np.count_nonzero(now[patch])
             held[patch] = len(patch[0]) - has <= min(_ROOM_TO_GROW * has + _ROOM_OF_A_SPECK, most)
+        meant = tuple(seeds)
+        # Whatever else is shut in with it has to be held too.
+        biomes = tuple(b for b in Biome if b in seeds or survey[spreads(b)].any())
+        del survey, seeds, reach  # The simulation needs the room.
         columns = now.any(axis=1).repeat(squares.SIDE)[: world.width]
-        soon = self._counted(*self._soon(tuple(seeds), columns)) > 0
+        soon = self._counted(*self._soon(meant, columns)) > 0
         for patch in regions(soon | now, diagonal=True):
             soon[patch] = now[patch].any()
 
@@ -164,8 +168,6 @@ class InfectionAhead:
             prices[spot] += _A_PLACE / spot.sum()
         prices[dear] = _PROTECTED
         needed = dilate((now | soon) & ~held, 1) & ~dilate(dear, 4)
-        # Whatever else is shut in with it has to be held too.
-        biomes = tuple(b for b in Biome if b in seeds or survey[spreads(b)].any())
         pressing = dear | (grass > 0) | self._squares_of(*homely)
         stakes = Stakes(
             needed=needed,
@@ -175,7 +177,7 @@ class InfectionAhead:
             biomes=biomes,
             contains=True,
         )
-        return stakes, tuple(seeds), dilate(held, 1)
+        return stakes, meant, dilate(held, 1)
 
     def _to_keep_out(self, biomes: tuple[Biome, ...], columns: Mask | None = None) -> Stakes:
         """With nothing wanted inside as yet. Only in `columns` does it look ahead."""
