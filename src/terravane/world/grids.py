@@ -54,7 +54,8 @@ class FoldedGrid(NamedTuple):
         """A copy of a part."""
         height = self.shape[1]
         own = slice(*self.places.searchsorted(np.array([box.left, box.right], np.intp) * height))
-        xs, ys = np.divmod(self.places[own], height)
+        xs = self.places[own] // height  # Several times as fast as `divmod`.
+        ys = self.places[own] - xs * height
         held = (box.top <= ys) & (ys < box.bottom)
         copy: Any = self.original[box.slices].astype(self.indices.dtype)
         copy[xs[held] - box.left, ys[held] - box.top] = self.indices[own][held]
@@ -64,9 +65,10 @@ class FoldedGrid(NamedTuple):
     def with_each(self, places: Places, indices: Grid, palette_size: int) -> "FoldedGrid":
         """Of a place that is listed twice, the later index counts."""
         kind = fit_grid(self.indices, palette_size).dtype
+        differs = np.append(np.ones(len(self.places), bool), indices != self.original.take(places))
         places = np.concatenate([self.places, places])
         order = places.argsort(kind="stable")
         places, values = places[order], np.concatenate([self.indices, indices])[order]
-        kept = values != self.original.take(places)
+        kept = differs[order]
         kept[:-1] &= places[:-1] != places[1:]
         return FoldedGrid(self.original, places[kept], values[kept].astype(kind))

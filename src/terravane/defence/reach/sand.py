@@ -13,7 +13,7 @@ from terravane.world.area import Box
 from terravane.world.tile import TileFlag, has_flag
 from terravane.world.tiles import TileView
 
-_ROWS_AT_ONCE = 64
+_FIRST_ROWS = 64
 
 
 def loose_stacks(sets: Mapping[Trait, Bits], actuated: Bits) -> Bits:
@@ -44,15 +44,17 @@ def up_to_the_sand(rules: Rules, tiles: TileView, window: Box, margin: int) -> B
     stops = falls | ~(rules.each(records, Trait.OPEN) | has_flag(records, TileFlag.ACTUATED))
     while window.top > 0 and not window.is_empty:
         start = bottom = min(window.top + EDGE + rules.tables.spread.reach, window.bottom)
-        is_open, highest = np.ones(window.width, np.bool_), start
-        while bottom > 0 and is_open.any():
-            strip = Box(window.left, max(bottom - _ROWS_AT_ONCE, 0), window.right, bottom)
-            upwards = tiles.look_up(stops, strip)[:, ::-1]
-            closed = np.flatnonzero(is_open & upwards.any(axis=1)).astype(np.int32)
+        open_, highest = np.arange(window.left, window.right, dtype=np.int32), start
+        while bottom > 0 and len(open_):
+            # Each look goes as high again as all before it: what is open so far is mostly sky.
+            top = max(bottom - max(start - bottom, _FIRST_ROWS), 0)
+            strip = Box(int(open_[0]), top, int(open_[-1]) + 1, bottom)
+            upwards = tiles.look_up(stops, strip)[open_ - strip.left, ::-1]
+            closed = upwards.any(axis=1)
             rows = bottom - 1 - upwards[closed].argmax(axis=1)
-            hanging = falls[tiles.indices_at(window.left + closed, rows)] & (rows < start - 1)
+            hanging = falls[tiles.indices_at(open_[closed], rows)] & (rows < start - 1)
             highest = int(rows[hanging].min(initial=highest))
-            is_open[closed], bottom = False, strip.top
+            open_, bottom = open_[~closed], top
         if highest == start:
             break
         window = window._replace(top=max(highest - margin, 0))
