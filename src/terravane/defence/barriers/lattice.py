@@ -96,10 +96,7 @@ class Lattice:
 
     def cells_touching(self, wanted: Mask) -> Mask:
         """The cells that have, with the middle lines around them, a tile of the wanted squares."""
-        places = np.flatnonzero(wanted).astype(np.int32)
-        columns = places // wanted.shape[1]
-        rows = places - columns * wanted.shape[1]
-        return self._covered(columns, rows, (0, squares.SIDE - 1), squares.SIDE)
+        return self._covered(*squares.occupied(wanted), (0, squares.SIDE - 1), squares.SIDE)
 
     def summed(self, by_square: Prices) -> Prices:
         """A value of each square, for the cell that has its middle."""

@@ -150,9 +150,11 @@ def unpack(bits: Bits, window: Box, box: Box) -> Mask:
     return whole[box.slices_in(tiles_of(squares))]
 
 
-def occupied(bits: Bits) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def occupied(bits: Bits | Mask) -> tuple[Coordinates, Coordinates]:
     """`np.nonzero`, in a fraction of the time."""
-    return np.divmod(np.flatnonzero(bits != 0), max(bits.shape[1], 1))
+    places, rows = np.flatnonzero(bits != 0).astype(np.int32), max(bits.shape[1], 1)
+    columns = places // rows
+    return columns, places - columns * rows
 
 
 def cells_of(bits: Bits, window: Box) -> tuple[Coordinates, Coordinates]:

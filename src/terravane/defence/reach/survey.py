@@ -12,7 +12,7 @@ from terravane.defence.reach.closure_kernel import Closure
 from terravane.defence.reach.squares import Bits
 from terravane.game.biomes import EVILS, Biome
 from terravane.game.ids import Block
-from terravane.spread.cells import EDGE, Trait, UpdateZone
+from terravane.spread.cells import EDGE, THORN_ENVELOPE, Trait, UpdateZone
 from terravane.spread.rules import Rules, spreads, taken_by
 from terravane.world.area import Area, Box, Coordinates, Mask, dilate
 from terravane.world.tile import TileFlag, has_flag
@@ -20,7 +20,7 @@ from terravane.world.tiles import TileView
 
 # A window's rim acts as the world's edge does, and a vine can start this far outside a place.
 WINDOW_MARGIN = EDGE + 18
-_THORNS_RISE = 6
+_THORNS_RISE = -int(THORN_ENVELOPE[:, 1].min())
 _CLEANSED_SQUARES = 2
 _VEIN_SQUARES = 5  # Ore starts within 10 tiles of jungle grass, and creeps on until it is crowded.
 _TILE, _UNDER_IT = Box.around(0, 0), Box.around(0, 1)

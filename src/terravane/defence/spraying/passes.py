@@ -19,6 +19,7 @@ STRIP = 2
 SHAFT_WIDTH = 2
 HEAD = 2  # Rows that a player fills above the one at their feet.
 HOURS = 12  # On a clock's face.
+AIM_ERROR_IN_HOURS = AIM_ERROR * HOURS / 360
 _BETWEEN_SWEPT_SHOTS = 3  # Tiles. A shot cleans 5 across, which leaves room for an uneven hand.
 
 
@@ -174,7 +175,7 @@ class Aim:
     def _sure_of_sweep(self, one: Sweep, strips: NDArray[np.int8]) -> tuple[NDArray[np.int8], Mask]:
         reach = self.radius + STRIP
         dx, dy, hours = _round_the_gun(reach)
-        hit, error = within(dx, dy, min(one.gapless, self.radius)), AIM_ERROR * HOURS / 360
+        hit, error = within(dx, dy, min(one.gapless, self.radius)), AIM_ERROR_IN_HOURS
         if one.hours < HOURS:
             hit &= (hours - one.start - error) % HOURS <= one.hours - 2 * error
         square = Box.around(one.x + 1, one.y, reach)

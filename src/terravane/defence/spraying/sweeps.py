@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from terravane.defence.spraying.cover import Cover
 from terravane.defence.spraying.ground import BAND, FORBIDDEN
 from terravane.defence.spraying.passes import (
-    AIM_ERROR,
+    AIM_ERROR_IN_HOURS,
     HEAD,
     HOURS,
     STRIP,
@@ -117,6 +117,6 @@ def _arc(directions: NDArray[np.float64]) -> tuple[int, int]:
     directions = np.sort(directions)
     after_the_widest_gap = int(np.diff(directions, prepend=directions[-1] - HOURS).argmax())
     first, last = directions[after_the_widest_gap], directions[after_the_widest_gap - 1]
-    error = AIM_ERROR * HOURS / 360 + 0.001
+    error = AIM_ERROR_IN_HOURS + 0.001
     start, end = math.floor(first - error), math.ceil(last + HOURS * (last < first) + error)
     return (start - 1) % HOURS + 1, min(end - start, HOURS)

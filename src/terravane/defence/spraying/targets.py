@@ -17,7 +17,7 @@ from terravane.world.world import World
 
 _JUMPS = 3
 _FIRST_HOURS = 1 / 6  # As a share of what the simulation takes.
-_THORNS_RISE = 5  # Rows.
+_THORNS_IN_A_DAY = 5  # Rows.
 
 
 class TileList(NamedTuple):
@@ -88,7 +88,7 @@ def _mark(strips: Mask, *lists: TileList) -> None:
 
 def _add_thorns(strips: Mask) -> None:
     """They grow into the air, where no jump goes."""
-    for _ in range(_THORNS_RISE):
+    for _ in range(_THORNS_IN_A_DAY):
         strips[:, :-1] |= strips[:, 1:]
 
 

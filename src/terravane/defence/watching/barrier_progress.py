@@ -70,7 +70,7 @@ def _work_left(barrier: Barrier, changes: InfectionChanges) -> PlanProgress:
         kind="barrier",
         steps=len(barrier.steps),
         steps_left=tuple(steps_left),
-        blocks=len({*map(tuple, np.hstack([*at_first.values(), *left.values()]).T.tolist())}),
+        blocks=Area.of_cells(*np.hstack([*at_first.values(), *left.values()])).size,
         left=Area.of_cells(*np.hstack([*left.values()])),
     )
 
